@@ -31,7 +31,7 @@ LIBS := -lsodium -lnettle -lsqlite3 -ljansson -lcsv -lreadstat -lexpat -lgsl -lg
 
 find = $(sort $(shell find $(wildcard $(1)) -name '$(2)'))
 only = $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(1)),$(1))
-FOLDERS := schema estimators registry mechanism cli
+FOLDERS := base data schema estimators mechanism registry study verifier report api cli
 SOURCES := $(call find,$(FOLDERS),*.c)
 CODE := $(call find,$(FOLDERS) tests,*.[ch])
 
@@ -67,7 +67,7 @@ $(BUILD)/packages: .ci/packages
 
 # Each file in these folders defines one row; the tables list them by file name.
 rows = $(foreach file,$(sort $(wildcard $(1)/*.c)),ROW($(basename $(notdir $(file)))))
-ROWS_commands.inc = $(call rows,cli/commands)
+ROWS_commands.inc = $(call rows,api/commands)
 ROWS_methods.inc = $(call rows,estimators/methods)
 ROWS_learners.inc = $(call rows,estimators/learners/rows)
 ROWS_rules.inc = $(call rows,mechanism/rules/rows)
@@ -161,7 +161,7 @@ bench: all $(BENCH_TOOLS)
 	@PAP_BIN=$(abspath $(BUILD)/pap) python3 tests/bench/run.py $(ONLY)
 
 PREFIX ?= /usr/local
-VERSION := $(shell sed -n 's/.*PAP_VERSION "\(.*\)"/\1/p' cli/version.h)
+VERSION := $(shell sed -n 's/.*PAP_VERSION "\(.*\)"/\1/p' base/version.h)
 ROOT = $(DESTDIR)$(PREFIX)
 install: all
 	@install -d "$(ROOT)/bin" "$(ROOT)/share/man/man1" "$(ROOT)/share/doc/pap" \

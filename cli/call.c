@@ -1,5 +1,5 @@
 /* From the command line to a call of one command. */
-#include "cli/command.h"
+#include "api/command.h"
 
 #include <getopt.h>
 #include <math.h>

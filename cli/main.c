@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/help.h"
-#include "cli/terminal/print.h"
-#include "cli/version.h"
+#include "api/help.h"
+#include "base/version.h"
+#include "report/terminal/print.h"
 
 static void end_without_memory(void)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "schema/base/file.h"
+#include "base/file.h"
 
 pap_home *pap_home_new(const char *path)
 {

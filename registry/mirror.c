@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "schema/base/file.h"
+#include "base/file.h"
 
 typedef struct {
     pap_registry *registry;

@@ -7,7 +7,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "schema/base/file.h"
+#include "base/file.h"
 
 #define FOLDER "registries"
 

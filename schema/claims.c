@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "data/read/spelling.h"
+#include "data/table.h"
 #include "schema/printed.h"
-#include "schema/table/spelling.h"
-#include "schema/table/table.h"
 
 enum { MAX_CLAIMS = 100000, ZERO_P_DECIMALS = 2 };
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 typedef enum {
     PAP_CLAIM_ESTIMATE,

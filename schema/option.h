@@ -2,7 +2,7 @@
 #ifndef PAP_OPTION_H
 #define PAP_OPTION_H
 
-#include "schema/base/json.h"
+#include "base/json.h"
 
 typedef enum {
     PAP_OPTION_FLAG,    /* true or false */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "schema/base/number.h"
+#include "base/number.h"
 
 pap_names pap_plan_texts(pap_plan *plan, const json_t *list)
 {

@@ -1,9 +1,9 @@
 /* A plan's structure. Options of estimators, learners and rules stay JSON: their rows describe
- * them, and mechanism/resolver.h checks them. Every string is borrowed from `json`. */
+ * them, and mechanism/plan/resolver.h checks them. Every string is borrowed from `json`. */
 #ifndef PAP_PLAN_H
 #define PAP_PLAN_H
 
-#include "schema/base/names.h"
+#include "base/names.h"
 #include "schema/option.h"
 
 enum {

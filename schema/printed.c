@@ -4,8 +4,8 @@
 #include <math.h>
 #include <strings.h>
 
-#include "schema/base/buffer.h"
-#include "schema/table/spelling.h"
+#include "base/buffer.h"
+#include "data/read/spelling.h"
 
 typedef enum { ORNAMENT, BELOW, ABOVE, STAR, PERCENT } meaning;
 

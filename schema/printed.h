@@ -2,8 +2,8 @@
 #ifndef PAP_PRINTED_H
 #define PAP_PRINTED_H
 
+#include "data/read/decimal.h"
 #include "schema/claims.h"
-#include "schema/table/decimal.h"
 
 typedef struct {
     pap_decimal number; /* a doubtful shape is read as a decimal */

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "schema/base/digest.h"
+#include "base/digest.h"
 #include "schema/plan.h"
 
 typedef enum { PAP_REPORTED, PAP_UNREPORTED, PAP_PENDING, PAP_MANUAL } pap_finding_status;

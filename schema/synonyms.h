@@ -2,7 +2,7 @@
 #ifndef PAP_SYNONYMS_H
 #define PAP_SYNONYMS_H
 
-#include "schema/base/names.h"
+#include "base/names.h"
 
 /* What to say of a key or choice that is not among `known`. */
 const char *pap_synonym_advice(pap_arena *arena, const pap_names *known, const char *wrong);

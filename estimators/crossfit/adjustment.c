@@ -8,14 +8,14 @@ enum { WAVE_FITS = 4096, WAVE_ROWS = 1 << 20 };
 /* One model for one outcome. */
 typedef struct {
     uint32_t without[2];
-    size_t lesson, count;
+    size_t response, count;
     uint32_t *rows;
     double *terms; /* of phi, at `rows` */
 } model;
 
 typedef struct {
-    const pap_pupil *pupil;
-    const pap_cells *cells;
+    const pap_prepared_learner *prepared;
+    const pap_fold_cells *cells;
     pap_grouping by_fold;     /* the summed rows */
     pap_trainer *trainers[2]; /* of the control and the treated arm; or of both, and NULL */
     model *wave;
@@ -24,7 +24,7 @@ typedef struct {
 } fitting;
 
 /* The part of the row's phi that comes from the model without its own fold and `other`. */
-static double part_of(const pap_cells *cells, uint32_t row, uint32_t other)
+static double part_of(const pap_fold_cells *cells, uint32_t row, uint32_t other)
 {
     if (!cells->two_fold)
         return 1;
@@ -64,24 +64,24 @@ static pap_status fit_model(void *context, size_t index, pap_error *err)
     pap_status status = PAP_OK;
     for (size_t arm = 0; status == PAP_OK && arm < 2 && all->trainers[arm]; arm++)
         status =
-            pap_trainer_predict(all->trainers[arm], m->lesson, m->without,
+            pap_trainer_predict(all->trainers[arm], m->response, m->without,
                                 &(pap_query){m->count, m->rows, .out = out + arm * m->count}, err);
     for (size_t i = 0; i < m->count; i++) {
         const double p = all->cells->share[all->cells->layout->block[m->rows[i]]];
         m->terms[i] *= all->trainers[1] ? p * out[i] + (1 - p) * out[m->count + i] : out[i];
     }
     free(out);
-    pap_pupil_count_fit(all->pupil);
+    pap_learner_count_fit(all->prepared);
     return status;
 }
 
 static pap_status run_wave(fitting *all, pap_error *err)
 {
     const pap_status status =
-        pap_pool_try(all->pupil->covariates.pool, all->wave_size, fit_model, all, err);
+        pap_pool_try(all->prepared->covariates.pool, all->wave_size, fit_model, all, err);
     for (model *m = all->wave; m < all->wave + all->wave_size; m++) {
         for (size_t i = 0; status == PAP_OK && i < m->count; i++)
-            all->phi[m->lesson][m->rows[i]] += m->terms[i];
+            all->phi[m->response][m->rows[i]] += m->terms[i];
         free(m->rows);
         free(m->terms);
     }
@@ -105,36 +105,36 @@ static model *list_models(pap_arena *arena, const fitting *all, size_t *count)
     return models;
 }
 
-static void start_trainers(fitting *all, pap_course course)
+static void start_trainers(fitting *all, pap_training_set set)
 {
-    if (!pap_json_flag(course.options, "by_arm")) {
-        all->trainers[0] = pap_trainer_new(all->pupil, &course);
+    if (!pap_json_flag(set.options, "by_arm")) {
+        all->trainers[0] = pap_trainer_new(all->prepared, &set);
         return;
     }
     const pap_sample *summed = &all->cells->summed;
     uint32_t *rows = pap_alloc(summed->count, sizeof *rows);
-    course.rows = rows;
+    set.rows = rows;
     for (int arm = 0; arm < 2; arm++) {
-        course.count = 0;
+        set.count = 0;
         for (size_t i = 0; i < summed->count; i++)
             if (all->cells->d[summed->rows[i]] == arm)
-                rows[course.count++] = summed->rows[i];
-        all->trainers[arm] = pap_trainer_new(all->pupil, &course);
+                rows[set.count++] = summed->rows[i];
+        all->trainers[arm] = pap_trainer_new(all->prepared, &set);
     }
     free(rows);
 }
 
-static pap_status fit_models(fitting *all, const model *models, size_t model_count, size_t lessons,
-                             pap_error *err)
+static pap_status fit_models(fitting *all, const model *models, size_t model_count,
+                             size_t responses, pap_error *err)
 {
-    const size_t fits = model_count * lessons;
-    const size_t least = 4 * pap_pool_threads(all->pupil->covariates.pool);
+    const size_t fits = model_count * responses;
+    const size_t least = 4 * pap_pool_threads(all->prepared->covariates.pool);
     pap_status status = PAP_OK;
     all->wave = pap_alloc(fits < WAVE_FITS ? fits : WAVE_FITS, sizeof *all->wave);
     for (size_t i = 0; status == PAP_OK && i < fits; i++) {
         model *m = &all->wave[all->wave_size++];
-        *m = models[i / lessons];
-        m->lesson = i % lessons;
+        *m = models[i / responses];
+        m->response = i % responses;
         all->wave_rows += m->count;
         if (i + 1 == fits || all->wave_size == WAVE_FITS ||
             (all->wave_rows > WAVE_ROWS && all->wave_size >= least))
@@ -144,27 +144,27 @@ static pap_status fit_models(fitting *all, const model *models, size_t model_cou
     return status;
 }
 
-pap_status pap_adjustment_fit(const pap_pupil *pupil, const pap_cells *cells,
+pap_status pap_adjustment_fit(const pap_prepared_learner *prepared, const pap_fold_cells *cells,
                               const pap_job *const *jobs, size_t count, double *const *phi,
                               pap_error *err)
 {
     const pap_sample *summed = &cells->summed;
-    pap_lesson lessons[PAP_MAX_TARGETS];
+    pap_response responses[PAP_MAX_TARGETS];
     for (size_t t = 0; t < count; t++)
-        lessons[t] = (pap_lesson){jobs[t]->hypothesis->id, "outcome", jobs[t]->view->y, false};
+        responses[t] = (pap_response){jobs[t]->hypothesis->id, "outcome", jobs[t]->view->y, false};
     pap_arena arena = {0};
-    fitting all = {pupil, cells,
+    fitting all = {prepared, cells,
                    pap_group_rows(&arena, summed->rows, summed->count, cells->folds->of_row,
                                   cells->folds->count),
                    .phi = phi};
     size_t model_count;
     const model *models = list_models(&arena, &all, &model_count);
-    pap_status status = pap_pupil_expect(pupil, model_count, count, err);
+    pap_status status = pap_learner_expect_fits(prepared, model_count, count, err);
     if (status == PAP_OK) {
-        start_trainers(&all,
-                       (pap_course){json_object_get(jobs[0]->hypothesis->estimator, "learner"),
-                                    summed->rows, summed->count, cells->d, cells->share, lessons,
-                                    count, cells->unevenness});
+        start_trainers(
+            &all, (pap_training_set){json_object_get(jobs[0]->hypothesis->estimator, "learner"),
+                                     summed->rows, summed->count, cells->d, cells->share, responses,
+                                     count, cells->unevenness});
         status = fit_models(&all, models, model_count, count, err);
     }
     pap_trainer_free(all.trainers[0]);

@@ -3,20 +3,21 @@
 /* The clusters that a cell's smaller arm must be expected to hold, for it never to be empty. */
 enum { AMPLE = 15 };
 
-static double size_of(const pap_cell *cell)
+static double size_of(const pap_fold_cell *cell)
 {
     return (double)cell->clusters[0] + cell->clusters[1];
 }
 
-static void count_clusters(pap_arena *arena, pap_cells *out)
+static void count_clusters(pap_arena *arena, pap_fold_cells *out)
 {
     const pap_layout *layout = out->layout;
     const size_t most = layout->blocks * out->folds->count;
-    out->cells = PAP_NEW(arena, pap_cell, (most < layout->clusters ? most : layout->clusters) + 1);
+    out->cells =
+        PAP_NEW(arena, pap_fold_cell, (most < layout->clusters ? most : layout->clusters) + 1);
     out->cell_count = 1;
     out->of_cluster = PAP_NEW(arena, uint32_t, layout->clusters);
     out->arm = PAP_NEW(arena, unsigned char, layout->clusters);
-    out->blocks = PAP_NEW(arena, pap_cell, layout->blocks);
+    out->blocks = PAP_NEW(arena, pap_fold_cell, layout->blocks);
     for (size_t i = 0; i < out->kept.count; i++) {
         const uint32_t row = out->kept.rows[i], cluster = layout->cluster[row];
         const uint32_t block = layout->block[row], fold = out->folds->of_row[row];
@@ -25,7 +26,7 @@ static void count_clusters(pap_arena *arena, pap_cells *out)
         uint32_t at = pap_cell_find(out, block, fold);
         if (!at) {
             at = (uint32_t)out->cell_count++;
-            out->cells[at] = (pap_cell){{0}, block, fold, out->blocks[block].next};
+            out->cells[at] = (pap_fold_cell){{0}, block, fold, out->blocks[block].next};
             out->blocks[block].next = at;
         }
         out->of_cluster[cluster] = at;
@@ -35,10 +36,11 @@ static void count_clusters(pap_arena *arena, pap_cells *out)
     }
 }
 
-static bool allows_one_fold(const pap_cells *cells)
+static bool allows_one_fold(const pap_fold_cells *cells)
 {
-    for (const pap_cell *cell = cells->cells + 1; cell < cells->cells + cells->cell_count; cell++) {
-        const pap_cell *block = &cells->blocks[cell->block];
+    for (const pap_fold_cell *cell = cells->cells + 1; cell < cells->cells + cells->cell_count;
+         cell++) {
+        const pap_fold_cell *block = &cells->blocks[cell->block];
         const double smaller = fmin(block->clusters[0], block->clusters[1]);
         const bool ample = cell->clusters[0] && cell->clusters[1] &&
                            size_of(cell) * smaller >= AMPLE * size_of(block);
@@ -48,7 +50,7 @@ static bool allows_one_fold(const pap_cells *cells)
     return true;
 }
 
-static double *unevenness_of(pap_arena *arena, const pap_cells *cells)
+static double *unevenness_of(pap_arena *arena, const pap_fold_cells *cells)
 {
     const pap_layout *layout = cells->layout;
     double *sums = PAP_NEW(arena, double, layout->blocks);
@@ -71,12 +73,13 @@ static pap_sample subgroup_of(pap_arena *arena, const pap_sample *kept, const bo
     return summed;
 }
 
-pap_status pap_cells_build(const pap_job *job, pap_arena *arena, pap_cells *out, pap_error *err)
+pap_status pap_cells_build(const pap_job *job, pap_arena *arena, pap_fold_cells *out,
+                           pap_error *err)
 {
     const pap_layout *layout = &job->frame->layout;
     const pap_view *view = job->view;
     const bool known_p = pap_json_flag(job->hypothesis->estimator, "known_p");
-    *out = (pap_cells){layout, job->folds, view->d, .known_p = known_p};
+    *out = (pap_fold_cells){layout, job->folds, view->d, .known_p = known_p};
     out->kept =
         pap_sample_take(arena, layout, view, known_p ? PAP_SAMPLE_CONTRAST : PAP_SAMPLE_BOTH_ARMS);
     out->summed = view->inside ? subgroup_of(arena, &out->kept, view->inside) : out->kept;
@@ -106,10 +109,10 @@ pap_status pap_cells_build(const pap_job *job, pap_arena *arena, pap_cells *out,
     return PAP_OK;
 }
 
-double pap_cells_chance(const pap_cells *cells, uint32_t row)
+double pap_cells_chance(const pap_fold_cells *cells, uint32_t row)
 {
     if (cells->known_p || cells->two_fold)
         return cells->share[cells->layout->block[row]];
-    const pap_cell *cell = &cells->cells[cells->of_cluster[cells->layout->cluster[row]]];
+    const pap_fold_cell *cell = &cells->cells[cells->of_cluster[cells->layout->cluster[row]]];
     return cell->clusters[1] / size_of(cell);
 }

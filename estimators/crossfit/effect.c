@@ -6,7 +6,7 @@
 
 /* What is taken from each outcome: `phi`, or without it `level`. */
 typedef struct {
-    const pap_cells *cells;
+    const pap_fold_cells *cells;
     const double *y, *phi;
     double level;
 } residuals;
@@ -29,7 +29,7 @@ static double residual(const residuals *r, uint32_t row)
 
 static double score_rows(const residuals *r, double *scores)
 {
-    const pap_cells *cells = r->cells;
+    const pap_fold_cells *cells = r->cells;
     const pap_sample *summed = &cells->summed;
     double sum = 0;
     for (size_t i = 0; i < summed->count; i++) {
@@ -57,12 +57,12 @@ static double scatter(const double *values, size_t count)
     return count > 1 ? squares * m / (m - 1) : squares;
 }
 
-static uint32_t group_of(const pap_cells *cells, size_t cluster)
+static uint32_t group_of(const pap_fold_cells *cells, size_t cluster)
 {
     return cells->two_fold ? cells->layout->cluster_block[cluster] : cells->of_cluster[cluster];
 }
 
-static spread *spread_groups(const pap_cells *cells, const pap_cell *groups, size_t count,
+static spread *spread_groups(const pap_fold_cells *cells, const pap_fold_cell *groups, size_t count,
                              const double *scores)
 {
     spread *spreads = pap_alloc(count, sizeof *spreads);
@@ -78,9 +78,9 @@ static spread *spread_groups(const pap_cells *cells, const pap_cell *groups, siz
     return spreads;
 }
 
-static void vary_by_groups(const pap_cells *cells, effect *e)
+static void vary_by_groups(const pap_fold_cells *cells, effect *e)
 {
-    const pap_cell *groups = cells->two_fold ? cells->blocks : cells->cells;
+    const pap_fold_cell *groups = cells->two_fold ? cells->blocks : cells->cells;
     const size_t count = cells->two_fold ? cells->layout->blocks : cells->cell_count;
     spread *spreads = spread_groups(cells, groups, count, e->scores);
     double *totals = pap_alloc(count, sizeof *totals), separate = 0, pooled = 0;
@@ -104,7 +104,7 @@ static void vary_by_groups(const pap_cells *cells, effect *e)
 
 static void vary_by_draws(const residuals *r, effect *e)
 {
-    const pap_cells *cells = r->cells;
+    const pap_fold_cells *cells = r->cells;
     const pap_layout *layout = cells->layout;
     const double p = pap_cells_chance(cells, cells->summed.rows[0]);
     double *totals = pap_alloc(layout->clusters, sizeof *totals), under_null = 0;
@@ -135,7 +135,7 @@ static effect effect_of(const residuals *r)
 }
 
 /* What unequal clusters leave of the degrees of freedom; 0 if an arm has fewer than two. */
-static double evenness(const pap_cells *cells)
+static double evenness(const pap_fold_cells *cells)
 {
     const uint32_t *sizes = cells->sizes;
     double clusters = 0, squares = 0;
@@ -150,7 +150,7 @@ static double evenness(const pap_cells *cells)
 }
 
 /* The variance with nothing predicted: each outcome less the weighted mean of all. */
-static double unadjusted_variance(const pap_cells *cells, const double *y)
+static double unadjusted_variance(const pap_fold_cells *cells, const double *y)
 {
     double sum = 0, weight = 0;
     for (size_t i = 0; i < cells->summed.count; i++) {
@@ -184,7 +184,7 @@ static double explained_share(const residuals *r)
 
 static void describe(const residuals *r, double variance, pap_fit *fit)
 {
-    const pap_cells *cells = r->cells;
+    const pap_fold_cells *cells = r->cells;
     json_object_set_new(fit->details, "scheme",
                         json_string(cells->two_fold ? "two_fold" : "one_fold"));
     json_object_set_new(fit->details, "r2", pap_json_number(explained_share(r)));
@@ -196,7 +196,8 @@ static void describe(const residuals *r, double variance, pap_fit *fit)
                             json_integer((json_int_t)cells->kept.dropped_blocks));
 }
 
-void pap_effect_report(const pap_job *job, const pap_cells *cells, const double *phi, pap_fit *fit)
+void pap_effect_report(const pap_job *job, const pap_fold_cells *cells, const double *phi,
+                       pap_fit *fit)
 {
     const residuals r = {cells, job->view->y, phi, 0};
     const double shrink = pap_json_double(job->hypothesis->estimator, "shrink");

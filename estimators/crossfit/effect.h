@@ -5,6 +5,7 @@
 #include "estimators/crossfit/cells.h"
 
 /* Fills the fit's numbers, its details, and its scores if they are wanted. */
-void pap_effect_report(const pap_job *job, const pap_cells *cells, const double *phi, pap_fit *fit);
+void pap_effect_report(const pap_job *job, const pap_fold_cells *cells, const double *phi,
+                       pap_fit *fit);
 
 #endif

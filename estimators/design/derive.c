@@ -5,8 +5,8 @@
 #include <sleef.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "estimators/numeric/least_squares.h"
-#include "schema/base/number.h"
 
 static double sign_of(const pap_deriving *job, size_t input)
 {

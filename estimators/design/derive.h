@@ -2,8 +2,8 @@
 #ifndef PAP_DERIVE_H
 #define PAP_DERIVE_H
 
+#include "data/table.h"
 #include "schema/plan.h"
-#include "schema/table/table.h"
 
 typedef struct {
     const pap_derivation *spec;

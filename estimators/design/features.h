@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "schema/table/table.h"
+#include "data/table.h"
 
 typedef enum {
     PAP_FEATURE_NUMBER,  /* `numbers`, with `fill` where it is NaN */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "schema/base/random.h"
+#include "base/random.h"
 
 enum { LANES = PAP_VECTOR_BYTES / 4, BLOCK_BYTES = 64, MOST_BLOCKS = 2, LENGTH_BYTES = 8 };
 

@@ -3,8 +3,8 @@
 #ifndef PAP_LAYOUT_H
 #define PAP_LAYOUT_H
 
+#include "data/table.h"
 #include "schema/plan.h"
-#include "schema/table/table.h"
 
 /* Without a cluster column each unit is its own cluster, labelled by its id. Without a block
  * column there is one block, with an empty label. */

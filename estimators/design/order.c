@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/random.h"
 #include "estimators/design/keys.h"
-#include "schema/base/memory.h"
-#include "schema/base/random.h"
 
 enum { TASK_LABELS = 1 << 14 };
 

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-#include "schema/base/digest.h"
-#include "schema/base/pool.h"
+#include "base/digest.h"
+#include "base/pool.h"
 
 typedef struct {
     const pap_digest *seed;

@@ -3,8 +3,8 @@
 #ifndef PAP_REDRAW_H
 #define PAP_REDRAW_H
 
+#include "base/random.h"
 #include "estimators/design/frame.h"
-#include "schema/base/random.h"
 
 /* Once built it is only read, so threads may share it. */
 typedef struct {

@@ -3,8 +3,8 @@
 #ifndef PAP_USES_H
 #define PAP_USES_H
 
+#include "data/table.h"
 #include "schema/plan.h"
-#include "schema/table/table.h"
 
 typedef enum {
     PAP_USE_WANTS = 15, /* the pap_want bits */

@@ -45,7 +45,7 @@ typedef struct {
     const double *outcome;    /* as it stands, for a `probability`; otherwise NULL */
     const double *weight;     /* positive, on no particular scale */
     const double *means;      /* the weighted training mean of each block, or else of all blocks */
-    const double *unevenness; /* as in pap_cells; or NULL */
+    const double *unevenness; /* as in pap_fold_cells; or NULL */
     bool probability;         /* the outcome is 0 or 1, and its chance is wanted, as a propensity */
 
     const pap_batch *batches;

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "schema/base/random.h"
+#include "base/random.h"
 
 enum { SMALL_BLOCK = 8, TINY_BATCH = 8, MERGED_BATCHES = 5, MOST_SLOW_FITS = 10000 };
 
 struct pap_trainer {
-    const pap_pupil *pupil;
-    pap_course course;
+    const pap_prepared_learner *prepared;
+    pap_training_set set;
     pap_batch *batches; /* those that have rows */
     pap_arena *arenas;  /* one for each of them */
     size_t batch_count;
@@ -69,42 +69,44 @@ static const uint32_t *split_folds(pap_arena *arena, const pap_layout *layout,
     return batch;
 }
 
-pap_pupil pap_pupil_prepare(pap_arena *arena, const pap_job *job, const pap_learner *learner)
+pap_prepared_learner pap_learner_prepare(pap_arena *arena, const pap_job *job,
+                                         const pap_learner *learner)
 {
     const pap_layout *layout = &job->frame->layout;
     const pap_folds *folds = job->folds;
     /* Every fit then has at least three batches to cross-validate with. */
     const uint32_t each = folds->count < 5 ? 6 - (uint32_t)folds->count : 1;
     const uint32_t *batch = each > 1 ? split_folds(arena, layout, folds, each) : folds->of_row;
-    pap_pupil pupil = {job, learner,
-                       .covariates = {.features = job->view->features,
-                                      .layout = layout,
-                                      .folds = folds,
-                                      .batch = batch,
-                                      .batch_count = folds->count * each,
-                                      .whole = undivided_blocks(arena, layout, batch),
-                                      .pool = job->services->pool}};
+    pap_prepared_learner prepared = {job, learner,
+                                     .covariates = {.features = job->view->features,
+                                                    .layout = layout,
+                                                    .folds = folds,
+                                                    .batch = batch,
+                                                    .batch_count = folds->count * each,
+                                                    .whole = undivided_blocks(arena, layout, batch),
+                                                    .pool = job->services->pool}};
     if (learner->prepare)
-        pupil.prepared = learner->prepare(&pupil.covariates, arena);
-    return pupil;
+        prepared.state = learner->prepare(&prepared.covariates, arena);
+    return prepared;
 }
 
-pap_status pap_pupil_expect(const pap_pupil *pupil, size_t fits, size_t lessons, pap_error *err)
+pap_status pap_learner_expect_fits(const pap_prepared_learner *prepared, size_t fits,
+                                   size_t responses, pap_error *err)
 {
-    if (!pupil->learner->quick && fits > MOST_SLOW_FITS)
+    if (!prepared->learner->quick && fits > MOST_SLOW_FITS)
         return pap_fail(err, PAP_EINPUT,
                         "these folds need %zu fits of the learner %s, and the limit is %d. Give "
                         "folds.count a number, such as 10, or use the learner ols",
-                        fits, pupil->learner->name, MOST_SLOW_FITS);
-    if (pupil->job->services->progress)
-        pupil->job->services->progress(fits * lessons, 0);
+                        fits, prepared->learner->name, MOST_SLOW_FITS);
+    if (prepared->job->services->progress)
+        prepared->job->services->progress(fits * responses, 0);
     return PAP_OK;
 }
 
-void pap_pupil_count_fit(const pap_pupil *pupil)
+void pap_learner_count_fit(const pap_prepared_learner *prepared)
 {
-    if (pupil->job->services->progress)
-        pupil->job->services->progress(0, 1);
+    if (prepared->job->services->progress)
+        prepared->job->services->progress(0, 1);
 }
 
 static double *gather(pap_arena *arena, const pap_batch *batch, const double *values)
@@ -116,51 +118,50 @@ static double *gather(pap_arena *arena, const pap_batch *batch, const double *va
 }
 
 /* Adding up a summary for each of a few rows costs more than to summarise them in each fit. */
-static bool summarises_in_fits(const pap_pupil *pupil)
+static bool summarises_in_fits(const pap_prepared_learner *prepared)
 {
-    const pap_covariates *covariates = &pupil->covariates;
-    return pupil->learner->summarise && covariates->batch_count > PAP_MAX_FOLDS &&
+    const pap_covariates *covariates = &prepared->covariates;
+    return prepared->learner->summarise && covariates->batch_count > PAP_MAX_FOLDS &&
            covariates->layout->rows < TINY_BATCH * covariates->batch_count;
 }
 
 static void fill_batch(void *context, size_t index)
 {
     const pap_trainer *trainer = context;
-    const pap_course *course = &trainer->course;
-    const pap_pupil *pupil = trainer->pupil;
+    const pap_training_set *set = &trainer->set;
+    const pap_prepared_learner *prepared = trainer->prepared;
     pap_batch *batch = &trainer->batches[index];
     pap_arena *arena = &trainer->arenas[index];
 
-    batch->treated = gather(arena, batch, course->treated);
+    batch->treated = gather(arena, batch, set->treated);
     double *weight = PAP_NEW(arena, double, batch->count);
     for (size_t i = 0; i < batch->count; i++) {
-        const uint32_t block = pupil->covariates.layout->block[batch->rows[i]];
-        const double root =
-            course->share ? pap_arm_weight(batch->treated[i], course->share[block]) : 1;
+        const uint32_t block = prepared->covariates.layout->block[batch->rows[i]];
+        const double root = set->share ? pap_arm_weight(batch->treated[i], set->share[block]) : 1;
         weight[i] = root * root;
     }
     batch->weight = weight;
-    const double **targets = PAP_NEW(arena, const double *, course->lesson_count);
-    for (size_t t = 0; t < course->lesson_count; t++)
-        targets[t] = gather(arena, batch, course->lessons[t].values);
+    const double **targets = PAP_NEW(arena, const double *, set->response_count);
+    for (size_t t = 0; t < set->response_count; t++)
+        targets[t] = gather(arena, batch, set->responses[t].values);
     batch->targets = targets;
-    batch->target_count = course->lesson_count;
-    if (pupil->learner->summarise && !summarises_in_fits(pupil))
+    batch->target_count = set->response_count;
+    if (prepared->learner->summarise && !summarises_in_fits(prepared))
         batch->summary =
-            pupil->learner->summarise(&pupil->covariates, pupil->prepared, batch, arena);
+            prepared->learner->summarise(&prepared->covariates, prepared->state, batch, arena);
 }
 
-pap_trainer *pap_trainer_new(const pap_pupil *pupil, const pap_course *course)
+pap_trainer *pap_trainer_new(const pap_prepared_learner *prepared, const pap_training_set *set)
 {
-    const pap_covariates *covariates = &pupil->covariates;
+    const pap_covariates *covariates = &prepared->covariates;
     pap_trainer *trainer = pap_alloc(1, sizeof *trainer);
     pap_arena *arena = &trainer->arena;
-    trainer->pupil = pupil;
-    trainer->course = *course;
+    trainer->prepared = prepared;
+    trainer->set = *set;
     trainer->batches = PAP_NEW(arena, pap_batch, covariates->batch_count);
     trainer->arenas = PAP_NEW(arena, pap_arena, covariates->batch_count);
-    const pap_grouping groups = pap_group_rows(arena, course->rows, course->count,
-                                               covariates->batch, covariates->batch_count);
+    const pap_grouping groups =
+        pap_group_rows(arena, set->rows, set->count, covariates->batch, covariates->batch_count);
     for (size_t g = 0; g < covariates->batch_count; g++)
         if (groups.starts[g + 1] > groups.starts[g])
             trainer->batches[trainer->batch_count++] =
@@ -202,7 +203,7 @@ static const double *block_means(pap_arena *arena, const pap_training *training)
 }
 
 /* One batch, with its summary, of every MERGED_BATCHES-th batch of the fit from `first`. */
-static pap_batch merge_batches(pap_arena *arena, const pap_pupil *pupil,
+static pap_batch merge_batches(pap_arena *arena, const pap_prepared_learner *prepared,
                                const pap_training *training, size_t first)
 {
     size_t count = 0;
@@ -223,16 +224,18 @@ static pap_batch merge_batches(pap_arena *arena, const pap_pupil *pupil,
     const double **targets = PAP_NEW(arena, const double *, 1);
     targets[0] = y;
     pap_batch merged = {count, rows, weight, treated, targets, 1, NULL};
-    merged.summary = pupil->learner->summarise(&pupil->covariates, pupil->prepared, &merged, arena);
+    merged.summary =
+        prepared->learner->summarise(&prepared->covariates, prepared->state, &merged, arena);
     return merged;
 }
 
-static void merge_all(pap_arena *arena, const pap_pupil *pupil, pap_training *training)
+static void merge_all(pap_arena *arena, const pap_prepared_learner *prepared,
+                      pap_training *training)
 {
     pap_batch *merged = PAP_NEW(arena, pap_batch, MERGED_BATCHES);
     size_t count = 0;
     for (; count < MERGED_BATCHES && count < training->batch_count; count++)
-        merged[count] = merge_batches(arena, pupil, training, count);
+        merged[count] = merge_batches(arena, prepared, training, count);
     training->batches = merged;
     training->batch_count = count;
     training->target = 0;
@@ -261,24 +264,24 @@ static void join_batches(pap_arena *arena, pap_training *training)
     training->weight = weight;
 }
 
-pap_status pap_trainer_predict(const pap_trainer *trainer, size_t lesson, const uint32_t without[2],
-                               const pap_query *query, pap_error *err)
+pap_status pap_trainer_predict(const pap_trainer *trainer, size_t response,
+                               const uint32_t without[2], const pap_query *query, pap_error *err)
 {
-    const pap_pupil *pupil = trainer->pupil;
-    const pap_lesson *target = &trainer->course.lessons[lesson];
+    const pap_prepared_learner *prepared = trainer->prepared;
+    const pap_response *target = &trainer->set.responses[response];
     pap_arena arena = {0};
     pap_batch *batches = PAP_NEW(&arena, pap_batch, trainer->batch_count);
-    pap_training training = {.covariates = &pupil->covariates,
-                             .prepared = pupil->prepared,
-                             .options = trainer->course.options,
-                             .unevenness = trainer->course.unevenness,
+    pap_training training = {.covariates = &prepared->covariates,
+                             .prepared = prepared->state,
+                             .options = trainer->set.options,
+                             .unevenness = trainer->set.unevenness,
                              .probability = target->probability,
                              .batches = batches,
-                             .target = lesson,
-                             .plan = pupil->job->frame->plan,
-                             .run_script = pupil->job->services->run_script};
+                             .target = response,
+                             .plan = prepared->job->frame->plan,
+                             .run_script = prepared->job->services->run_script};
     for (const pap_batch *b = trainer->batches; b < trainer->batches + trainer->batch_count; b++) {
-        const uint32_t fold = pupil->covariates.folds->of_row[b->rows[0]];
+        const uint32_t fold = prepared->covariates.folds->of_row[b->rows[0]];
         if (fold != without[0] && fold != without[1]) {
             batches[training.batch_count++] = *b;
             training.count += b->count;
@@ -286,18 +289,18 @@ pap_status pap_trainer_predict(const pap_trainer *trainer, size_t lesson, const 
     }
     memset(query->out, 0, query->count * sizeof *query->out);
     pap_status status = PAP_OK;
-    if (training.count && pupil->learner->predict) {
-        training.key = pap_seed_key(&pupil->job->seed, "learner",
+    if (training.count && prepared->learner->predict) {
+        training.key = pap_seed_key(&prepared->job->seed, "learner",
                                     pap_arena_printf(&arena, "%u %u %s %s", without[0], without[1],
                                                      target->name, target->hypothesis));
-        if (summarises_in_fits(pupil))
-            merge_all(&arena, pupil, &training);
+        if (summarises_in_fits(prepared))
+            merge_all(&arena, prepared, &training);
         training.means = block_means(&arena, &training);
-        if (!pupil->learner->by_batch)
+        if (!prepared->learner->by_batch)
             join_batches(&arena, &training);
-        status = pupil->learner->predict(&training, query, err);
+        status = prepared->learner->predict(&training, query, err);
         for (size_t i = 0; i < query->count; i++)
-            query->out[i] += training.means[pupil->covariates.layout->block[query->rows[i]]];
+            query->out[i] += training.means[prepared->covariates.layout->block[query->rows[i]]];
     }
     pap_arena_free(&arena);
     return status;

@@ -22,16 +22,17 @@ typedef struct {
     const pap_job *job;
     const pap_learner *learner;
     pap_covariates covariates;
-    const void *prepared;
-} pap_pupil;
+    const void *state;
+} pap_prepared_learner;
 
-pap_pupil pap_pupil_prepare(pap_arena *arena, const pap_job *job, const pap_learner *learner);
+pap_prepared_learner pap_learner_prepare(pap_arena *arena, const pap_job *job,
+                                         const pap_learner *learner);
 
 typedef struct {
     const char *hypothesis, *name; /* these key its random streams */
     const double *values;          /* for every row of the frame */
     bool probability;
-} pap_lesson;
+} pap_response;
 
 /* What to learn, and from which rows. */
 typedef struct {
@@ -40,27 +41,28 @@ typedef struct {
     size_t count;
     const double *treated; /* for every row of the frame */
     const double *share;   /* treated, in each block, which sets the weights; NULL for equal ones */
-    const pap_lesson *lessons;
-    size_t lesson_count;
-    const double *unevenness; /* as in pap_cells; or NULL */
-} pap_course;
+    const pap_response *responses;
+    size_t response_count;
+    const double *unevenness; /* as in pap_fold_cells; or NULL */
+} pap_training_set;
 
-/* Borrows the pupil and the lessons. Once built it is only read, so threads may share it. */
+/* Borrows the prepared learner and the responses. Once built it is only read, so threads may share
+ * it. */
 typedef struct pap_trainer pap_trainer;
 
 /* Cuts the rows into batches, and has the learner summarise each. */
-pap_trainer *pap_trainer_new(const pap_pupil *pupil, const pap_course *course);
+pap_trainer *pap_trainer_new(const pap_prepared_learner *prepared, const pap_training_set *set);
 void pap_trainer_free(pap_trainer *trainer);
 
-/* Learns a lesson without the two folds, which may be one, and sets the query's `out`. */
-PAP_MUST_USE pap_status pap_trainer_predict(const pap_trainer *trainer, size_t lesson,
+/* Learns a response without the two folds, which may be one, and sets the query's `out`. */
+PAP_MUST_USE pap_status pap_trainer_predict(const pap_trainer *trainer, size_t response,
                                             const uint32_t without[2], const pap_query *query,
                                             pap_error *err);
 
 /* Refuses more fits than a learner can make in reasonable time, and announces the rest. */
-PAP_MUST_USE pap_status pap_pupil_expect(const pap_pupil *pupil, size_t fits, size_t lessons,
-                                         pap_error *err);
-void pap_pupil_count_fit(const pap_pupil *pupil);
+PAP_MUST_USE pap_status pap_learner_expect_fits(const pap_prepared_learner *prepared, size_t fits,
+                                                size_t responses, pap_error *err);
+void pap_learner_count_fit(const pap_prepared_learner *prepared);
 
 /* Rows by group: those of group g are rows[starts[g]] up to rows[starts[g + 1]], in their order. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Augmented inverse-propensity weighting (Robins, Rotnitzky and Zhao 1994), cross-fitted. */
 #include "estimators/observational/doubly_robust.h"
 
-static pap_status augment(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status augment(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     pap_doubly_robust models;
     const pap_status status = pap_doubly_robust_fit(model, &models, fit, err);
@@ -12,7 +12,7 @@ static pap_status augment(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_BOTH_ARMS, augment, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_BOTH_ARMS, augment, fit, err);
 }
 
 const pap_method pap_method_aipw = {.name = "aipw",

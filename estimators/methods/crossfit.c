@@ -18,11 +18,11 @@ static const pap_option options[] = {
 
 /* Hypotheses that differ only in their outcomes' values, and so share cells and summaries. */
 typedef struct {
-    const pap_pupil *pupil;
+    const pap_prepared_learner *prepared;
     const pap_job *jobs[PAP_MAX_TARGETS];
     pap_fit *fits[PAP_MAX_TARGETS];
     size_t count;
-    pap_cells cells;
+    pap_fold_cells cells;
     double *phi[PAP_MAX_TARGETS];
 } job_class;
 
@@ -64,7 +64,7 @@ static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_
                            "treatment of the fold they predict, as from another analyst.");
 }
 
-static pap_status take_predictions(const pap_job *job, const pap_cells *cells, double *phi,
+static pap_status take_predictions(const pap_job *job, const pap_fold_cells *cells, double *phi,
                                    pap_error *err)
 {
     const double *const *all = job->services->predictions;
@@ -88,7 +88,7 @@ static pap_status take_predictions(const pap_job *job, const pap_cells *cells, d
 static pap_status adjust(const job_class *class, pap_error *err)
 {
     if (!pap_json_is(learner_options(class->jobs[0]->hypothesis), "type", "analysts"))
-        return pap_adjustment_fit(class->pupil, &class->cells, class->jobs, class->count,
+        return pap_adjustment_fit(class->prepared, &class->cells, class->jobs, class->count,
                                   class->phi, err);
     return take_predictions(class->jobs[0], &class->cells, class->phi[0], err);
 }
@@ -153,18 +153,19 @@ static bool belongs(const job_class *class, const pap_job *job)
     return true;
 }
 
-/* The pupil of an earlier class with these covariates and this learner, or else a new one. */
-static const pap_pupil *pupil_for(pap_arena *arena, const job_class *classes, size_t count,
-                                  const pap_job *job)
+/* The prepared learner of an earlier class with these covariates and this learner, or else a new
+ * one. */
+static const pap_prepared_learner *learner_for(pap_arena *arena, const job_class *classes,
+                                               size_t count, const pap_job *job)
 {
     const pap_learner *learner = pap_learner_of(learner_options(job->hypothesis));
     for (const job_class *class = classes; class < classes + count; class ++)
-        if (class->pupil->learner == learner &&
-            class->pupil->covariates.features == job->view->features)
-            return class->pupil;
-    pap_pupil *pupil = PAP_NEW(arena, pap_pupil, 1);
-    *pupil = pap_pupil_prepare(arena, job, learner);
-    return pupil;
+        if (class->prepared->learner == learner &&
+            class->prepared->covariates.features == job->view->features)
+            return class->prepared;
+    pap_prepared_learner *prepared = PAP_NEW(arena, pap_prepared_learner, 1);
+    *prepared = pap_learner_prepare(arena, job, learner);
+    return prepared;
 }
 
 static pap_status estimate_all(const pap_job *jobs, size_t count, pap_fit *fits, pap_error *err)
@@ -177,7 +178,7 @@ static pap_status estimate_all(const pap_job *jobs, size_t count, pap_fit *fits,
         while (class < classes + class_count && !belongs(class, &jobs[i]))
             class ++;
         if (class == classes + class_count)
-            class->pupil = pupil_for(&arena, classes, class_count++, &jobs[i]);
+            class->prepared = learner_for(&arena, classes, class_count++, &jobs[i]);
         class->jobs[class->count] = &jobs[i];
         class->fits[class->count++] = &fits[i];
     }

@@ -4,7 +4,7 @@
 #include "estimators/regression/randomization.h"
 #include "estimators/regression/strata.h"
 
-static double redrawn(const pap_model *model, const void *context, const pap_view *view)
+static double redrawn(const pap_regression *model, const void *context, const pap_view *view)
 {
     (void)context;
     pap_arena arena = {0};
@@ -15,7 +15,7 @@ static double redrawn(const pap_model *model, const void *context, const pap_vie
     return estimate;
 }
 
-static pap_spread welch(const pap_model *model, const pap_piece arms[2])
+static pap_spread welch(const pap_regression *model, const pap_piece arms[2])
 {
     double variance = 0, squares = 0;
     for (int arm = 0; arm < 2; arm++) {
@@ -28,7 +28,7 @@ static pap_spread welch(const pap_model *model, const pap_piece arms[2])
 }
 
 /* The blocks that have a variance of their own. */
-static pap_spread large_blocks(const pap_model *model, const pap_strata *strata,
+static pap_spread large_blocks(const pap_regression *model, const pap_strata *strata,
                                const pap_piece arms[2])
 {
     const pap_layout *layout = model->layout;
@@ -58,7 +58,7 @@ static pap_spread large_blocks(const pap_model *model, const pap_strata *strata,
     return spread;
 }
 
-static bool subgroup_cuts_blocks(const pap_model *model)
+static bool subgroup_cuts_blocks(const pap_regression *model)
 {
     const pap_view *view = model->job->view;
     const pap_layout *layout = model->layout;
@@ -74,11 +74,11 @@ static bool subgroup_cuts_blocks(const pap_model *model)
     return cuts;
 }
 
-static pap_status compare(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status compare(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     (void)err;
     const pap_strata strata = pap_strata_build(&model->arena, model, &model->view, &model->sample);
-    double *scores = model->job->wants_scores ? pap_model_scores(model, NULL) : NULL;
+    double *scores = model->job->wants_scores ? pap_regression_scores(model, NULL) : NULL;
     pap_piece arms[2];
     for (int arm = 0; arm < 2; arm++) {
         arms[arm] = pap_strata_piece(&model->arena, model, &strata, arm);
@@ -90,9 +90,9 @@ static pap_status compare(pap_model *model, pap_fit *fit, pap_error *err)
     const pap_spread large = large_blocks(model, &strata, arms);
     const pap_spread small = pap_strata_small(model, &strata, scores);
     fit->estimate = strata.estimate;
-    pap_model_report(model,
-                     (pap_spread){large.variance + small.variance, fmax(large.df + small.df, 1)},
-                     scores, fit);
+    pap_regression_report(
+        model, (pap_spread){large.variance + small.variance, fmax(large.df + small.df, 1)}, scores,
+        fit);
     if (subgroup_cuts_blocks(model))
         pap_promise_weaken(&fit->promise, PAP_ASYMPTOTIC,
                            "The subgroup cuts across blocks, so chance decides which of them have "
@@ -107,7 +107,7 @@ static pap_status compare(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_BOTH_ARMS, compare, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_BOTH_ARMS, compare, fit, err);
 }
 
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,

@@ -11,7 +11,7 @@ enum { OUTCOME, EXPOSURE, FIRST_INSTRUMENT, MOST_INSTRUMENTS = 200 };
 static const double SUSPECT = 0.7;
 static const double HEAVIEST_ROW = 0.25;
 
-static double *residuals_of(pap_model *model, const pap_target *target)
+static double *residuals_of(pap_regression *model, const pap_target *target)
 {
     double *residuals = PAP_NEW(&model->arena, double, model->sample.count + 1);
     for (size_t i = 0; i < model->sample.count; i++)
@@ -20,7 +20,7 @@ static double *residuals_of(pap_model *model, const pap_target *target)
 }
 
 /* A learner that shrinks leaves residuals even of a column that the controls determine. */
-static pap_status check_left(pap_model *model, const pap_target *target, const char *name,
+static pap_status check_left(pap_regression *model, const pap_target *target, const char *name,
                              pap_error *err)
 {
     const double r2 = pap_nuisance_r2(model, target->values, target->out);
@@ -44,7 +44,7 @@ static pap_status check_left(pap_model *model, const pap_target *target, const c
 }
 
 /* The slope weighs each row by the size of its residual: its chance of being in the other arm. */
-static pap_status report_overlap(pap_model *model, const pap_target *treatment, pap_fit *fit,
+static pap_status report_overlap(pap_regression *model, const pap_target *treatment, pap_fit *fit,
                                  pap_error *err)
 {
     double *weights = PAP_NEW(&model->arena, double, model->sample.count);
@@ -58,7 +58,7 @@ static pap_status report_overlap(pap_model *model, const pap_target *treatment, 
 }
 
 /* One instrument serves as it is, and several through the exposure's regression on them. */
-static pap_status instrument(pap_model *model, const pap_target *targets, size_t count,
+static pap_status instrument(pap_regression *model, const pap_target *targets, size_t count,
                              pap_residuals *residuals, pap_fit *fit, pap_error *err)
 {
     const size_t n = model->sample.count;
@@ -79,7 +79,7 @@ static pap_status instrument(pap_model *model, const pap_target *targets, size_t
     return PAP_OK;
 }
 
-static void solve(pap_model *model, const pap_residuals *residuals, pap_fit *fit)
+static void solve(pap_regression *model, const pap_residuals *residuals, pap_fit *fit)
 {
     const size_t n = model->sample.count;
     const pap_basis basis = pap_basis_start(&model->arena, model->sample.rows, n, NULL, NULL, 1);
@@ -90,14 +90,14 @@ static void solve(pap_model *model, const pap_residuals *residuals, pap_fit *fit
         piece.influence[i] *= piece.residuals[i];
     }
     if (heaviest > HEAVIEST_ROW)
-        pap_model_warn(fit,
-                       "One row carries over a quarter of the estimate, so its error is likely to "
-                       "be too small. An extreme covariate can throw a linear learner's "
-                       "prediction; forest is not thrown.");
+        pap_regression_warn(
+            fit, "One row carries over a quarter of the estimate, so its error is likely to "
+                 "be too small. An extreme covariate can throw a linear learner's "
+                 "prediction; forest is not thrown.");
     pap_influence_report(model, piece.influence, 1, fit);
 }
 
-static pap_target *list_targets(pap_model *model, const pap_features *instruments)
+static pap_target *list_targets(pap_regression *model, const pap_features *instruments)
 {
     pap_target *targets = PAP_NEW(&model->arena, pap_target, FIRST_INSTRUMENT + instruments->count);
     targets[OUTCOME] = pap_nuisance_target(model, "outcome", model->view.y);
@@ -109,15 +109,16 @@ static pap_target *list_targets(pap_model *model, const pap_features *instrument
     return targets;
 }
 
-static const char *column_of(const pap_model *model, const pap_features *instruments, size_t target)
+static const char *column_of(const pap_regression *model, const pap_features *instruments,
+                             size_t target)
 {
     return target == EXPOSURE ? model->exposure_name
                               : instruments->items[target - FIRST_INSTRUMENT].name;
 }
 
-static pap_status partial_out(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status partial_out(pap_regression *model, pap_fit *fit, pap_error *err)
 {
-    const pap_features instruments = pap_model_instruments(model);
+    const pap_features instruments = pap_regression_instruments(model);
     for (size_t k = 0; k < instruments.count; k++)
         if (instruments.items[k].kind == PAP_FEATURE_CATEGORY)
             return pap_fail(err, PAP_EINPUT,
@@ -157,7 +158,7 @@ static pap_status partial_out(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_BOTH_ARMS, partial_out, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_BOTH_ARMS, partial_out, fit, err);
 }
 
 static bool is_instrumented(const pap_hypothesis *hypothesis)

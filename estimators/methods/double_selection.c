@@ -2,7 +2,7 @@
  * Chernozhukov and Hansen 2014). */
 #include "estimators/sparse/partial.h"
 
-static pap_status double_selection(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status double_selection(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     pap_partial partial;
     if (pap_partial_out(model, NULL, &partial, err) != PAP_OK)
@@ -19,7 +19,7 @@ static pap_status double_selection(pap_model *model, pap_fit *fit, pap_error *er
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_CONTRAST, double_selection, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, double_selection, fit, err);
 }
 
 static const pap_option options[] = {PAP_LASSO_OPTIONS, {0}};

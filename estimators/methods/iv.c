@@ -5,7 +5,7 @@
 
 /* With no effect on anyone, the outcome does not move with assignment, however weak the first
  * stage. So the test is of the reduced form, signed as the estimate is. */
-static void test_reduced_form(pap_model *model, const pap_basis *basis,
+static void test_reduced_form(pap_regression *model, const pap_basis *basis,
                               const pap_residuals *residuals, pap_fit *fit)
 {
     const double *assigned = pap_basis_take(&model->arena, basis, model->view.d);
@@ -15,9 +15,9 @@ static void test_reduced_form(pap_model *model, const pap_basis *basis,
     pap_ols_randomization(model, basis, outcome, fit);
 }
 
-static pap_status two_stages(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status two_stages(pap_regression *model, pap_fit *fit, pap_error *err)
 {
-    const pap_features instruments = pap_model_instruments(model);
+    const pap_features instruments = pap_regression_instruments(model);
     const size_t count = instruments.term_count;
     pap_controls controls;
     if (pap_controls_list(model, PAP_CONTROLS_ALL, &controls, err) != PAP_OK ||
@@ -41,7 +41,7 @@ static pap_status two_stages(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_CONTRAST, two_stages, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, two_stages, fit, err);
 }
 
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,

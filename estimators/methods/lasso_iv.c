@@ -11,7 +11,7 @@ static pap_status test_sup_score(const pap_partial *partial, pap_moments *moment
                                  pap_sup_score *out, pap_error *err)
 {
     const pap_candidates *candidates = &partial->candidates;
-    pap_model *model = candidates->model;
+    pap_regression *model = candidates->model;
     const size_t count = candidates->count - candidates->covariates;
     const pap_controls controls = pap_candidates_controls(candidates, partial->selected);
     const pap_basis basis = pap_candidates_basis(candidates, partial->selected);
@@ -33,7 +33,7 @@ static pap_status use_instruments(pap_partial *partial, size_t first, size_t cou
                                   pap_residuals *residuals, pap_fit *fit, pap_error *err)
 {
     const pap_candidates *candidates = &partial->candidates;
-    pap_model *model = candidates->model;
+    pap_regression *model = candidates->model;
     double **cleared = PAP_NEW(&model->arena, double *, count);
     size_t varying = 0;
     if (pap_controls_check_width(model, count, err) != PAP_OK)
@@ -57,7 +57,7 @@ static pap_status select_instruments(pap_partial *partial, pap_residuals *residu
                                      pap_error *err)
 {
     const pap_candidates *candidates = &partial->candidates;
-    pap_model *model = candidates->model;
+    pap_regression *model = candidates->model;
     const size_t n = candidates->basis.n, first = candidates->covariates;
     pap_post_lasso stage, cleared;
     if (pap_partial_fit(partial, candidates->count, partial->d, model->exposure_name, &stage,
@@ -76,7 +76,7 @@ static pap_status select_instruments(pap_partial *partial, pap_residuals *residu
     return pap_first_stage(model, &candidates->basis, &cleared.residuals, 1, residuals, fit, err);
 }
 
-static pap_status refuse_none_selected(const pap_model *model, const pap_sup_score *test,
+static pap_status refuse_none_selected(const pap_regression *model, const pap_sup_score *test,
                                        pap_error *err)
 {
     pap_buffer set = {0};
@@ -104,7 +104,7 @@ static size_t strongest(const pap_moments *moments, size_t count)
 }
 
 /* The test has no standard error. Its p is two-sided, which is conservative for one side. */
-static void infer_by_sup_score(const pap_model *model, const pap_sup_score *test, pap_fit *fit)
+static void infer_by_sup_score(const pap_regression *model, const pap_sup_score *test, pap_fit *fit)
 {
     const pap_alternative alternative = model->job->hypothesis->alternative;
     const bool contrary =
@@ -117,9 +117,9 @@ static void infer_by_sup_score(const pap_model *model, const pap_sup_score *test
     }
 }
 
-static pap_status lasso_iv(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status lasso_iv(pap_regression *model, pap_fit *fit, pap_error *err)
 {
-    const pap_features instruments = pap_model_instruments(model);
+    const pap_features instruments = pap_regression_instruments(model);
     const bool selects = pap_json_flag(model->options, "select_instruments");
     const bool robust = pap_json_is(model->options, "inference", "sup_score");
     pap_partial *partial = PAP_NEW(&model->arena, pap_partial, 1);
@@ -136,7 +136,8 @@ static pap_status lasso_iv(pap_model *model, pap_fit *fit, pap_error *err)
     if (!residuals.instrument) {
         if (!robust)
             return refuse_none_selected(model, &test, err);
-        pap_model_warn(fit, "No instrument was selected, so the estimate uses the strongest one. "
+        pap_regression_warn(fit,
+                            "No instrument was selected, so the estimate uses the strongest one. "
                             "Rely on the sup-score set.");
         if (use_instruments(partial, first + strongest(moments, end - first), 1, &residuals, fit,
                             err) != PAP_OK)
@@ -149,7 +150,8 @@ static pap_status lasso_iv(pap_model *model, pap_fit *fit, pap_error *err)
             pap_candidates_names(&partial->candidates, partial->selected, first, end));
     json_object_set_new(fit->details, "sup_score_set", pap_sup_score_json(&test));
     if (!test.count)
-        pap_model_warn(fit, "The sup-score test rejects every effect: the instruments disagree, so "
+        pap_regression_warn(fit,
+                            "The sup-score test rejects every effect: the instruments disagree, so "
                             "some may be invalid.");
     if (robust)
         infer_by_sup_score(model, &test, fit);
@@ -158,7 +160,7 @@ static pap_status lasso_iv(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_CONTRAST, lasso_iv, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, lasso_iv, fit, err);
 }
 
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,

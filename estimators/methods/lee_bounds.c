@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "estimators/numeric/student.h"
-#include "estimators/regression/model.h"
+#include "estimators/regression/regression.h"
 
 /* An arm's rows, observed or not, each weighted by its block's size over the arm's share of it. */
 typedef struct {
@@ -23,7 +23,7 @@ static bool in_contrast(const pap_view *view, size_t row)
     return !isnan(view->d[row]) && (!view->inside || view->inside[row]);
 }
 
-static arm_rows take_arm(pap_model *model, int arm)
+static arm_rows take_arm(pap_regression *model, int arm)
 {
     const pap_layout *layout = model->layout;
     const pap_view *view = &model->view;
@@ -53,7 +53,7 @@ static arm_rows take_arm(pap_model *model, int arm)
 }
 
 /* The value of `sign` times the outcome below which the arm has the weight `kept`. */
-static double cut_point(pap_model *model, const arm_rows *arm, double sign, double kept)
+static double cut_point(pap_regression *model, const arm_rows *arm, double sign, double kept)
 {
     double *values = PAP_NEW(&model->arena, double, arm->n);
     double *weights = PAP_NEW(&model->arena, double, arm->n);
@@ -72,12 +72,13 @@ static double cut_point(pap_model *model, const arm_rows *arm, double sign, doub
 /* The mean of the lowest outcomes of `trimmed` (the highest if `sign` is -1), less that of `other`.
  * With c the cut point, the trimmed mean is c + E[min(y - c, 0); observed] / P(other is observed).
  * That is flat in c, so the scores need no term for the quantile. */
-static bound trim(pap_model *model, const arm_rows *trimmed, const arm_rows *other, double sign)
+static bound trim(pap_regression *model, const arm_rows *trimmed, const arm_rows *other,
+                  double sign)
 {
     const pap_layout *layout = model->layout;
     const double *y = model->view.y, kept = other->observed;
     const double cut = cut_point(model, trimmed, sign, kept);
-    double shortfall = 0, *scores = pap_model_scores(model, NULL);
+    double shortfall = 0, *scores = pap_regression_scores(model, NULL);
     for (size_t i = 0; i < trimmed->n; i++) /* fmin gives 0 for a missing outcome */
         shortfall += trimmed->weights[i] * fmin(sign * y[trimmed->rows[i]] - cut, 0) / kept;
     for (size_t i = 0; i < trimmed->n; i++)
@@ -108,7 +109,7 @@ static double imbens_manski(bound low, bound high, double df)
     return over;
 }
 
-static void report(const pap_model *model, bound low, bound high, pap_fit *fit)
+static void report(const pap_regression *model, bound low, bound high, pap_fit *fit)
 {
     const double bounds[] = {low.value, high.value}, errors[] = {low.se, high.se};
     json_object_set_new(fit->details, "bounds", pap_json_numbers(bounds, 2));
@@ -121,7 +122,7 @@ static void report(const pap_model *model, bound low, bound high, pap_fit *fit)
     fit->ci[1] = high.value + critical * high.se;
 }
 
-static pap_status bound_effect(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status bound_effect(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     const arm_rows arms[] = {take_arm(model, 0), take_arm(model, 1)};
     if (!(arms[0].observed > 0 && arms[1].observed > 0))
@@ -146,7 +147,7 @@ static pap_status bound_effect(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_CONTRAST, bound_effect, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, bound_effect, fit, err);
 }
 
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)

@@ -12,7 +12,7 @@ typedef struct {
 } arm_fit;
 
 typedef struct {
-    const pap_model *model;
+    const pap_regression *model;
     const pap_controls *controls;
     pap_arena *arena;
     pap_pool *pool;
@@ -128,7 +128,7 @@ static void fit_arms(lin_fit *lin, const pap_view *view, const pap_sample *sampl
         lin->estimate += adjust(lin->arena, &lin->arms[a].piece, view->y, a ? 1 : -1);
 }
 
-static double redrawn(const pap_model *model, const void *context, const pap_view *view)
+static double redrawn(const pap_regression *model, const void *context, const pap_view *view)
 {
     pap_arena arena = {0};
     const pap_sample sample =
@@ -139,7 +139,7 @@ static double redrawn(const pap_model *model, const void *context, const pap_vie
     return lin.estimate;
 }
 
-static pap_status check_fit(pap_model *model, const lin_fit *lin, pap_error *err)
+static pap_status check_fit(pap_regression *model, const lin_fit *lin, pap_error *err)
 {
     bool any_large = model->layout->blocks == 1;
     for (size_t j = 0; j < model->layout->blocks; j++)
@@ -164,7 +164,7 @@ static pap_status check_fit(pap_model *model, const lin_fit *lin, pap_error *err
     return pap_controls_exposure(model, lin->controls, &pooled, &(double *){NULL}, err);
 }
 
-static pap_status by_arm(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status by_arm(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     pap_controls controls;
     if (pap_controls_list(model, PAP_CONTROLS_BY_BLOCK, &controls, err) != PAP_OK)
@@ -172,22 +172,22 @@ static pap_status by_arm(pap_model *model, pap_fit *fit, pap_error *err)
     lin_fit lin = {.model = model,
                    .controls = &controls,
                    .arena = &model->arena,
-                   .pool = pap_model_pool(model, controls.count)};
+                   .pool = pap_regression_pool(model, controls.count)};
     fit_arms(&lin, &model->view, &model->sample);
     if (check_fit(model, &lin, err) != PAP_OK)
         return PAP_EINPUT;
     const pap_piece pieces[] = {lin.arms[0].piece, lin.arms[1].piece};
-    double *scores = model->job->wants_scores ? pap_model_scores(model, NULL) : NULL;
-    pap_spread spread = pap_model_sandwich(model, pieces, 2, scores);
+    double *scores = model->job->wants_scores ? pap_regression_scores(model, NULL) : NULL;
+    pap_spread spread = pap_regression_sandwich(model, pieces, 2, scores);
     spread.variance += pap_strata_small(model, &lin.strata, scores).variance;
     fit->estimate = lin.estimate;
-    pap_model_report(model, spread, scores, fit);
+    pap_regression_report(model, spread, scores, fit);
     pap_randomization_test(model, redrawn, &controls, fit);
     return PAP_OK;
 }
 
 /* The product of the treatment with a centred term, as a term. */
-static pap_term product(pap_model *model, const pap_basis *plain, const pap_term *term)
+static pap_term product(pap_regression *model, const pap_basis *plain, const pap_term *term)
 {
     double *x = pap_basis_vectors(&model->arena, plain, 1)[0];
     double *values = PAP_NEW(&model->arena, double, model->layout->rows);
@@ -201,7 +201,7 @@ static pap_term product(pap_model *model, const pap_basis *plain, const pap_term
 }
 
 /* A treatment that is any number has no arms, so the products are written out. */
-static pap_status by_products(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status by_products(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     pap_controls controls;
     if (pap_controls_list(model, PAP_CONTROLS_UNABSORBED, &controls, err) != PAP_OK ||
@@ -218,8 +218,8 @@ static pap_status by_products(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_BOTH_ARMS, job->view->binary ? by_arm : by_products, fit,
-                         err);
+    return pap_regression_run(job, PAP_SAMPLE_BOTH_ARMS, job->view->binary ? by_arm : by_products,
+                              fit, err);
 }
 
 static const pap_option options[] = {PAP_REGRESSION_OPTIONS, {0}};

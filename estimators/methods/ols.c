@@ -1,7 +1,7 @@
 /* Least squares on the treatment, the covariates, and a dummy for each block. */
 #include "estimators/regression/ols.h"
 
-static pap_status regress(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status regress(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     pap_controls controls;
     if (pap_controls_list(model, PAP_CONTROLS_ALL, &controls, err) != PAP_OK)
@@ -12,7 +12,7 @@ static pap_status regress(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_CONTRAST, regress, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, regress, fit, err);
 }
 
 static const pap_option options[] = {PAP_REGRESSION_OPTIONS, {0}};

@@ -2,7 +2,7 @@
  * Spindler 2015). */
 #include "estimators/sparse/partial.h"
 
-static pap_status partialling_out(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status partialling_out(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     pap_partial partial;
     if (pap_partial_out(model, NULL, &partial, err) != PAP_OK)
@@ -15,7 +15,7 @@ static pap_status partialling_out(pap_model *model, pap_fit *fit, pap_error *err
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_CONTRAST, partialling_out, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, partialling_out, fit, err);
 }
 
 static const pap_option options[] = {PAP_LASSO_OPTIONS, {0}};

@@ -17,7 +17,7 @@ typedef struct {
 } arm_weights;
 
 typedef struct {
-    pap_model *model;
+    pap_regression *model;
     pap_features features;
     arm_weights arms[2];
     double *weights, *influence; /* for each row of the sample */
@@ -25,7 +25,7 @@ typedef struct {
 } balancing;
 
 /* The covariates, and a dummy for each block. */
-static pap_features list_features(pap_model *model)
+static pap_features list_features(pap_regression *model)
 {
     pap_features features = *model->view.features;
     if (model->layout->blocks == 1)
@@ -42,7 +42,7 @@ static pap_features list_features(pap_model *model)
 }
 
 /* Columns of 0 and 1 keep their scale, and the others are divided by their sample deviation. */
-static pap_matrix centre_on_population(pap_model *model, const pap_features *features)
+static pap_matrix centre_on_population(pap_regression *model, const pap_features *features)
 {
     const size_t n = model->sample.count;
     const uint32_t *rows = model->sample.rows;
@@ -65,7 +65,7 @@ static pap_matrix centre_on_population(pap_model *model, const pap_features *fea
     return matrix;
 }
 
-static arm_weights take_arm(pap_model *model, pap_matrix matrix, int arm)
+static arm_weights take_arm(pap_regression *model, pap_matrix matrix, int arm)
 {
     uint32_t *rows = PAP_NEW(&model->arena, uint32_t, model->sample.count);
     matrix.rows = rows;
@@ -121,7 +121,7 @@ static double *adjusted_outcomes(balancing *all, const pap_matrix *matrix,
 /* Adds the arm's mean to the estimate, with its sign, and sets its rows' weights and influence. */
 static pap_status add_arm(balancing *all, int arm, pap_fit *fit, pap_error *err)
 {
-    pap_model *model = all->model;
+    pap_regression *model = all->model;
     const json_t *learner = json_object_get(model->options, "learner");
     const arm_weights *own = &all->arms[arm];
     const size_t n = own->matrix.row_count;
@@ -149,7 +149,7 @@ static pap_status add_arm(balancing *all, int arm, pap_fit *fit, pap_error *err)
     return PAP_OK;
 }
 
-static pap_status balance(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     const size_t n = model->sample.count;
     balancing all = {.model = model,
@@ -175,7 +175,8 @@ static pap_status balance(pap_model *model, pap_fit *fit, pap_error *err)
     pap_balance_report(model, all.weights, fit);
     if (fmax(widest_gap(&model->arena, &all.arms[0]), widest_gap(&model->arena, &all.arms[1])) >
         TOLERABLE_GAP)
-        pap_model_warn(fit, "Overlap is poor: no weights balance the covariates, so the estimate "
+        pap_regression_warn(fit,
+                            "Overlap is poor: no weights balance the covariates, so the estimate "
                             "rests on the linear model beyond an arm's own data.");
     pap_influence_report(model, all.influence, 1, fit);
     return PAP_OK;
@@ -183,7 +184,7 @@ static pap_status balance(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_BOTH_ARMS, balance, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_BOTH_ARMS, balance, fit, err);
 }
 
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,

@@ -9,7 +9,7 @@ static const double MARGIN = 0.0005, FURTHEST = 50;
 
 /* One arm's model, with the outcome mapped to the range from 0 to 1. */
 typedef struct {
-    const pap_model *model;
+    const pap_regression *model;
     const double *weights, *y;
     double *logits; /* like those two, for each row of the sample */
     int arm;
@@ -44,7 +44,7 @@ static double find_shift(const fluctuation *own)
     return shift;
 }
 
-static void target(pap_model *model, const pap_doubly_robust *models)
+static void target(pap_regression *model, const pap_doubly_robust *models)
 {
     const size_t n = model->sample.count;
     const uint32_t *rows = model->sample.rows;
@@ -69,7 +69,7 @@ static void target(pap_model *model, const pap_doubly_robust *models)
     }
 }
 
-static pap_status fit_targeted(pap_model *model, pap_fit *fit, pap_error *err)
+static pap_status fit_targeted(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     pap_doubly_robust models;
     const pap_status status = pap_doubly_robust_fit(model, &models, fit, err);
@@ -83,7 +83,7 @@ static pap_status fit_targeted(pap_model *model, pap_fit *fit, pap_error *err)
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_model_run(job, PAP_SAMPLE_BOTH_ARMS, fit_targeted, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_BOTH_ARMS, fit_targeted, fit, err);
 }
 
 const pap_method pap_method_tmle = {

@@ -6,7 +6,7 @@
 #include <gsl/gsl_randist.h>
 #include <string.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 /* Up to five independent normals lie within this radius but for a chance of 1e-11. */
 static const double RADIUS = 7.8;

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "schema/base/pool.h"
+#include "base/pool.h"
 
 enum { PAP_MAX_AXES = 18, PAP_MAX_CELLS = 1 << 18 };
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "estimators/numeric/products.h"
-#include "schema/base/memory.h"
 
 enum { PANEL_ROWS = 256, BAND = 32, WORTH_THREADS = 96, MIRROR_TILE = 16 };
 

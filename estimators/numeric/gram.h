@@ -3,7 +3,7 @@
 #ifndef PAP_GRAM_H
 #define PAP_GRAM_H
 
-#include "schema/base/pool.h"
+#include "base/pool.h"
 
 /* out[j * count + k] = sum of x_j x_k. Nothing is centred. */
 void pap_gram(const double *const *columns, size_t count, size_t rows, pap_pool *pool, double *out);

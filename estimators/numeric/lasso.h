@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 /* A solver copies this, and borrows its arrays and context for as long as it lives. */
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 /* A column is collinear if the earlier ones leave no more than this share of its variance. */
 #define PAP_COLLINEAR 1e-10

@@ -8,11 +8,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
+#include "base/random.h"
 #include "estimators/numeric/cells.h"
 #include "estimators/numeric/maxima.h"
 #include "estimators/numeric/student.h"
-#include "schema/base/memory.h"
-#include "schema/base/random.h"
 
 /* Fills the Cholesky factor of the shrunken matrix, if it has one. */
 static bool factor(const double *correlation, size_t n, double *lower)

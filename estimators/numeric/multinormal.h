@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "schema/base/pool.h"
+#include "base/pool.h"
 
 typedef struct {
     size_t count;

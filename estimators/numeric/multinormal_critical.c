@@ -7,9 +7,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "estimators/numeric/cells.h"
 #include "estimators/numeric/maxima.h"
-#include "schema/base/memory.h"
 
 enum { TASKS = 4, BINS_IN_ONE = 256, BINS = 16 * BINS_IN_ONE };
 

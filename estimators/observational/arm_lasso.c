@@ -12,7 +12,7 @@ static bool solve_at(pap_lasso *lasso, const pap_candidates *candidates, double 
     return pap_lasso_solve(lasso, lambda, loadings, 1e-11);
 }
 
-static pap_status fit(pap_model *arm, double lambda, pap_arm_lasso *out, pap_error *err)
+static pap_status fit(pap_regression *arm, double lambda, pap_arm_lasso *out, pap_error *err)
 {
     pap_candidates candidates;
     if (pap_candidates_take(arm, NULL, &candidates, err) != PAP_OK)
@@ -37,8 +37,9 @@ static pap_status fit(pap_model *arm, double lambda, pap_arm_lasso *out, pap_err
                                 "cross-validation");
 }
 
-pap_status pap_arm_lasso_fit(pap_model *model, const pap_features *features, const uint32_t *rows,
-                             size_t count, double lambda, pap_arm_lasso *out, pap_error *err)
+pap_status pap_arm_lasso_fit(pap_regression *model, const pap_features *features,
+                             const uint32_t *rows, size_t count, double lambda, pap_arm_lasso *out,
+                             pap_error *err)
 {
     if (isnan(lambda) && pap_clusters_among(model->layout, rows, count) < PAP_PENALTY_FOLDS)
         return pap_fail(err, PAP_EINPUT,
@@ -50,7 +51,7 @@ pap_status pap_arm_lasso_fit(pap_model *model, const pap_features *features, con
     pap_layout unblocked = *model->layout;
     unblocked.blocks = 1;
     json_t *options = json_pack("{ss}", "penalty", isnan(lambda) ? "cv" : "fixed");
-    pap_model arm = *model;
+    pap_regression arm = *model;
     arm.arena = (pap_arena){0};
     arm.options = options;
     arm.layout = &unblocked;

@@ -2,7 +2,7 @@
 #ifndef PAP_ARM_LASSO_H
 #define PAP_ARM_LASSO_H
 
-#include "estimators/regression/model.h"
+#include "estimators/regression/regression.h"
 
 typedef struct {
     pap_term *terms; /* those selected */
@@ -12,7 +12,7 @@ typedef struct {
 
 /* Fits these rows on `features`, which cover the blocks too. The penalty `lambda` is on the scale
  * of glmnet, and NaN to cross-validate it. The result lives in the model's arena. */
-PAP_MUST_USE pap_status pap_arm_lasso_fit(pap_model *model, const pap_features *features,
+PAP_MUST_USE pap_status pap_arm_lasso_fit(pap_regression *model, const pap_features *features,
                                           const uint32_t *rows, size_t count, double lambda,
                                           pap_arm_lasso *out, pap_error *err);
 

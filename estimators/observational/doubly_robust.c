@@ -8,7 +8,7 @@ const pap_option pap_doubly_robust_options[] = {PAP_NUISANCE_OPTIONS,
                                                 {0}};
 
 /* An arm that lies in one fold has no rows from which to predict that fold. */
-static pap_status check_spread(const pap_model *model, int arm, pap_error *err)
+static pap_status check_spread(const pap_regression *model, int arm, pap_error *err)
 {
     uint32_t first = UINT32_MAX;
     for (size_t i = 0; i < model->sample.count; i++) {
@@ -25,7 +25,7 @@ static pap_status check_spread(const pap_model *model, int arm, pap_error *err)
                     arm ? "treated" : "control");
 }
 
-static pap_target arm_target(pap_model *model, int arm)
+static pap_target arm_target(pap_regression *model, int arm)
 {
     pap_target target =
         pap_nuisance_target(model, arm ? "treated outcome" : "control outcome", model->view.y);
@@ -36,7 +36,7 @@ static pap_target arm_target(pap_model *model, int arm)
     return target;
 }
 
-static void weigh(pap_model *model, double *propensity, pap_doubly_robust *out, pap_fit *fit)
+static void weigh(pap_regression *model, double *propensity, pap_doubly_robust *out, pap_fit *fit)
 {
     const double clip = pap_json_double(model->options, "clip");
     const bool att = pap_wants_att(model);
@@ -51,11 +51,12 @@ static void weigh(pap_model *model, double *propensity, pap_doubly_robust *out, 
     }
     json_object_set_new(fit->details, "clipped", json_integer(clipped));
     if (clipped)
-        pap_model_warn(fit, "Overlap is poor: the covariates all but separate the arms for the "
+        pap_regression_warn(fit,
+                            "Overlap is poor: the covariates all but separate the arms for the "
                             "clipped rows, whose effect rests on the outcome model alone.");
 }
 
-pap_status pap_doubly_robust_fit(pap_model *model, pap_doubly_robust *out, pap_fit *fit,
+pap_status pap_doubly_robust_fit(pap_regression *model, pap_doubly_robust *out, pap_fit *fit,
                                  pap_error *err)
 {
     if (pap_overlap_check_columns(model, model->view.d, model->exposure_name, err) != PAP_OK ||
@@ -77,7 +78,7 @@ pap_status pap_doubly_robust_fit(pap_model *model, pap_doubly_robust *out, pap_f
     return pap_overlap_report(model, targets[arms].out, fit, err);
 }
 
-void pap_doubly_robust_report(pap_model *model, const pap_doubly_robust *models, double factor,
+void pap_doubly_robust_report(pap_regression *model, const pap_doubly_robust *models, double factor,
                               pap_fit *fit)
 {
     const size_t n = model->sample.count;

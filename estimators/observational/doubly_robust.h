@@ -14,11 +14,11 @@ typedef struct {
 } pap_doubly_robust;
 
 /* Fits the models, and reports their fit, the overlap and the balance. */
-PAP_MUST_USE pap_status pap_doubly_robust_fit(pap_model *model, pap_doubly_robust *out,
+PAP_MUST_USE pap_status pap_doubly_robust_fit(pap_regression *model, pap_doubly_robust *out,
                                               pap_fit *fit, pap_error *err);
 
 /* Solves the efficient score for the estimate. `factor` is as in pap_influence_report. */
-void pap_doubly_robust_report(pap_model *model, const pap_doubly_robust *models, double factor,
+void pap_doubly_robust_report(pap_regression *model, const pap_doubly_robust *models, double factor,
                               pap_fit *fit);
 
 /* A row's `resolve` and `promise`. */

@@ -4,7 +4,7 @@
 
 static const char *const ROLES[] = {"learner", "propensity"};
 
-pap_target pap_nuisance_target(pap_model *model, const char *name, const double *values)
+pap_target pap_nuisance_target(pap_regression *model, const char *name, const double *values)
 {
     bool probability = true;
     for (size_t i = 0; probability && i < model->sample.count; i++)
@@ -15,7 +15,7 @@ pap_target pap_nuisance_target(pap_model *model, const char *name, const double 
                         .out = PAP_NEW(&model->arena, double, model->layout->rows)};
 }
 
-static pap_status predict(pap_model *model, const char *role, const pap_target *targets,
+static pap_status predict(pap_regression *model, const char *role, const pap_target *targets,
                           size_t count, pap_error *err)
 {
     const json_t *learner = json_object_get(model->options, role);
@@ -29,7 +29,7 @@ static pap_status predict(pap_model *model, const char *role, const pap_target *
                            count, err);
 }
 
-pap_status pap_nuisance_predict(pap_model *model, const pap_target *targets, size_t outcomes,
+pap_status pap_nuisance_predict(pap_regression *model, const pap_target *targets, size_t outcomes,
                                 size_t count, pap_error *err)
 {
     const uint32_t *fold = model->job->folds->of_row, *rows = model->sample.rows;
@@ -47,7 +47,7 @@ pap_status pap_nuisance_predict(pap_model *model, const pap_target *targets, siz
     return status == PAP_OK ? predict(model, ROLES[0], targets, outcomes, err) : status;
 }
 
-double pap_nuisance_r2(const pap_model *model, const double *values, const double *predictions)
+double pap_nuisance_r2(const pap_regression *model, const double *values, const double *predictions)
 {
     const pap_sample *sample = &model->sample;
     double mean = 0, total = 0, left = 0;
@@ -93,12 +93,13 @@ pap_status pap_nuisance_resolve(const pap_hypothesis *hypothesis, bool logistic,
     return PAP_OK;
 }
 
-void pap_influence_report(pap_model *model, const double *influence, double factor, pap_fit *fit)
+void pap_influence_report(pap_regression *model, const double *influence, double factor,
+                          pap_fit *fit)
 {
     const pap_layout *layout = model->layout;
-    const double *scores = pap_model_scores(model, influence);
+    const double *scores = pap_regression_scores(model, influence);
     pap_spread spread = pap_sandwich_of_scores(
         layout, scores, pap_clusters_among(layout, model->sample.rows, model->sample.count));
     spread.variance *= layout->clustered ? 1 : factor;
-    pap_model_report(model, spread, scores, fit);
+    pap_regression_report(model, spread, scores, fit);
 }

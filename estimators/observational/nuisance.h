@@ -3,7 +3,7 @@
 #define PAP_NUISANCE_H
 
 #include "estimators/learners/out_of_fold.h"
-#include "estimators/regression/model.h"
+#include "estimators/regression/regression.h"
 
 #define PAP_NUISANCE_OPTIONS                                                                       \
     {"learner", PAP_OPTION_LEARNER, "What predicts the outcome", .fallback = "\"stack\""},         \
@@ -14,14 +14,15 @@
 
 /* A target with room for its predictions. It is a probability if all its values in the sample are
  * 0 or 1. */
-pap_target pap_nuisance_target(pap_model *model, const char *name, const double *values);
+pap_target pap_nuisance_target(pap_regression *model, const char *name, const double *values);
 
 /* Predicts the first `outcomes` targets by the option `learner`, and the rest by `propensity`. */
-PAP_MUST_USE pap_status pap_nuisance_predict(pap_model *model, const pap_target *targets,
+PAP_MUST_USE pap_status pap_nuisance_predict(pap_regression *model, const pap_target *targets,
                                              size_t outcomes, size_t count, pap_error *err);
 
 /* The share of the variance of `values` in the sample that `predictions` explain. */
-double pap_nuisance_r2(const pap_model *model, const double *values, const double *predictions);
+double pap_nuisance_r2(const pap_regression *model, const double *values,
+                       const double *predictions);
 
 /* For a row's `resolve`. Without `propensity` the learner serves for both, but if `logistic` a
  * linear one gives way to the logit. */
@@ -30,6 +31,7 @@ PAP_MUST_USE pap_status pap_nuisance_resolve(const pap_hypothesis *hypothesis, b
 
 /* Gives the fit its error and scores from each sample row's influence on the estimate. Without
  * clusters the variance is multiplied by `factor`. */
-void pap_influence_report(pap_model *model, const double *influence, double factor, pap_fit *fit);
+void pap_influence_report(pap_regression *model, const double *influence, double factor,
+                          pap_fit *fit);
 
 #endif

@@ -22,7 +22,7 @@ static void extend(range *own, double value)
     own->count++;
 }
 
-static bool levels_are_pure(pap_model *model, const pap_feature *feature, const double *arm)
+static bool levels_are_pure(pap_regression *model, const pap_feature *feature, const double *arm)
 {
     enum { CONTROL = 1, TREATED = 2, BOTH = 3 };
     unsigned char *arms = PAP_NEW(&model->arena, unsigned char, feature->levels), seen = 0;
@@ -36,7 +36,8 @@ static bool levels_are_pure(pap_model *model, const pap_feature *feature, const 
     return seen == BOTH;
 }
 
-static bool values_are_apart(const pap_model *model, const pap_feature *feature, const double *arm)
+static bool values_are_apart(const pap_regression *model, const pap_feature *feature,
+                             const double *arm)
 {
     range arms[2] = {NO_RANGE, NO_RANGE};
     for (size_t i = 0; i < model->sample.count; i++) {
@@ -48,7 +49,7 @@ static bool values_are_apart(const pap_model *model, const pap_feature *feature,
     return arms[0].count > 0 && arms[1].count > 0;
 }
 
-pap_status pap_overlap_check_columns(pap_model *model, const double *arm, const char *name,
+pap_status pap_overlap_check_columns(pap_regression *model, const double *arm, const char *name,
                                      pap_error *err)
 {
     const pap_features *features = model->view.features;
@@ -65,7 +66,7 @@ pap_status pap_overlap_check_columns(pap_model *model, const double *arm, const 
     return PAP_OK;
 }
 
-pap_status pap_overlap_report(const pap_model *model, const double *propensity, pap_fit *fit,
+pap_status pap_overlap_report(const pap_regression *model, const double *propensity, pap_fit *fit,
                               pap_error *err)
 {
     range arms[2] = {NO_RANGE, NO_RANGE};
@@ -88,7 +89,7 @@ pap_status pap_overlap_report(const pap_model *model, const double *propensity, 
 }
 
 /* Weights that sum to 1 within one arm, and are 0 in the other. Equal if `weights` is NULL. */
-static double *shares_in(pap_model *model, int arm, const double *weights)
+static double *shares_in(pap_regression *model, int arm, const double *weights)
 {
     const size_t n = model->sample.count;
     double *shares = PAP_NEW(&model->arena, double, n);
@@ -99,7 +100,7 @@ static double *shares_in(pap_model *model, int arm, const double *weights)
 }
 
 /* Differences are in units of the root of the mean of the arms' unweighted variances. */
-void pap_balance_report(pap_model *model, const double *weights, pap_fit *fit)
+void pap_balance_report(pap_regression *model, const double *weights, pap_fit *fit)
 {
     const pap_vector_ops *ops = pap_vectors();
     const pap_features *features = model->view.features;
@@ -134,9 +135,9 @@ void pap_balance_report(pap_model *model, const double *weights, pap_fit *fit)
     const double squares[] = {ops->dot(weighted[0], weighted[0], n),
                               ops->dot(weighted[1], weighted[1], n)};
     if (widest > fmax(TOLERABLE_GAP, CHANCE_ERRORS * sqrt(squares[0] + squares[1])))
-        pap_model_warn(fit,
-                       "The weights leave the arms unlike, beyond chance: overlap is poor or the "
-                       "propensity is wrong, and the estimate rests on the outcome model.");
+        pap_regression_warn(
+            fit, "The weights leave the arms unlike, beyond chance: overlap is poor or the "
+                 "propensity is wrong, and the estimate rests on the outcome model.");
     json_object_set_new(fit->details, "balance", balance);
     json_object_set_new(fit->details, "effective_n",
                         json_pack("{so so}", "treated", pap_json_number(1 / squares[1]), "control",

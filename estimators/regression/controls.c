@@ -15,7 +15,7 @@ static pap_feature category(const char *name, const uint32_t *codes, const char 
                          .levels = (uint32_t)count + has_missing};
 }
 
-pap_feature pap_controls_blocks(const pap_model *model)
+pap_feature pap_controls_blocks(const pap_regression *model)
 {
     const pap_layout *layout = model->layout;
     return category(model->job->frame->plan->design.block, layout->block, layout->block_labels,
@@ -23,7 +23,7 @@ pap_feature pap_controls_blocks(const pap_model *model)
 }
 
 /* The blocks come first, if there are several. */
-static pap_status list_features(pap_model *model, pap_controls_kind kind, pap_feature **out,
+static pap_status list_features(pap_regression *model, pap_controls_kind kind, pap_feature **out,
                                 size_t *count, pap_error *err)
 {
     const pap_layout *layout = model->layout;
@@ -34,12 +34,12 @@ static pap_status list_features(pap_model *model, pap_controls_kind kind, pap_fe
     if (layout->blocks > 1)
         *next++ = pap_controls_blocks(model);
     for (size_t i = 0; i < covariates->count; i++)
-        if (kind != PAP_CONTROLS_KEPT || pap_model_keeps(model, covariates->items[i].name))
+        if (kind != PAP_CONTROLS_KEPT || pap_regression_keeps(model, covariates->items[i].name))
             *next++ = covariates->items[i];
     for (size_t i = 0; i < json_array_size(effects); i++) {
         const pap_column *column;
-        if (pap_model_column(model, json_string_value(json_array_get(effects, i)), &column, err) !=
-            PAP_OK)
+        if (pap_regression_column(model, json_string_value(json_array_get(effects, i)), &column,
+                                  err) != PAP_OK)
             return PAP_EINPUT;
         *next++ = category(column->name, column->codes, column->levels, column->level_count,
                            column->missing > 0);
@@ -77,7 +77,7 @@ static size_t add_dummies(const pap_sample *sample, const pap_feature *feature, 
     return count - 1;
 }
 
-pap_status pap_controls_check_cells(const pap_model *model, size_t count, pap_error *err)
+pap_status pap_controls_check_cells(const pap_regression *model, size_t count, pap_error *err)
 {
     if (count * model->sample.count <= PAP_MAX_REGRESSION_CELLS)
         return PAP_OK;
@@ -87,7 +87,7 @@ pap_status pap_controls_check_cells(const pap_model *model, size_t count, pap_er
                     model->sample.count, count, PAP_MAX_REGRESSION_CELLS);
 }
 
-pap_status pap_controls_check_width(const pap_model *model, size_t count, pap_error *err)
+pap_status pap_controls_check_width(const pap_regression *model, size_t count, pap_error *err)
 {
     if (count <= PAP_MAX_REGRESSORS)
         return pap_controls_check_cells(model, count, err);
@@ -97,7 +97,7 @@ pap_status pap_controls_check_width(const pap_model *model, size_t count, pap_er
                     count, PAP_MAX_REGRESSORS);
 }
 
-static const pap_feature *choose_absorbed(const pap_model *model, pap_controls_kind kind,
+static const pap_feature *choose_absorbed(const pap_regression *model, pap_controls_kind kind,
                                           const pap_feature *features, size_t count)
 {
     if (kind == PAP_CONTROLS_BY_BLOCK)
@@ -109,7 +109,7 @@ static const pap_feature *choose_absorbed(const pap_model *model, pap_controls_k
     return widest;
 }
 
-pap_status pap_controls_list(pap_model *model, pap_controls_kind kind, pap_controls *out,
+pap_status pap_controls_list(pap_regression *model, pap_controls_kind kind, pap_controls *out,
                              pap_error *err)
 {
     pap_feature *features;
@@ -150,16 +150,16 @@ static void take_residuals(void *context, size_t task)
     pap_basis_residuals(job->basis, job->columns + first, count, PAP_COLLINEAR, squares);
 }
 
-double **pap_controls_residuals(pap_model *model, const pap_basis *basis, const pap_term *terms,
-                                size_t count)
+double **pap_controls_residuals(pap_regression *model, const pap_basis *basis,
+                                const pap_term *terms, size_t count)
 {
     residual_job job = {basis, terms, count, pap_basis_vectors(&model->arena, basis, count)};
-    pap_pool_run(pap_model_pool(model, count), (count + TERMS_FOR_A_TASK - 1) / TERMS_FOR_A_TASK,
-                 take_residuals, &job);
+    pap_pool_run(pap_regression_pool(model, count),
+                 (count + TERMS_FOR_A_TASK - 1) / TERMS_FOR_A_TASK, take_residuals, &job);
     return job.columns;
 }
 
-static pap_basis absorbing(pap_model *model, const pap_feature *absorbed)
+static pap_basis absorbing(pap_regression *model, const pap_feature *absorbed)
 {
     const uint32_t *group = absorbed->codes;
     if (absorbed->levels > absorbed->label_count) {
@@ -172,18 +172,18 @@ static pap_basis absorbing(pap_model *model, const pap_feature *absorbed)
                            group, absorbed->levels);
 }
 
-pap_basis pap_controls_basis(pap_model *model, const pap_controls *controls)
+pap_basis pap_controls_basis(pap_regression *model, const pap_controls *controls)
 {
     pap_basis basis = absorbing(model, &controls->absorbed);
     double **columns = pap_controls_residuals(model, &basis, controls->terms, controls->count);
     pap_basis_span(&model->arena, &basis, columns, controls->count,
-                   pap_model_pool(model, controls->count));
+                   pap_regression_pool(model, controls->count));
     return basis;
 }
 
 /* The controls whose coefficients, in a regression of `x`, are more than rounding. */
-static pap_names culprits(pap_model *model, const pap_controls *controls, const pap_basis *basis,
-                          const double *x, double squares)
+static pap_names culprits(pap_regression *model, const pap_controls *controls,
+                          const pap_basis *basis, const double *x, double squares)
 {
     const size_t count = controls->count;
     const double *const *columns =
@@ -201,8 +201,8 @@ static pap_names culprits(pap_model *model, const pap_controls *controls, const 
     return names;
 }
 
-pap_status pap_controls_blame(pap_model *model, const pap_controls *controls, const double *values,
-                              const char *name, pap_error *err)
+pap_status pap_controls_blame(pap_regression *model, const pap_controls *controls,
+                              const double *values, const char *name, pap_error *err)
 {
     enum { MOST_NAMED = 10 };
     const pap_basis basis = absorbing(model, &controls->absorbed);
@@ -233,7 +233,7 @@ pap_status pap_controls_blame(pap_model *model, const pap_controls *controls, co
                     name, pap_names_join(&model->arena, &names));
 }
 
-pap_status pap_controls_exposure(pap_model *model, const pap_controls *controls,
+pap_status pap_controls_exposure(pap_regression *model, const pap_controls *controls,
                                  const pap_basis *basis, double **out, pap_error *err)
 {
     *out = pap_basis_take(&model->arena, basis, model->exposure);

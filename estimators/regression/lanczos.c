@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "estimators/regression/vector.h"
-#include "schema/base/memory.h"
 
 /* After as many steps as there are rows the answer is exact, so the arrays have that room. */
 typedef struct {

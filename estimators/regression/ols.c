@@ -9,7 +9,7 @@ typedef struct {
     const double *outcome;
 } partialled;
 
-static double redrawn(const pap_model *model, const void *context, const pap_view *view)
+static double redrawn(const pap_regression *model, const void *context, const pap_view *view)
 {
     (void)model;
     const partialled *fixed = context;
@@ -21,13 +21,14 @@ static double redrawn(const pap_model *model, const void *context, const pap_vie
     return squares > 0 ? cross / squares : NAN;
 }
 
-void pap_ols_randomization(const pap_model *model, const pap_basis *basis, const double *outcome,
-                           pap_fit *fit)
+void pap_ols_randomization(const pap_regression *model, const pap_basis *basis,
+                           const double *outcome, pap_fit *fit)
 {
     pap_randomization_test(model, redrawn, &(partialled){basis, outcome}, fit);
 }
 
-pap_status pap_ols(pap_model *model, const pap_controls *controls, pap_fit *fit, pap_error *err)
+pap_status pap_ols(pap_regression *model, const pap_controls *controls, pap_fit *fit,
+                   pap_error *err)
 {
     const pap_basis basis = pap_controls_basis(model, controls);
     double *d;
@@ -40,7 +41,7 @@ pap_status pap_ols(pap_model *model, const pap_controls *controls, pap_fit *fit,
     return PAP_OK;
 }
 
-void pap_ols_check_shares(pap_model *model, pap_fit *fit)
+void pap_ols_check_shares(pap_regression *model, pap_fit *fit)
 {
     const size_t blocks = model->layout->blocks;
     if (blocks == 1 || model->job->frame->plan->design.type != PAP_COMPLETE)

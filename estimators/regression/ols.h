@@ -8,16 +8,16 @@
 #define PAP_REGRESSION_OPTIONS                                                                     \
     PAP_SE_OPTION, PAP_FIXED_EFFECTS_OPTION, PAP_WEIGHTS_OPTION, PAP_INFERENCE_OPTIONS
 
-PAP_MUST_USE pap_status pap_ols(pap_model *model, const pap_controls *controls, pap_fit *fit,
+PAP_MUST_USE pap_status pap_ols(pap_regression *model, const pap_controls *controls, pap_fit *fit,
                                 pap_error *err);
 
 /* The randomisation test of the treatment's slope, given the `outcome`'s residuals. */
-void pap_ols_randomization(const pap_model *model, const pap_basis *basis, const double *outcome,
-                           pap_fit *fit);
+void pap_ols_randomization(const pap_regression *model, const pap_basis *basis,
+                           const double *outcome, pap_fit *fit);
 
 /* Block dummies weight each block by the variance of its treatment. Weakens the promise if the
  * blocks' shares treated differ by more than a draw's rounding. */
-void pap_ols_check_shares(pap_model *model, pap_fit *fit);
+void pap_ols_check_shares(pap_regression *model, pap_fit *fit);
 
 /* A row's `resolve`, for PAP_REGRESSION_OPTIONS. */
 PAP_MUST_USE pap_status pap_resolve_regression(const pap_plan *plan,

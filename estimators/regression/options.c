@@ -1,5 +1,5 @@
 /* The checks and defaults that several rows' options share. */
-#include "estimators/regression/model.h"
+#include "estimators/regression/regression.h"
 
 #include <string.h>
 

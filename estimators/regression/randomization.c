@@ -11,7 +11,7 @@ typedef struct {
 } tally;
 
 typedef struct {
-    const pap_model *model;
+    const pap_regression *model;
     pap_statistic statistic;
     const void *context;
     pap_redraw redraw;
@@ -21,7 +21,7 @@ typedef struct {
     tally *tallies;
 } trial;
 
-static double strength(const pap_model *model, double estimate)
+static double strength(const pap_regression *model, double estimate)
 {
     const pap_alternative alternative = model->job->hypothesis->alternative;
     return alternative == PAP_TWO_SIDED ? fabs(estimate)
@@ -29,7 +29,7 @@ static double strength(const pap_model *model, double estimate)
                                         : estimate;
 }
 
-static void advance(const pap_model *model, size_t added, size_t done)
+static void advance(const pap_regression *model, size_t added, size_t done)
 {
     const pap_services *services = model->job->services;
     if (services && services->progress)
@@ -39,7 +39,7 @@ static void advance(const pap_model *model, size_t added, size_t done)
 static void draw_some(void *context, size_t task)
 {
     const trial *all = context;
-    const pap_model *model = all->model;
+    const pap_regression *model = all->model;
     const pap_layout *layout = model->layout;
     unsigned char *arms = pap_alloc(layout->clusters, 1);
     double *d = pap_alloc(layout->rows, sizeof *d);
@@ -61,8 +61,8 @@ static void draw_some(void *context, size_t task)
     advance(model, 0, 1);
 }
 
-void pap_randomization_test(const pap_model *model, pap_statistic statistic, const void *context,
-                            pap_fit *fit)
+void pap_randomization_test(const pap_regression *model, pap_statistic statistic,
+                            const void *context, pap_fit *fit)
 {
     if (!pap_json_is(model->options, "inference", "randomization"))
         return;

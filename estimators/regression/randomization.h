@@ -2,7 +2,7 @@
 #ifndef PAP_RANDOMIZATION_H
 #define PAP_RANDOMIZATION_H
 
-#include "estimators/regression/model.h"
+#include "estimators/regression/regression.h"
 
 enum { PAP_MAX_REDRAWS = 1000000, PAP_DEFAULT_REDRAWS = 9999 };
 
@@ -17,11 +17,12 @@ enum { PAP_MAX_REDRAWS = 1000000, PAP_DEFAULT_REDRAWS = 9999 };
     }
 
 /* The estimate under the treatment in `view`, or NaN if there is none. Called from any thread. */
-typedef double (*pap_statistic)(const pap_model *model, const void *context, const pap_view *view);
+typedef double (*pap_statistic)(const pap_regression *model, const void *context,
+                                const pap_view *view);
 
 /* Sets the fit's p if the options ask for it. Call it once the fit has its standard error. */
-void pap_randomization_test(const pap_model *model, pap_statistic statistic, const void *context,
-                            pap_fit *fit);
+void pap_randomization_test(const pap_regression *model, pap_statistic statistic,
+                            const void *context, pap_fit *fit);
 
 PAP_MUST_USE pap_status pap_resolve_inference(const pap_plan *plan,
                                               const pap_hypothesis *hypothesis, const char *path,

@@ -2,14 +2,14 @@
 
 #include "estimators/regression/vector.h"
 
-double *pap_outcome_residuals(pap_model *model, const pap_basis *basis)
+double *pap_outcome_residuals(pap_regression *model, const pap_basis *basis)
 {
     double *y = pap_basis_take(&model->arena, basis, model->view.y);
     pap_basis_residual(basis, y, 1e-22);
     return y;
 }
 
-pap_piece pap_slope(pap_model *model, const pap_basis *basis, const pap_residuals *residuals,
+pap_piece pap_slope(pap_regression *model, const pap_basis *basis, const pap_residuals *residuals,
                     pap_fit *fit)
 {
     const pap_vector_ops *ops = pap_vectors();
@@ -25,14 +25,14 @@ pap_piece pap_slope(pap_model *model, const pap_basis *basis, const pap_residual
     return piece;
 }
 
-void pap_slope_report(pap_model *model, const pap_piece *piece, pap_fit *fit)
+void pap_slope_report(pap_regression *model, const pap_piece *piece, pap_fit *fit)
 {
-    double *scores = model->job->wants_scores ? pap_model_scores(model, NULL) : NULL;
-    pap_model_report(model, pap_model_sandwich(model, piece, 1, scores), scores, fit);
+    double *scores = model->job->wants_scores ? pap_regression_scores(model, NULL) : NULL;
+    pap_regression_report(model, pap_regression_sandwich(model, piece, 1, scores), scores, fit);
 }
 
 /* The effective F of Montiel Olea and Pflueger (2013): with one instrument, the robust F. */
-static void report_strength(pap_model *model, pap_piece *stage, size_t first, double explained,
+static void report_strength(pap_regression *model, pap_piece *stage, size_t first, double explained,
                             pap_fit *fit)
 {
     const pap_sandwich_kind kind = model->layout->clustered ? PAP_CR1 : PAP_HC1;
@@ -45,17 +45,20 @@ static void report_strength(pap_model *model, pap_piece *stage, size_t first, do
         return;
     json_object_set_new(fit->details, "first_stage_f", pap_json_number(explained / noise));
     if (explained < 10 * noise)
-        pap_model_warn(fit, "The instruments are weak (first-stage F below 10), so the estimate is "
+        pap_regression_warn(fit,
+                            "The instruments are weak (first-stage F below 10), so the estimate is "
                             "biased and its usual interval too narrow.");
 }
 
-pap_status pap_first_stage(pap_model *model, const pap_basis *basis, double *const *instruments,
-                           size_t count, pap_residuals *residuals, pap_fit *fit, pap_error *err)
+pap_status pap_first_stage(pap_regression *model, const pap_basis *basis,
+                           double *const *instruments, size_t count, pap_residuals *residuals,
+                           pap_fit *fit, pap_error *err)
 {
     const pap_vector_ops *ops = pap_vectors();
     const size_t n = basis->n;
     pap_piece stage = {*basis, NULL, pap_basis_copy(&model->arena, basis, residuals->exposure)};
-    pap_basis_span(&model->arena, &stage.basis, instruments, count, pap_model_pool(model, count));
+    pap_basis_span(&model->arena, &stage.basis, instruments, count,
+                   pap_regression_pool(model, count));
     if (stage.basis.rank == basis->rank)
         return pap_fail(err, PAP_EINPUT,
                         "no instrument varies once the controls, blocks and fixed effects are "

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 /* Line i holds entries starts[i] up to ends[i]. */
 typedef struct {

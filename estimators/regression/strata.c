@@ -16,7 +16,7 @@ static void split_arms(pap_arena *arena, const pap_view *view, const pap_sample 
     strata->n[1] = n;
 }
 
-static void total_arm(pap_arena *arena, const pap_model *model, pap_strata *strata, int arm)
+static void total_arm(pap_arena *arena, const pap_regression *model, pap_strata *strata, int arm)
 {
     const pap_layout *layout = model->layout;
     bool *seen = layout->clustered ? PAP_NEW(arena, bool, layout->clusters) : NULL;
@@ -40,7 +40,7 @@ static void total_arm(pap_arena *arena, const pap_model *model, pap_strata *stra
     }
 }
 
-pap_strata pap_strata_build(pap_arena *arena, const pap_model *model, const pap_view *view,
+pap_strata pap_strata_build(pap_arena *arena, const pap_regression *model, const pap_view *view,
                             const pap_sample *sample)
 {
     const size_t count = model->layout->blocks;
@@ -67,7 +67,7 @@ bool pap_stratum_is_small(const pap_stratum *block)
     return block->clusters[0] == 1 || block->clusters[1] == 1;
 }
 
-pap_piece pap_strata_piece(pap_arena *arena, const pap_model *model, const pap_strata *strata,
+pap_piece pap_strata_piece(pap_arena *arena, const pap_regression *model, const pap_strata *strata,
                            int arm)
 {
     const pap_layout *layout = model->layout;
@@ -86,7 +86,7 @@ pap_piece pap_strata_piece(pap_arena *arena, const pap_model *model, const pap_s
     return piece;
 }
 
-static void score_small(const pap_model *model, const pap_strata *strata, double *scores)
+static void score_small(const pap_regression *model, const pap_strata *strata, double *scores)
 {
     const pap_layout *layout = model->layout;
     for (size_t i = 0; i < strata->n[1]; i++) {
@@ -99,7 +99,7 @@ static void score_small(const pap_model *model, const pap_strata *strata, double
     }
 }
 
-pap_spread pap_strata_small(const pap_model *model, const pap_strata *strata, double *scores)
+pap_spread pap_strata_small(const pap_regression *model, const pap_strata *strata, double *scores)
 {
     const pap_stratum *end = strata->blocks + model->layout->blocks;
     double count = 0, sum = 0, squares = 0;

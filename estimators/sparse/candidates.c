@@ -7,7 +7,7 @@
 #include "estimators/regression/vector.h"
 
 /* The sample's clusters, dealt in turn in an order that the seed draws. Returns each one's fold. */
-static uint32_t *deal_clusters(const pap_model *model)
+static uint32_t *deal_clusters(const pap_regression *model)
 {
     const pap_layout *layout = model->layout;
     const pap_labelling labelling = {&model->job->seed, "penalty", layout->cluster_labels,
@@ -25,7 +25,7 @@ static uint32_t *deal_clusters(const pap_model *model)
 
 static void sort_into_folds(pap_candidates *candidates)
 {
-    pap_model *model = candidates->model;
+    pap_regression *model = candidates->model;
     const pap_sample *sample = &model->sample;
     uint32_t *fold = deal_clusters(model);
     uint32_t *rows = PAP_NEW(&model->arena, uint32_t, sample->count);
@@ -40,19 +40,19 @@ static void sort_into_folds(pap_candidates *candidates)
 }
 
 /* The dummies of a category with two levels are one column twice over, so the first is left out. */
-static size_t add_terms(const pap_model *model, const pap_features *features, bool may_keep,
+static size_t add_terms(const pap_regression *model, const pap_features *features, bool may_keep,
                         pap_term *out)
 {
     size_t count = 0;
     for (const pap_term *term = features->terms; term < features->terms + features->term_count;
          term++)
         if (!(term->feature->levels == 2 && term->level == 0) &&
-            !(may_keep && pap_model_keeps(model, term->feature->name)))
+            !(may_keep && pap_regression_keeps(model, term->feature->name)))
             out[count++] = *term;
     return count;
 }
 
-pap_status pap_candidates_take(pap_model *model, const pap_features *instruments,
+pap_status pap_candidates_take(pap_regression *model, const pap_features *instruments,
                                pap_candidates *out, pap_error *err)
 {
     const pap_sample *sample = &model->sample;
@@ -117,7 +117,7 @@ static void cross_some(void *context, size_t task)
 
 void pap_candidates_cross(const pap_candidates *candidates, const pap_crossing *crossing)
 {
-    pap_pool_run(pap_model_pool(candidates->model, crossing->width),
+    pap_pool_run(pap_regression_pool(candidates->model, crossing->width),
                  (crossing->width + COLUMNS_FOR_A_TASK - 1) / COLUMNS_FOR_A_TASK, cross_some,
                  &(cross_job){candidates->columns, crossing});
 }
@@ -164,13 +164,13 @@ pap_controls pap_candidates_controls(const pap_candidates *candidates, const boo
 
 pap_basis pap_candidates_basis(const pap_candidates *candidates, const bool *chosen)
 {
-    pap_model *model = candidates->model;
+    pap_regression *model = candidates->model;
     pap_basis basis = candidates->basis;
     double **columns = PAP_NEW(&model->arena, double *, candidates->covariates);
     size_t count = 0;
     for (size_t j = 0; j < candidates->covariates; j++)
         if (chosen[j])
             columns[count++] = pap_basis_copy(&model->arena, &basis, candidates->columns[j]);
-    pap_basis_span(&model->arena, &basis, columns, count, pap_model_pool(model, count));
+    pap_basis_span(&model->arena, &basis, columns, count, pap_regression_pool(model, count));
     return basis;
 }

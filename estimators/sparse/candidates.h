@@ -8,7 +8,7 @@
 enum { PAP_PENALTY_FOLDS = 10 };
 
 typedef struct {
-    pap_model *model;
+    pap_regression *model;
     pap_controls kept;
     pap_basis basis; /* of those */
     size_t clusters; /* in the sample */
@@ -24,7 +24,7 @@ typedef struct {
 } pap_candidates;
 
 /* May reorder the model's sample. `instruments` may be NULL. */
-PAP_MUST_USE pap_status pap_candidates_take(pap_model *model, const pap_features *instruments,
+PAP_MUST_USE pap_status pap_candidates_take(pap_regression *model, const pap_features *instruments,
                                             pap_candidates *out, pap_error *err);
 
 /* out[v][j] = the product of vectors[v] and column j, in some rows, for j below `width`. */

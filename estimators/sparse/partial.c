@@ -58,7 +58,7 @@ static bool is_determined(const pap_candidates *candidates, const double *d)
            fits_exactly(candidates, d, basis->n);
 }
 
-pap_status pap_partial_out(pap_model *model, const pap_features *instruments, pap_partial *out,
+pap_status pap_partial_out(pap_regression *model, const pap_features *instruments, pap_partial *out,
                            pap_error *err)
 {
     pap_candidates *candidates = &out->candidates;
@@ -86,9 +86,9 @@ void pap_partial_report(const pap_partial *partial, const pap_basis *basis,
                         const pap_residuals *residuals, double spared, pap_fit *fit)
 {
     const pap_candidates *candidates = &partial->candidates;
-    pap_model *model = candidates->model;
+    pap_regression *model = candidates->model;
     const pap_piece piece = pap_slope(model, basis, residuals, fit);
-    double *scores = pap_model_scores(model, NULL);
+    double *scores = pap_regression_scores(model, NULL);
     pap_piece_scores(&piece, model->layout, scores);
     pap_spread spread;
     if (model->layout->clustered) {
@@ -98,7 +98,7 @@ void pap_partial_report(const pap_partial *partial, const pap_basis *basis,
         spread = pap_sandwich_of_scores(model->layout, scores, candidates->clusters);
         spread.variance *= left > 1 ? (n - spared) / left : NAN;
     }
-    pap_model_report(model, spread, scores, fit);
+    pap_regression_report(model, spread, scores, fit);
     pap_ols_check_shares(model, fit);
     json_object_set_new(
         fit->details, "selected",

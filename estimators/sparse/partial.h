@@ -21,7 +21,7 @@ typedef struct {
 } pap_partial;
 
 /* `instruments` may be NULL. Controls that determine the exposure are bad input. */
-PAP_MUST_USE pap_status pap_partial_out(pap_model *model, const pap_features *instruments,
+PAP_MUST_USE pap_status pap_partial_out(pap_regression *model, const pap_features *instruments,
                                         pap_partial *out, pap_error *err);
 
 /* As pap_post_lasso_fit, noting what it selects. */

@@ -106,7 +106,7 @@ static void load_some(void *context, size_t task)
 static void load(selection *job)
 {
     const size_t width = job->data.count;
-    pap_pool_run(pap_model_pool(job->regressand.candidates->model, width),
+    pap_pool_run(pap_regression_pool(job->regressand.candidates->model, width),
                  (width + COLUMNS_FOR_A_TASK - 1) / COLUMNS_FOR_A_TASK, load_some, job);
 }
 
@@ -168,7 +168,7 @@ static bool cross_validated(selection *job)
 pap_status pap_post_lasso_fit(const pap_candidates *candidates, size_t width, const double *y,
                               const char *name, pap_post_lasso *out, pap_error *err)
 {
-    pap_model *model = candidates->model;
+    pap_regression *model = candidates->model;
     const size_t n = candidates->basis.n;
     const double total = pap_vectors()->dot(y, y, n);
     *out = (pap_post_lasso){PAP_NEW(&model->arena, bool, candidates->count),

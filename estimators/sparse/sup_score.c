@@ -8,8 +8,8 @@
 /* The paper's constant c. */
 static const double slack = 1.1;
 
-pap_moments pap_moments_of(const pap_model *model, const pap_basis *basis, const double *instrument,
-                           const double *outcome, const double *exposure)
+pap_moments pap_moments_of(const pap_regression *model, const pap_basis *basis,
+                           const double *instrument, const double *outcome, const double *exposure)
 {
     const pap_vector_ops *ops = pap_vectors();
     const size_t clusters = model->layout->clusters;
@@ -40,7 +40,7 @@ static bool groups_hold_whole_clusters(const pap_layout *layout, const pap_basis
     return i == basis->n;
 }
 
-double pap_moments_shortfall(const pap_model *model, const pap_basis *basis, size_t clusters)
+double pap_moments_shortfall(const pap_regression *model, const pap_basis *basis, size_t clusters)
 {
     size_t lost = basis->groups_used - 1;
     if (!model->layout->clustered)

@@ -4,7 +4,7 @@
 #ifndef PAP_SUP_SCORE_H
 #define PAP_SUP_SCORE_H
 
-#include "estimators/regression/model.h"
+#include "estimators/regression/regression.h"
 
 /* With a and b a cluster's totals of instrument times outcome and times exposure: their sums, and
  * the sums of their products. */
@@ -23,11 +23,11 @@ typedef struct {
 } pap_sup_score;
 
 /* All the vectors are residuals of `basis`. */
-pap_moments pap_moments_of(const pap_model *model, const pap_basis *basis, const double *instrument,
-                           const double *outcome, const double *exposure);
+pap_moments pap_moments_of(const pap_regression *model, const pap_basis *basis,
+                           const double *instrument, const double *outcome, const double *exposure);
 
 /* How far the sums of squared scores fall short because the basis was fitted: at least 1. */
-double pap_moments_shortfall(const pap_model *model, const pap_basis *basis, size_t clusters);
+double pap_moments_shortfall(const pap_regression *model, const pap_basis *basis, size_t clusters);
 
 /* Instruments whose moments are all 0 do not count. */
 pap_sup_score pap_sup_score_test(pap_arena *arena, const pap_moments *moments, size_t count,

@@ -2,7 +2,7 @@
 #ifndef PAP_ANALYSIS_STEPS_H
 #define PAP_ANALYSIS_STEPS_H
 
-#include "mechanism/analysis.h"
+#include "mechanism/analysis/analysis.h"
 
 /* As pap_hypothesis_promise, once it is known whether the plan's scripts came before the draw. */
 pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypothesis,

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "mechanism/analysis.h"
+#include "mechanism/analysis/analysis.h"
 
 /* If this many draws fail before one succeeds, the fault is the plan's or the file's. */
 enum { FIRST_DRAWS = 10 };

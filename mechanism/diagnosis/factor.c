@@ -1,9 +1,9 @@
 #include "mechanism/diagnosis/factor.h"
 
+#include "data/csv_writer.h"
 #include "estimators/design/assignment.h"
-#include "schema/table/csv_writer.h"
 
-static void list_blocks(pap_arena *arena, pap_factor *factor)
+static void list_blocks(pap_arena *arena, pap_outcome_factor *factor)
 {
     const double *everyone = PAP_NEW(arena, double, factor->units.rows);
     factor->blocks = pap_redraw_build(arena, &factor->units, everyone, NAN);
@@ -12,8 +12,8 @@ static void list_blocks(pap_arena *arena, pap_factor *factor)
 
 /* The labels go through a file's text, so that they mean what they would in the study's data. */
 pap_status pap_factor_drawn(pap_arena *arena, const pap_layout *layout, const pap_design *design,
-                            const char *name, unsigned want, pap_table **labels, pap_factor *out,
-                            pap_error *err)
+                            const char *name, unsigned want, pap_table **labels,
+                            pap_outcome_factor *out, pap_error *err)
 {
     pap_csv_writer file = {0};
     pap_buffer_puts(&file.text, "place,arm\n");
@@ -30,7 +30,8 @@ pap_status pap_factor_drawn(pap_arena *arena, const pap_layout *layout, const pa
     if (status != PAP_OK)
         return status;
     (*labels)->columns->name = name;
-    *out = (pap_factor){*design, PAP_NEW(arena, const pap_column *, 1), 1, .units = *layout};
+    *out =
+        (pap_outcome_factor){*design, PAP_NEW(arena, const pap_column *, 1), 1, .units = *layout};
     out->sources[0] = (*labels)->columns;
     list_blocks(arena, out);
     return PAP_OK;
@@ -49,10 +50,10 @@ static bool differ(const pap_column *column, size_t row, size_t other)
                          : column->numbers[row] != column->numbers[other];
 }
 
-pap_factor pap_factor_shuffled(pap_arena *arena, const pap_layout *layout,
-                               const pap_column **columns, size_t count)
+pap_outcome_factor pap_factor_shuffled(pap_arena *arena, const pap_layout *layout,
+                                       const pap_column **columns, size_t count)
 {
-    pap_factor factor = {.sources = columns, .source_count = count, .units = *layout};
+    pap_outcome_factor factor = {.sources = columns, .source_count = count, .units = *layout};
     uint32_t *stand_in = PAP_NEW(arena, uint32_t, layout->rows);
     for (uint32_t row = 0; row < layout->rows; row++)
         stand_in[layout->cluster[row]] = row;
@@ -75,8 +76,8 @@ pap_factor pap_factor_shuffled(pap_arena *arena, const pap_layout *layout,
 }
 
 /* The donors that these `count` units share out among themselves. */
-static void deal(const pap_factor *factor, const uint32_t *units, size_t count, pap_random *random,
-                 uint32_t *donors)
+static void deal(const pap_outcome_factor *factor, const uint32_t *units, size_t count,
+                 pap_random *random, uint32_t *donors)
 {
     if (factor->stand_in) {
         for (size_t i = 0; i < count; i++)
@@ -90,7 +91,7 @@ static void deal(const pap_factor *factor, const uint32_t *units, size_t count, 
             *donors++ = arm;
 }
 
-uint32_t *pap_factor_draw(pap_arena *arena, const pap_factor *factor, pap_random *random)
+uint32_t *pap_factor_draw(pap_arena *arena, const pap_outcome_factor *factor, pap_random *random)
 {
     const pap_layout *units = &factor->units;
     const uint32_t *members = factor->blocks.members;

@@ -15,19 +15,20 @@ typedef struct {
     pap_layout units; /* its clusters are what is assigned */
     pap_redraw blocks;
     const uint32_t *stand_in; /* for each unit, a row that holds its treatment */
-} pap_factor;
+} pap_outcome_factor;
 
 /* Draws the column `name` with the design's arms, as a file would give it for `want`. */
 PAP_MUST_USE pap_status pap_factor_drawn(pap_arena *arena, const pap_layout *layout,
                                          const pap_design *design, const char *name, unsigned want,
-                                         pap_table **labels, pap_factor *out, pap_error *err);
+                                         pap_table **labels, pap_outcome_factor *out,
+                                         pap_error *err);
 
 /* Shuffles these columns by cluster, or by row if the first varies within a cluster. */
-pap_factor pap_factor_shuffled(pap_arena *arena, const pap_layout *layout,
-                               const pap_column **columns, size_t count);
+pap_outcome_factor pap_factor_shuffled(pap_arena *arena, const pap_layout *layout,
+                                       const pap_column **columns, size_t count);
 
 /* Each row's donor. */
-uint32_t *pap_factor_draw(pap_arena *arena, const pap_factor *factor, pap_random *random);
+uint32_t *pap_factor_draw(pap_arena *arena, const pap_outcome_factor *factor, pap_random *random);
 
 /* The column whose row i is row donors[i] of `source`. */
 pap_column pap_column_take(pap_arena *arena, const pap_column *source, const uint32_t *donors,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "estimators/design/uses.h"
-#include "mechanism/columns.h"
+#include "mechanism/plan/columns.h"
 
 typedef struct {
     const pap_plan *plan;
@@ -98,7 +98,7 @@ static void add_shuffled(reading *job, const pap_names *names)
     const pap_column **columns = PAP_NEW(&pilot->arena, const pap_column *, names->count);
     for (size_t i = 0; i < names->count; i++)
         columns[i] = pap_table_column(pilot->table, names->items[i]);
-    pap_factor *factor = &pilot->lotteries[pilot->lottery_count++].factor;
+    pap_outcome_factor *factor = &pilot->lotteries[pilot->lottery_count++].factor;
     *factor = pap_factor_shuffled(&pilot->arena, &job->layout, columns, names->count);
     NOTE(pilot, "The file's values of %s are shuffled%s%s.", pap_names_join(&pilot->arena, names),
          names->count > 1 ? " together" : "", manner(&factor->units, job->layout.clustered));
@@ -199,7 +199,7 @@ static pap_status build_frame(reading *job, pap_error *err)
     pap_random random;
     pap_random_start(&random, &(pap_digest){{0}}, 0);
     const pap_column *drawn = pap_pilot_draw(&pilot->arena, pilot, &random);
-    const pap_factor *last = &pilot->lotteries[pilot->lottery_count - 1].factor;
+    const pap_outcome_factor *last = &pilot->lotteries[pilot->lottery_count - 1].factor;
     pap_table *table = PAP_NEW(&pilot->arena, pap_table, 1);
     *table = *pilot->table;
     table->arena = (pap_arena){0};

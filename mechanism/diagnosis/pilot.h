@@ -5,7 +5,7 @@
 #include "mechanism/diagnosis/takeup.h"
 
 typedef struct {
-    pap_factor factor;
+    pap_outcome_factor factor;
     pap_takeup *takeups; /* one for each source */
     pap_table *labels;   /* of a drawn factor */
 } pap_lottery;

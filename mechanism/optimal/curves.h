@@ -3,7 +3,7 @@
 #ifndef PAP_CURVES_H
 #define PAP_CURVES_H
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 #include "schema/option.h"
 
 typedef enum {

@@ -43,11 +43,11 @@ const pap_option pap_problem_options[] = {
      .min = 3, .max = INFINITY},
     {0}};
 
-static pap_status check_keys(const json_t *json, pap_model model, pap_error *err)
+static pap_status check_keys(const json_t *json, pap_statistic_model model, pap_error *err)
 {
     static const struct {
         const char *key;
-        pap_model model;
+        pap_statistic_model model;
         bool required;
     } keys[] = {{"null", PAP_MODEL_BINARY, true},
                 {"prior", PAP_MODEL_BINARY, true},
@@ -186,7 +186,7 @@ pap_status pap_problem_read(pap_arena *arena, json_t *json, pap_problem *out, pa
     if (pap_options_apply(pap_problem_options, NULL, "", json, err) != PAP_OK)
         return PAP_EINPUT;
     const size_t n = json_array_size(json_object_get(json, "availability"));
-    *out = (pap_problem){.model = (pap_model)pap_option_choice(json, "model", models),
+    *out = (pap_problem){.model = (pap_statistic_model)pap_option_choice(json, "model", models),
                          .monotone = pap_json_flag(json, "monotone"),
                          .alpha = pap_json_double(json, "alpha"),
                          .cells.axes = n};

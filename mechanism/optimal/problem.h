@@ -2,18 +2,18 @@
 #ifndef PAP_PROBLEM_H
 #define PAP_PROBLEM_H
 
+#include "base/memory.h"
 #include "estimators/numeric/cells.h"
-#include "schema/base/memory.h"
 #include "schema/option.h"
 
-typedef enum { PAP_MODEL_BINARY, PAP_MODEL_NORMAL } pap_model;
+typedef enum { PAP_MODEL_BINARY, PAP_MODEL_NORMAL } pap_statistic_model;
 
 enum { PAP_MAX_NORMALS = 5, PAP_MAX_STEPS = 2048 };
 
 /* Normal statistics are in units of their null standard deviations, `scale`. A binary one is a z
  * too, with a single cut that it passes with chance `null`. */
 typedef struct {
-    pap_model model;
+    pap_statistic_model model;
     bool monotone;
     double alpha;
     pap_cells cells;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "estimators/numeric/cells.h"
-#include "schema/base/memory.h"
 
 pap_status pap_covariance_read(const json_t *rows, size_t count, const char *path, double *matrix,
                                pap_error *err)

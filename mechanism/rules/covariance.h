@@ -2,7 +2,7 @@
 #ifndef PAP_COVARIANCE_H
 #define PAP_COVARIANCE_H
 
-#include "schema/base/json.h"
+#include "base/json.h"
 
 #define PAP_MATRIX_SCHEMA                                                                          \
     "{\"type\": \"array\", \"items\": {\"type\": \"array\", \"items\": {\"type\": \"number\"}}}"

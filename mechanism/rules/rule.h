@@ -2,8 +2,8 @@
 #ifndef PAP_RULE_H
 #define PAP_RULE_H
 
+#include "base/check.h"
 #include "mechanism/rules/family.h"
-#include "schema/check.h"
 
 typedef struct {
     const char *name, *help;

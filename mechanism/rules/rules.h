@@ -2,7 +2,7 @@
 #ifndef PAP_RULES_H
 #define PAP_RULES_H
 
-#include "schema/check.h"
+#include "base/check.h"
 #include "schema/result.h"
 
 /* Checks test->json against pap_test_options and its rule's row, and writes in the defaults.

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "base/buffer.h"
 #include "mechanism/selection/bounded.h"
 #include "mechanism/selection/search.h"
-#include "schema/base/buffer.h"
 
 /* With less variance than this to save, adapting would move the estimate by no digit that counts.
  */

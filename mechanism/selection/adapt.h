@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#include "schema/base/error.h"
+#include "base/error.h"
 
 enum { PAP_ADAPT_MAX_RESTRICTED = 3 };
 

@@ -2,7 +2,7 @@
 #ifndef PAP_BOUNDED_H
 #define PAP_BOUNDED_H
 
-#include "schema/base/error.h"
+#include "base/error.h"
 
 /* The least worst mean squared error that any rule has: the oracle's. It is exactly 0 at 0, and
  * tends to 1. The curve is solved once, on first use. */

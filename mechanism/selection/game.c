@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "mechanism/selection/newton.h"
-#include "schema/base/memory.h"
 
 typedef struct {
     const pap_game *game;

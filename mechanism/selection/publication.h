@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
+#include "base/pool.h"
 #include "mechanism/selection/screen.h"
-#include "schema/base/pool.h"
 
 typedef struct {
     size_t count;

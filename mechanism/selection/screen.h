@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
+#include "base/memory.h"
 #include "mechanism/selection/truncated.h"
-#include "schema/base/memory.h"
 
 enum { PAP_SCREEN_MAX_CUTOFFS = 20 };
 

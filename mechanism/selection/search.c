@@ -4,7 +4,7 @@
 #include <gsl/gsl_roots.h>
 #include <stdbool.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 double pap_search_root(gsl_function function, double low, double high, double tolerance)
 {

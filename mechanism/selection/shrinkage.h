@@ -7,8 +7,8 @@
 #ifndef PAP_SHRINKAGE_H
 #define PAP_SHRINKAGE_H
 
+#include "base/memory.h"
 #include "mechanism/selection/game.h"
-#include "schema/base/memory.h"
 
 enum { PAP_MAX_BIAS_AXES = 3, PAP_MAX_LEVELS = 256 };
 

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "estimators/numeric/multinormal.h"
 #include "mechanism/selection/search.h"
-#include "schema/base/memory.h"
 
 /* A slope or a gap below this, in standard errors, is rounding. */
 static const double nothing = 1e-11;

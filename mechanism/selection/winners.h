@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
+#include "base/pool.h"
 #include "mechanism/selection/truncated.h"
-#include "schema/base/pool.h"
 
 typedef struct {
     size_t count;

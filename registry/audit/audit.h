@@ -2,8 +2,8 @@
 #ifndef PAP_AUDIT_H
 #define PAP_AUDIT_H
 
+#include "base/pool.h"
 #include "registry/client.h"
-#include "schema/base/pool.h"
 
 /* A study with no published result, or whose embargo is past its promised end. */
 typedef struct {

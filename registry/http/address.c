@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 enum { NETWORK_BYTES = 8, FOUR_AT = 12, LOOPBACK_NETWORK = 127 };
 

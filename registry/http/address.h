@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <sys/socket.h>
 
-#include "schema/base/buffer.h"
+#include "base/buffer.h"
 
 /* Who is charged for a request: an IPv4 address, or an IPv6 network of 64 bits. */
 typedef struct {

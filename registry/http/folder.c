@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "registry/http/protocol.h"
 #include "registry/http/remote.h"
-#include "schema/base/file.h"
 
 static pap_status ask(pap_transport *transport, const char *path, const pap_buffer *body,
                       size_t limit, pap_buffer *out, pap_error *err)

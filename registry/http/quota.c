@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 enum { SETS = 1 << 13, WAYS = 8, HOUR = 3600 };
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/library.h"
 #include "registry/http/gate.h"
 #include "registry/http/service.h"
-#include "schema/base/library.h"
 
 // clang-format off
 #define FUNCTIONS(X) \

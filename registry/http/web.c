@@ -7,9 +7,9 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/library.h"
 #include "registry/http/remote.h"
 #include "registry/keys/text.h"
-#include "schema/base/library.h"
 
 // clang-format off
 #define FUNCTIONS(X) \

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "schema/base/file.h"
+#include "base/file.h"
 
 #define STREAM(name) crypto_secretstream_xchacha20poly1305_##name
 

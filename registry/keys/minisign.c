@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "registry/keys/text.h"
-#include "schema/base/file.h"
 
 typedef struct {
     char algorithm[2];

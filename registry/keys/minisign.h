@@ -2,7 +2,7 @@
 #ifndef PAP_MINISIGN_H
 #define PAP_MINISIGN_H
 
-#include "schema/base/digest.h"
+#include "base/digest.h"
 
 typedef struct {
     unsigned char number[8]; /* minisign's label for the key; anyone can copy it */

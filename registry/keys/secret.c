@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "registry/keys/minisign.h"
 #include "registry/keys/text.h"
-#include "schema/base/file.h"
 
 /* minisign's own cost, 1 GiB of scrypt, is also the most that a file may ask for. */
 #define OPERATIONS crypto_pwhash_scryptsalsa208sha256_OPSLIMIT_SENSITIVE

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "schema/base/digest.h"
+#include "base/digest.h"
 
 bool pap_take_word(const char **at, const char *word)
 {

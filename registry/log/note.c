@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "registry/keys/text.h"
-#include "schema/base/json.h"
 
 #define DASH "\xE2\x80\x94 "
 

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "schema/base/digest.h"
+#include "base/digest.h"
 
 enum { PAP_MAX_ORIGIN_BYTES = 200, PAP_MAX_NOTE_BYTES = 1 << 20 };
 

@@ -1,6 +1,6 @@
 /* A copy of a registry that may be in use. */
+#include "base/file.h"
 #include "registry/store/parts.h"
-#include "schema/base/file.h"
 
 static int copy_pages(sqlite3 *from, const char *path)
 {

@@ -3,9 +3,8 @@
 
 #include "registry/store/parts.h"
 #include "registry/study/wire.h"
-#include "schema/plan.h"
 
-enum { CARD_BYTES = 2000, PLAN_MARKS = 1000000 };
+enum { CARD_BYTES = 2000, PLAN_BYTES = 16 << 20, PLAN_MARKS = 1000000 };
 
 /* A text or a list of texts, as one text. A long one is cut between characters. */
 static const char *joined(pap_arena *arena, const json_t *value)
@@ -27,7 +26,7 @@ static const char *joined(pap_arena *arena, const json_t *value)
 pap_card pap_card_read(pap_arena *arena, const pap_content *plan)
 {
     json_t *object =
-        plan->size <= PAP_PLAN_MAX_BYTES && pap_json_is_within(plan->data, plan->size, PLAN_MARKS)
+        plan->size <= PLAN_BYTES && pap_json_is_within(plan->data, plan->size, PLAN_MARKS)
             ? json_loadb(plan->data, plan->size, 0, NULL)
             : NULL;
     const json_t *about = json_object_get(object, "about");

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "schema/base/memory.h"
+#include "base/memory.h"
 
 enum { WAIT_MILLISECONDS = 60000 };
 

@@ -6,7 +6,7 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
-#include "schema/base/digest.h"
+#include "base/digest.h"
 
 enum { PAP_MAX_QUERIES = 40 };
 

@@ -2,8 +2,8 @@
 #include <sodium.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "registry/store/parts.h"
-#include "schema/base/file.h"
 
 enum { APPLICATION = 0x70617031 /* "pap1" */, FORMAT = 1 };
 

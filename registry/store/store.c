@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "registry/store/parts.h"
-#include "schema/base/file.h"
 
 static pap_store *begin(pap_registry *registry)
 {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "registry/study/wire.h"
-#include "schema/base/file.h"
 
 enum { FORMAT = 1 };
 

@@ -2,9 +2,9 @@
 #ifndef PAP_BUNDLE_H
 #define PAP_BUNDLE_H
 
+#include "base/json.h"
 #include "registry/log/merkle.h"
 #include "registry/study/files.h"
-#include "schema/base/json.h"
 
 enum { PAP_MAX_BUNDLE_BYTES = 1 << 30, PAP_MAX_BUNDLE_ENTRIES = 10000 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "schema/base/json.h"
+#include "base/json.h"
 
 const char *const pap_kinds[] = {"plan",    "amendment",   "roster",  "data",       "result",
                                  "release", "predictions", "publish", "withdrawal", "cosign",

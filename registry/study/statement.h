@@ -2,8 +2,8 @@
 #ifndef PAP_STATEMENT_H
 #define PAP_STATEMENT_H
 
+#include "base/names.h"
 #include "registry/keys/minisign.h"
-#include "schema/base/names.h"
 
 enum {
     PAP_MAX_STATEMENT_BYTES = 30000,

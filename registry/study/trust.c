@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "schema/base/file.h"
+#include "base/file.h"
 
 void pap_trust_add(pap_trust *trust, const pap_verifier_key *key, pap_trust_level level)
 {

@@ -2,8 +2,8 @@
 #ifndef PAP_TRUST_H
 #define PAP_TRUST_H
 
+#include "base/check.h"
 #include "registry/log/note.h"
-#include "schema/check.h"
 
 typedef enum {
     PAP_TRUST_NONE,   /* the key came with the bundle */

@@ -14,10 +14,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/pool.h"
 #include "registry/http/protocol.h"
 #include "registry/http/quota.h"
 #include "registry/store/parts.h"
-#include "schema/base/pool.h"
 
 enum { CLIENTS = 64, PLANS_OF_A_KEY = 4, BATCH = 20000 };
 

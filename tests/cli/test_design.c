@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "mechanism/resolver.h"
+#include "mechanism/plan/resolver.h"
 
 #define NORMAL "'model': 'normal', 'availability': [0.9, 0.5], 'mean': [1, 1], "
 #define BINARY "'model': 'binary', 'null': 0.1, 'prior': {'beta': [1, 1]}, "

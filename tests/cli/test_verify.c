@@ -1,4 +1,4 @@
-/* The editor's desk: reports, policies and batches. */
+/* The editor's workspace: reports, policies and batches. */
 #include "tests/support/paper.h"
 
 #include <string.h>
@@ -85,25 +85,27 @@ static void one_bad_paper_never_stops_a_batch(void **state)
     run_paper("");
     answer(0, "pap export $STUDY -o bundle.json");
     write_text("wrong.csv", "id,n\nhours,1\n");
-    assert_int_equal(shell("mkdir desk").status, 0);
-    write_text("desk/papers.csv", "bundle,data,claims\n../bundle.json,../trial.csv; ../trial.csv,\n"
-                                  "=absent.json,../trial.csv,\n"
-                                  "../bundle.json,../trial.csv,../wrong.csv\n../bundle.json,,\n");
-    const json_t *all = answer(2, "pap verify --batch desk/papers.csv --summary summary.csv");
+    assert_int_equal(shell("mkdir workspace").status, 0);
+    write_text("workspace/papers.csv",
+               "bundle,data,claims\n../bundle.json,../trial.csv; ../trial.csv,\n"
+               "=absent.json,../trial.csv,\n"
+               "../bundle.json,../trial.csv,../wrong.csv\n../bundle.json,,\n");
+    const json_t *all = answer(2, "pap verify --batch workspace/papers.csv --summary summary.csv");
     const char *verdicts[] = {"verified", "bad_input", "refuted", "unproven"};
     for (size_t i = 0; i < PAP_COUNT(verdicts); i++)
         assert_string_equal(text_at(json_array_get(json_at(all, "verdicts"), i), "verdict"),
                             verdicts[i]);
     assert_contains(read_text("summary.csv"), "2,'=absent.json,bad_input");
-    assert_near(
-        number_at(answer(1, "pap verify --batch desk/papers.csv --shard 1/2"), "verdicts.1.row"), 3,
-        0);
-    assert_null(json_at(answer(0, "pap verify --batch desk/papers.csv --shard 9/9"), "verdicts.0"));
-    refused("I/N", "pap verify --batch desk/papers.csv --shard 0/2");
+    assert_near(number_at(answer(1, "pap verify --batch workspace/papers.csv --shard 1/2"),
+                          "verdicts.1.row"),
+                3, 0);
+    assert_null(
+        json_at(answer(0, "pap verify --batch workspace/papers.csv --shard 9/9"), "verdicts.0"));
+    refused("I/N", "pap verify --batch workspace/papers.csv --shard 0/2");
 
     const char *script = source_path("docs/examples/verify-archive.sbatch");
     assert_int_equal(shell("PAP=$PAP_BIN SLURM_ARRAY_TASK_ID=3 SLURM_ARRAY_TASK_MAX=4 sh '%s' "
-                           "desk/papers.csv",
+                           "workspace/papers.csv",
                            script)
                          .status,
                      0);

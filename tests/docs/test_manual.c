@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/command.h"
-#include "schema/base/file.h"
+#include "api/command.h"
+#include "base/file.h"
 
 static void the_tutorial_runs(void **state)
 {
@@ -67,7 +67,7 @@ static void every_link_leads_to_a_file(void **state)
     globfree(&pages);
 }
 
-static void the_schema_accepts_the_examples_and_refuses_slips(void **state)
+static void the_schema_accepts_the_examples_and_refuses_mistakes(void **state)
 {
     (void)state;
     answer(0, "pap schema -o schema.json");
@@ -99,6 +99,6 @@ int main(void)
         scratch_test(the_tutorial_runs), scratch_test(the_demo_runs),
         scratch_test(every_command_has_help_a_manual_entry_and_completion),
         scratch_test(every_link_leads_to_a_file),
-        scratch_test(the_schema_accepts_the_examples_and_refuses_slips)};
+        scratch_test(the_schema_accepts_the_examples_and_refuses_mistakes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 /* Any private table or manifest is refused, or read into one that can be used and written again. */
 #include <assert.h>
 
-#include "mechanism/workflow/manifest.h"
-#include "mechanism/workflow/pack.h"
+#include "study/files/manifest.h"
+#include "study/files/pack.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -2,12 +2,12 @@
 #include <assert.h>
 #include <gsl/gsl_errno.h>
 
-#include "cli/html/page.h"
-#include "cli/reports/plan_page.h"
-#include "mechanism/columns.h"
-#include "mechanism/resolver.h"
+#include "mechanism/plan/columns.h"
+#include "mechanism/plan/resolver.h"
 #include "mechanism/rules/rules.h"
-#include "mechanism/workflow/changes.h"
+#include "report/html/page.h"
+#include "report/plan/plan_page.h"
+#include "study/plan/changes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

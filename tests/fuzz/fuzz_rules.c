@@ -1,6 +1,6 @@
 /* Any test of three hypotheses is refused, or else described, proved and decided. */
 
-#include "mechanism/resolver.h"
+#include "mechanism/plan/resolver.h"
 #include "mechanism/rules/rules.h"
 
 static const char PLAN[] =

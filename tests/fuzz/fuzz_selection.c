@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "api/command.h"
 
 extern const pap_command pap_command_adapt, pap_command_screen, pap_command_publication,
     pap_command_winners;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "schema/table/table.h"
+#include "data/table.h"
 
 static void check_column(const pap_column *column, size_t rows)
 {

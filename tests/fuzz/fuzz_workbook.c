@@ -1,6 +1,6 @@
 /* The input is a worksheet's rows, so that mutations get past the archive's checksums. */
+#include "data/table.h"
 #include "schema/claims.h"
-#include "schema/table/table.h"
 #include "tests/support/workbook.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

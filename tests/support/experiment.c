@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "mechanism/columns.h"
-#include "mechanism/resolver.h"
-#include "schema/base/number.h"
-#include "schema/base/random.h"
+#include "base/number.h"
+#include "base/random.h"
+#include "mechanism/plan/columns.h"
+#include "mechanism/plan/resolver.h"
 
 static double eighths(pap_random *random)
 {

@@ -5,8 +5,8 @@
 #ifndef PAP_TEST_EXPERIMENT_H
 #define PAP_TEST_EXPERIMENT_H
 
-#include "mechanism/analysis.h"
-#include "mechanism/dataset.h"
+#include "mechanism/analysis/analysis.h"
+#include "mechanism/plan/dataset.h"
 #include "tests/support/support.h"
 
 typedef struct {

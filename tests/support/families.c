@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "mechanism/analysis/steps.h"
-#include "mechanism/resolver.h"
+#include "mechanism/plan/resolver.h"
 
 json_t *family_json(const char *sides, const char *test)
 {

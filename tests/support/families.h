@@ -2,8 +2,8 @@
 #ifndef PAP_TEST_FAMILIES_H
 #define PAP_TEST_FAMILIES_H
 
+#include "base/random.h"
 #include "mechanism/rules/rules.h"
-#include "schema/base/random.h"
 #include "tests/support/support.h"
 
 /* `sides` has a letter a hypothesis: g for greater, l for less, t for two-sided. `test` is the

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "schema/base/file.h"
+#include "base/file.h"
 
 pap_arena test_arena;
 static json_t *kept;

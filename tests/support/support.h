@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "schema/base/json.h"
-#include "schema/base/memory.h"
+#include "base/json.h"
+#include "base/memory.h"
 
 /* Memory that lasts until the test program ends. */
 extern pap_arena test_arena;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "schema/base/buffer.h"
+#include "base/buffer.h"
 
 static inline void zip_numbers(pap_buffer *out, const char *sizes, const size_t *values)
 {

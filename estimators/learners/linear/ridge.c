@@ -14,7 +14,7 @@ pap_ridge *pap_ridge_new(pap_arena *arena, const pap_training *training, size_t 
     ridge->arena = arena;
     ridge->problem = pap_problem_build(arena, training, without);
     pap_problem_store(arena, &ridge->problem);
-    const pap_problem *problem = &ridge->problem;
+    const pap_linear_problem *problem = &ridge->problem;
     double *first = ridge->basis[0] = PAP_NEW(arena, double, problem->count);
     ridge->scales = PAP_NEW(arena, double, problem->count);
     ridge->coefficients = PAP_NEW(arena, double, problem->count);

@@ -9,7 +9,7 @@ enum { PAP_RIDGE_STEPS = 400 };
 
 typedef struct {
     pap_arena *arena;
-    pap_problem problem;
+    pap_linear_problem problem;
     double *scales; /* 1 over each column's length, or 0 */
     double length;  /* of the standardised X'Wy */
     size_t steps;

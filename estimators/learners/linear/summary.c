@@ -13,7 +13,7 @@ typedef struct {
     const pap_batch *batch;
     pap_summary *out;
     uint64_t *order; /* block and position in the batch, rising */
-    pap_sheet data,
+    pap_regressors data,
         centring; /* of the present chunk: its rows, and the whole blocks that end in it */
     pap_tally block, copy;
     double block_weight;
@@ -49,7 +49,7 @@ static void sort_by_block(pap_arena *arena, summariser *s)
 static void load_chunk(summariser *s, size_t first, size_t count)
 {
     const pap_terms *terms = s->terms;
-    pap_sheet *data = &s->data;
+    pap_regressors *data = &s->data;
     uint32_t rows[CHUNK];
     data->count = count;
     for (size_t i = 0, e = 0; i < count; i++) {
@@ -59,7 +59,7 @@ static void load_chunk(summariser *s, size_t first, size_t count)
         for (size_t t = 0; t < data->target_count; t++)
             data->targets[i * data->target_count + t] = s->batch->targets[t][at];
         for (size_t c = 0; c < terms->categories; c++)
-            data->entries[e++] = (pap_entry){
+            data->entries[e++] = (pap_sparse_entry){
                 1, terms->first[c] + pap_feature_level(terms->features[terms->dense + c], rows[i])};
         data->starts[i + 1] = e;
     }
@@ -83,12 +83,12 @@ static void close_block(summariser *s, uint32_t block)
     s->block_weight = 0;
 }
 
-static void absorb(summariser *s, pap_sheet *sheet, double *diagonal)
+static void absorb(summariser *s, pap_regressors *sheet, double *diagonal)
 {
-    pap_sheet_add_diagonal(sheet, diagonal);
-    pap_sheet_add_cross(sheet, 0, sheet->target_count, s->out->cross);
+    pap_regressors_add_diagonal(sheet, diagonal);
+    pap_regressors_add_cross(sheet, 0, sheet->target_count, s->out->cross);
     if (s->out->gram)
-        pap_sheet_add_gram(sheet, s->gram_rows);
+        pap_regressors_add_gram(sheet, s->gram_rows);
     for (size_t row = 0; !s->out->gram && row < sheet->count; row++) {
         pap_tally_add(&s->copy, sheet, row, 1);
         pap_tally_move(&s->copy, sheet->weight[row], &s->out->rows);
@@ -117,8 +117,8 @@ static void make_room(pap_arena *arena, pap_arena *scratch, summariser *s)
     out->cross = PAP_NEW(arena, double *, targets);
     for (size_t t = 0; t < targets; t++)
         out->cross[t] = PAP_NEW(arena, double, p);
-    out->cells = pap_sheet_new(arena, terms->dense, targets, blocks[0],
-                               least(entries, blocks[0] * (p - terms->dense)));
+    out->cells = pap_regressors_new(arena, terms->dense, targets, blocks[0],
+                                    least(entries, blocks[0] * (p - terms->dense)));
     out->cell_block = PAP_NEW(arena, uint32_t, blocks[0]);
     if (cells <= GRAM_TO_ROWS * (count * terms->dense + entries) &&
         cells * s->covariates->batch_count <= GRAM_CELLS) {
@@ -127,11 +127,11 @@ static void make_room(pap_arena *arena, pap_arena *scratch, summariser *s)
         for (size_t j = 0; j < p; j++)
             s->gram_rows[j] = out->gram + j * p;
     } else {
-        out->rows = pap_sheet_new(arena, terms->dense, 0, count + blocks[1], 2 * entries);
+        out->rows = pap_regressors_new(arena, terms->dense, 0, count + blocks[1], 2 * entries);
     }
-    s->data = pap_sheet_new(scratch, terms->dense, targets, chunk, chunk * terms->categories);
-    s->centring = pap_sheet_new(scratch, terms->dense, targets, least(blocks[1], CHUNK),
-                                chunk * terms->categories + p);
+    s->data = pap_regressors_new(scratch, terms->dense, targets, chunk, chunk * terms->categories);
+    s->centring = pap_regressors_new(scratch, terms->dense, targets, least(blocks[1], CHUNK),
+                                     chunk * terms->categories + p);
     s->block = pap_tally_new(scratch, p, targets);
     s->copy = pap_tally_new(scratch, p, targets);
 }

@@ -2,18 +2,18 @@
 #ifndef PAP_LINEAR_SUMMARY_H
 #define PAP_LINEAR_SUMMARY_H
 
-#include "estimators/learners/linear/sheet.h"
+#include "estimators/learners/linear/regressors.h"
 
 /* Blocks that lie wholly in the batch are centred here. The others wait for the fit. */
 typedef struct {
-    double *gram;   /* X'WX; NULL where the rows are less to keep */
-    pap_sheet rows; /* empty if there is a `gram` */
+    double *gram;        /* X'WX; NULL where the rows are less to keep */
+    pap_regressors rows; /* empty if there is a `gram` */
     double *diagonal;
     double **cross; /* X'Wy for each target */
 
     double weight, *sums, *squares; /* of w, wx and wx^2, with nothing centred */
 
-    pap_sheet cells; /* the sums of each block that is not centred, with its weight */
+    pap_regressors cells; /* the sums of each block that is not centred, with its weight */
     uint32_t *cell_block;
 } pap_summary;
 

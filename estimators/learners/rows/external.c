@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "data/csv_writer.h"
 #include "estimators/learners/learner.h"
-#include "schema/table/csv_writer.h"
 
 static const pap_option options[] = {
     {"command", PAP_OPTION_TEXTS, "the program and its arguments, before TRAIN TEST OUT",

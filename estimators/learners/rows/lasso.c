@@ -1,7 +1,7 @@
 #include "estimators/numeric/lasso.h"
 #include "estimators/learners/linear/problem.h"
 
-static pap_lasso *solver_of(const pap_problem *problem)
+static pap_lasso *solver_of(const pap_linear_problem *problem)
 {
     return pap_lasso_new(&(pap_lasso_problem){.count = problem->count,
                                               .cross = problem->cross,
@@ -10,13 +10,13 @@ static pap_lasso *solver_of(const pap_problem *problem)
                                               .context = problem});
 }
 
-static void cross_validate(const pap_problem *whole, pap_lasso *solver, double *held_out)
+static void cross_validate(const pap_linear_problem *whole, pap_lasso *solver, double *held_out)
 {
     const size_t folds = pap_inner_folds(whole->training);
     if (folds < 2)
         return;
     pap_arena arena = {0};
-    pap_problem parts[PAP_INNER_FOLDS];
+    pap_linear_problem parts[PAP_INNER_FOLDS];
     pap_lasso *solvers[PAP_INNER_FOLDS];
     for (size_t k = 0; k < folds; k++) {
         parts[k] = pap_problem_build(&arena, whole->training, k);
@@ -36,7 +36,7 @@ static pap_status predict(const pap_training *training, const pap_query *query, 
     (void)err;
     const double lambda = pap_json_double(training->options, "lambda");
     pap_arena arena = {0};
-    const pap_problem whole = pap_problem_build(&arena, training, PAP_INNER_FOLDS);
+    const pap_linear_problem whole = pap_problem_build(&arena, training, PAP_INNER_FOLDS);
     pap_lasso *solver = solver_of(&whole);
     if (isnan(lambda))
         cross_validate(&whole, solver, query->held_out);

@@ -4,7 +4,7 @@
 enum { MOST_TERMS = 5000 };
 
 /* The lower triangle of the Gram matrix, in the plan's order. */
-static const double *ordered_gram(pap_arena *arena, const pap_problem *problem,
+static const double *ordered_gram(pap_arena *arena, const pap_linear_problem *problem,
                                   const uint32_t *order)
 {
     const size_t count = problem->count, cells = count * count;
@@ -32,7 +32,7 @@ static pap_status predict(const pap_training *training, const pap_query *query, 
                         "takes at most %d. Use lasso or ridge",
                         count, MOST_TERMS);
     pap_arena arena = {0};
-    const pap_problem problem = pap_problem_build(&arena, training, PAP_INNER_FOLDS);
+    const pap_linear_problem problem = pap_problem_build(&arena, training, PAP_INNER_FOLDS);
     double *floors = PAP_NEW(&arena, double, count), *ordered = PAP_NEW(&arena, double, count);
     double *coefficients = PAP_NEW(&arena, double, count);
     for (size_t j = 0; j < count; j++) {

@@ -7,7 +7,8 @@
 
 /* Less a constant, the part's squared error on the rows that it left out: its loss in the whole
  * problem, less its loss in its own. */
-static double held_out_error(const pap_problem *whole, const pap_ridge *part, double *product)
+static double held_out_error(const pap_linear_problem *whole, const pap_ridge *part,
+                             double *product)
 {
     pap_problem_multiply(whole, part->coefficients, product);
     pap_vectors()->add_scaled(product, -2, whole->cross, whole->count);
@@ -15,7 +16,7 @@ static double held_out_error(const pap_problem *whole, const pap_ridge *part, do
 }
 
 /* Infinite if no covariate helps. */
-static double choose_penalty(const pap_problem *whole)
+static double choose_penalty(const pap_linear_problem *whole)
 {
     const pap_training *training = whole->training;
     const size_t folds = pap_inner_folds(training);

@@ -14,7 +14,7 @@ enum {
 
 static const double RIDGE_ROWS = 2, FLATTEST = 0.02, MARGIN_ROWS = 4;
 
-static void raise_scores(pap_booster *booster, pap_span span, double amount)
+static void raise_scores(pap_booster *booster, pap_row_span span, double amount)
 {
     for (size_t i = 0; i < span.count; i++)
         booster->scores[span.rows[i]] += amount;
@@ -26,15 +26,15 @@ static void add_tree(pap_booster *booster)
 {
     const size_t count = pap_booster_grow(booster);
     const unsigned shift = booster->shape.shift;
-    pap_cell *cells = booster->cells, *root = booster->spares[0];
+    pap_bin_total *cells = booster->cells, *root = booster->spares[0];
     if (booster->carries)
         memset(root, 0, booster->shape.size * sizeof *root);
     for (const pap_leaf *node = booster->leaves; node < booster->leaves + count; node++) {
         const int64_t step =
             (int64_t)(booster->options.rate * (double)pap_cell_sum(node->total, shift) /
                       (pap_leaf_weight(booster, node) + booster->shape.ridge));
-        const pap_span sample = node->sample;
-        raise_scores(booster, node->riders, (double)step / booster->scale);
+        const pap_row_span sample = node->sample;
+        raise_scores(booster, node->held_out, (double)step / booster->scale);
         if (booster->task->probability)
             raise_scores(booster, sample, (double)step / booster->scale);
         else
@@ -101,7 +101,7 @@ static void refit_effects(pap_booster *booster, size_t index)
         steps[level] = (int64_t)(share * (wanted - effects[level]));
         effects[level] += (double)steps[level];
     }
-    for (size_t k = 0; k < booster->count + booster->rider_count; k++) {
+    for (size_t k = 0; k < booster->count + booster->held_out_count; k++) {
         const uint32_t row = booster->rows[k];
         const int64_t step = steps[pap_feature_level(feature, row)];
         booster->scores[row] += (double)step / booster->scale;
@@ -132,11 +132,11 @@ double pap_booster_predict(const pap_booster *booster, uint32_t row)
     return (chance(booster->scores[row]) - booster->data->centre) / booster->data->scale;
 }
 
-static pap_cell *new_histogram(pap_booster *booster)
+static pap_bin_total *new_histogram(pap_booster *booster)
 {
     char *room =
-        PAP_NEW(&booster->arena, char, booster->shape.size * sizeof(pap_cell) + LINE_BYTES);
-    return (pap_cell *)(room + -(uintptr_t)room % LINE_BYTES);
+        PAP_NEW(&booster->arena, char, booster->shape.size * sizeof(pap_bin_total) + LINE_BYTES);
+    return (pap_bin_total *)(room + -(uintptr_t)room % LINE_BYTES);
 }
 
 /* By Cauchy and Schwarz no sum of weight * residual passes the total weight times the scale. */
@@ -145,8 +145,8 @@ static void set_shape(pap_booster *booster, double start)
     const pap_bins *bins = booster->task->bins;
     const double row_weight =
         booster->data->row_weight * (booster->task->probability ? curvature(start) : 1);
-    pap_shape *shape = &booster->shape;
-    *shape = (pap_shape){.bins = bins, .shift = 16, .ridge = RIDGE_ROWS * row_weight};
+    pap_histogram_shape *shape = &booster->shape;
+    *shape = (pap_histogram_shape){.bins = bins, .shift = 16, .ridge = RIDGE_ROWS * row_weight};
     shape->least_weight =
         booster->options.min_leaf > 1 ? ((double)booster->options.min_leaf - 0.5) * row_weight : 1;
     while (booster->data->total >> shape->shift)
@@ -175,7 +175,7 @@ static void list_rows(pap_booster *booster, const uint8_t *parts, size_t held)
             continue;
         const size_t i = places[row] - 1;
         if (parts && parts[i] == held) {
-            booster->rows[task->count - ++booster->rider_count] = task->rows[i];
+            booster->rows[task->count - ++booster->held_out_count] = task->rows[i];
         } else {
             booster->members[booster->count] = (uint32_t)i;
             booster->rows[booster->count++] = task->rows[i];
@@ -184,7 +184,7 @@ static void list_rows(pap_booster *booster, const uint8_t *parts, size_t held)
     free(places);
     for (size_t i = 0; i < task->target_count; i++)
         booster->rows[task->count + i] = task->targets[i];
-    booster->rider_count += task->target_count;
+    booster->held_out_count += task->target_count;
 }
 
 pap_booster *pap_booster_new(const pap_tree_task *task, const pap_tree_data *data,
@@ -207,9 +207,10 @@ pap_booster *pap_booster_new(const pap_tree_task *task, const pap_tree_data *dat
     booster->effects = PAP_NEW(arena, double *, task->bins->wide_count);
     for (size_t j = 0; j < task->bins->wide_count; j++)
         booster->effects[j] = PAP_NEW(arena, double, task->bins->wide[j].levels);
-    booster->cells = PAP_NEW(arena, pap_cell, task->bins->rows);
+    booster->cells = PAP_NEW(arena, pap_bin_total, task->bins->rows);
     booster->scores = PAP_NEW(arena, double, task->bins->rows);
-    raise_scores(booster, (pap_span){booster->rows, NULL, booster->count + booster->rider_count},
+    raise_scores(booster,
+                 (pap_row_span){booster->rows, NULL, booster->count + booster->held_out_count},
                  start);
     set_cells(booster);
     return booster;

@@ -8,8 +8,8 @@
 enum { PAP_ROWS_A_SHARE = 8192, PAP_MOST_SHARES = 8 };
 
 typedef struct {
-    pap_span sample, riders;
-    pap_cell total, *histogram;
+    pap_row_span sample, held_out;
+    pap_bin_total total, *histogram;
     pap_cut cut;
 } pap_leaf;
 
@@ -17,19 +17,19 @@ struct pap_booster {
     const pap_tree_task *task;
     const pap_tree_data *data;
     pap_boost_options options;
-    pap_shape shape;
+    pap_histogram_shape shape;
     double scale;      /* of residuals in fixed point */
     uint32_t *members; /* the training rows that it fits, as places in the task */
-    size_t count, rider_count, rounds;
+    size_t count, held_out_count, rounds;
     uint64_t stream, searches;
-    uint32_t *rows;  /* the members' rows, then the riders' */
-    uint32_t *moved; /* twice that room, for the spans of leaves */
-    pap_cell *cells; /* by row */
-    double *scores;  /* by row: of riders, and for a probability of members too */
+    uint32_t *rows;       /* the members' rows, then the held-out ones */
+    uint32_t *moved;      /* twice that room, for the spans of leaves */
+    pap_bin_total *cells; /* by row */
+    double *scores;       /* by row: of held-out rows, and for a probability of members too */
     double **effects;
     pap_leaf *leaves;
-    pap_cut lead;                      /* the best below the root of the last tree */
-    pap_cell *spares[PAP_MOST_SHARES]; /* histograms for other threads' shares of a node */
+    pap_cut lead;                           /* the best below the root of the last tree */
+    pap_bin_total *spares[PAP_MOST_SHARES]; /* histograms for other threads' shares of a node */
     size_t shares;
     bool carries; /* the next root is worked out from the leaves, and not counted again */
     bool stale;   /* the root's histogram is not that of the cells */

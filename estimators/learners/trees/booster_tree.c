@@ -14,7 +14,7 @@ typedef struct {
 static void fill_share(void *context, size_t share)
 {
     const filling *job = context;
-    const pap_span *sample = &job->node->sample;
+    const pap_row_span *sample = &job->node->sample;
     const size_t from = share * sample->count / job->shares;
     PAP_KERNEL_CHOOSE(pap_histogram_fill)
     (&job->booster->shape, job->booster->cells, sample->rows + from,
@@ -56,10 +56,10 @@ static void divide(pap_booster *booster, pap_leaf *parent, pap_leaf *added, bool
     const pap_cut cut = parent->cut;
     const uint8_t *column = bins->by_column + cut.column * bins->rows;
     pap_leaf sides[2] = {{.total = cut.left}, {.total = parent->total - cut.left}};
-    pap_span_split(parent->sample, column, 1, (int)cut.threshold, &sides[0].sample,
-                   &sides[1].sample);
-    pap_span_split(parent->riders, column, 1, (int)cut.threshold, &sides[0].riders,
-                   &sides[1].riders);
+    pap_row_span_split(parent->sample, column, 1, (int)cut.threshold, &sides[0].sample,
+                       &sides[1].sample);
+    pap_row_span_split(parent->held_out, column, 1, (int)cut.threshold, &sides[0].held_out,
+                       &sides[1].held_out);
     const size_t smaller = sides[1].sample.count < sides[0].sample.count;
     sides[smaller].histogram = added->histogram;
     sides[!smaller].histogram = parent->histogram;
@@ -82,11 +82,11 @@ static void divide(pap_booster *booster, pap_leaf *parent, pap_leaf *added, bool
  * starts near the middle of that cut's column, so that its partner shows at once. */
 static void follow_lead(pap_booster *booster, pap_leaf *root)
 {
-    const pap_shape *shape = &booster->shape;
+    const pap_histogram_shape *shape = &booster->shape;
     const uint32_t column = booster->lead.column;
     if (!(booster->lead.gain > LEAD_RATIO * root->cut.gain))
         return;
-    const pap_cell *cells = root->histogram + column % PAP_BLOCK;
+    const pap_bin_total *cells = root->histogram + column % PAP_BLOCK;
     for (size_t j = 0; j + PAP_BLOCK <= column; j += PAP_BLOCK)
         cells += shape->bins->heights[j] * PAP_BLOCK;
     const double weight = pap_leaf_weight(booster, root);
@@ -106,13 +106,13 @@ static void follow_lead(pap_booster *booster, pap_leaf *root)
 
 size_t pap_booster_grow(pap_booster *booster)
 {
-    const size_t length = booster->count + booster->rider_count;
+    const size_t length = booster->count + booster->held_out_count;
     uint32_t *rows = booster->moved, *spare = rows + length;
     memcpy(rows, booster->rows, length * sizeof *rows);
     pap_leaf *leaves = booster->leaves;
-    leaves->sample = (pap_span){rows, spare, booster->count};
-    leaves->riders =
-        (pap_span){rows + booster->count, spare + booster->count, booster->rider_count};
+    leaves->sample = (pap_row_span){rows, spare, booster->count};
+    leaves->held_out =
+        (pap_row_span){rows + booster->count, spare + booster->count, booster->held_out_count};
     if (booster->stale)
         fill(booster, leaves);
     leaves->total = leaves->histogram[(booster->task->bins->heights[0] - 1) * PAP_BLOCK];

@@ -60,7 +60,8 @@ static void grow_trees(void *context, size_t worker)
         for (size_t i = 0; i < task->target_count; i++)
             rows[task->count + i] = task->targets[i];
         PAP_KERNEL_CHOOSE(pap_grow)
-        (&grower, (pap_span){rows, spare, in}, (pap_span){rows + in, spare + in, length - 1 - in},
+        (&grower, (pap_row_span){rows, spare, in},
+         (pap_row_span){rows + in, spare + in, length - 1 - in},
          pap_tree_hash(all->stream, 2 * tree + 1));
     }
     pthread_mutex_lock(&all->lock);

@@ -35,9 +35,10 @@ typedef struct {
     pap_votes *votes;                /* by row */
 } pap_grower;
 
-/* Grows a tree on `sample`, and adds to the votes of each rider its leaf's departure from the
- * root. Both spans are shuffled. */
+/* Grows a tree on `sample`, and adds to the votes of each held-out row its leaf's departure from
+ * the root. Both spans are shuffled. */
 PAP_KERNEL_DECLARE(void, pap_grow,
-                   (const pap_grower *grower, pap_span sample, pap_span riders, uint64_t stream));
+                   (const pap_grower *grower, pap_row_span sample, pap_row_span held_out,
+                    uint64_t stream));
 
 #endif

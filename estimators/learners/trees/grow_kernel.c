@@ -21,7 +21,7 @@ enum {
 
 typedef struct {
     smoothed value;
-    pap_span sample, riders;
+    pap_row_span sample, held_out;
     pap_mass mass;
     uint64_t stream;
 } node;
@@ -59,7 +59,7 @@ static void choose_thresholds(const pap_grower *grower, const node *at, const ui
 }
 
 /* A bin is compared as its byte four times over, which a processor loads in one step. */
-static void weigh(const pap_grower *grower, pap_span sample, const size_t *columns,
+static void weigh(const pap_grower *grower, pap_row_span sample, const size_t *columns,
                   pap_trial *trials)
 {
     const uint8_t *by_row = grower->bins->by_row;
@@ -176,7 +176,7 @@ static bool find_split(const pap_grower *grower, const node *at, split *out)
 }
 
 /* Halfway across the gap that the sample leaves around the threshold. */
-static int middle(pap_span sample, const uint8_t *column, size_t width, int threshold)
+static int middle(pap_row_span sample, const uint8_t *column, size_t width, int threshold)
 {
     unsigned under = UINT8_MAX, over = UINT8_MAX;
     for (size_t i = 0; i < sample.count; i++) {
@@ -196,10 +196,10 @@ static void divide(const pap_grower *grower, const node *at, split by, node *chi
     const uint8_t *column = grower->bins->by_row + by.column;
     if (at->sample.count < SPARSE_ROWS)
         by.threshold = middle(at->sample, column, width, by.threshold);
-    pap_span_split(at->sample, column, width, by.threshold, &children[0].sample,
-                   &children[1].sample);
-    pap_span_split(at->riders, column, width, by.threshold, &children[0].riders,
-                   &children[1].riders);
+    pap_row_span_split(at->sample, column, width, by.threshold, &children[0].sample,
+                       &children[1].sample);
+    pap_row_span_split(at->held_out, column, width, by.threshold, &children[0].held_out,
+                       &children[1].held_out);
     children[0].mass = by.left;
     children[1].mass = (pap_mass){at->mass.sum - by.left.sum, at->mass.weight - by.left.weight};
     smoothed smoothing;
@@ -226,14 +226,14 @@ static void grow(const pap_grower *grower, node at)
         at = children[!smaller];
     }
     const pap_votes vote = __builtin_convertvector(at.value, pap_votes);
-    for (size_t i = 0; i < at.riders.count; i++)
-        grower->votes[at.riders.rows[i]] += vote;
+    for (size_t i = 0; i < at.held_out.count; i++)
+        grower->votes[at.held_out.rows[i]] += vote;
 }
 
-void PAP_KERNEL(pap_grow)(const pap_grower *grower, pap_span sample, pap_span riders,
+void PAP_KERNEL(pap_grow)(const pap_grower *grower, pap_row_span sample, pap_row_span held_out,
                           uint64_t stream)
 {
-    node root = {.sample = sample, .riders = riders, .stream = stream};
+    node root = {.sample = sample, .held_out = held_out, .stream = stream};
     for (uint32_t j = 0; j < grower->bins->columns; j++)
         grower->order[j] = j;
     for (size_t i = 0; i < sample.count; i++) {

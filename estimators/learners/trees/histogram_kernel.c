@@ -18,10 +18,11 @@ static size_t block_size(const pap_bins *bins, size_t column)
 }
 
 /* Counts the rows into the blocks of `width` columns from `first`, and returns their end. */
-static pap_cell *sweep(const pap_bins *bins, size_t first, size_t width, const pap_cell *by_row,
-                       const uint32_t *rows, size_t count, pap_cell *out)
+static pap_bin_total *sweep(const pap_bins *bins, size_t first, size_t width,
+                            const pap_bin_total *by_row, const uint32_t *rows, size_t count,
+                            pap_bin_total *out)
 {
-    pap_cell *blocks[SWEEP / PAP_BLOCK] = {0};
+    pap_bin_total *blocks[SWEEP / PAP_BLOCK] = {0};
     for (size_t j = 0; j < width; j += PAP_BLOCK) {
         blocks[j / PAP_BLOCK] = out;
         out += block_size(bins, first + j);
@@ -34,7 +35,7 @@ static pap_cell *sweep(const pap_bins *bins, size_t first, size_t width, const p
         __builtin_prefetch(table + next * stride + width - 1);
         __builtin_prefetch(by_row + next);
         const uint8_t *row = table + rows[i] * stride;
-        const pap_cell cell = by_row[rows[i]];
+        const pap_bin_total cell = by_row[rows[i]];
 #pragma GCC unroll 32
         for (size_t j = 0; j < SWEEP; j++) {
             if (j == width)
@@ -45,12 +46,12 @@ static pap_cell *sweep(const pap_bins *bins, size_t first, size_t width, const p
     return out;
 }
 
-void PAP_KERNEL(pap_histogram_fill)(const pap_shape *shape, const pap_cell *by_row,
-                                    const uint32_t *rows, size_t count, pap_cell *out)
+void PAP_KERNEL(pap_histogram_fill)(const pap_histogram_shape *shape, const pap_bin_total *by_row,
+                                    const uint32_t *rows, size_t count, pap_bin_total *out)
 {
     const pap_bins *bins = shape->bins;
     memset(out, 0, shape->size * sizeof *out);
-    pap_cell *next = out;
+    pap_bin_total *next = out;
     for (size_t j = 0; j < bins->columns; j += SWEEP)
         next = sweep(bins, j, bins->columns - j < SWEEP ? bins->columns - j : SWEEP, by_row, rows,
                      count, next);
@@ -64,15 +65,15 @@ void PAP_KERNEL(pap_histogram_fill)(const pap_shape *shape, const pap_cell *by_r
     }
 }
 
-void PAP_KERNEL(pap_histogram_subtract)(const pap_shape *shape, const pap_cell *part,
-                                        pap_cell *whole)
+void PAP_KERNEL(pap_histogram_subtract)(const pap_histogram_shape *shape, const pap_bin_total *part,
+                                        pap_bin_total *whole)
 {
     for (size_t i = 0, count = shape->size / PAP_LANES; i < count; i++)
         ((cells *)whole)[i] -= ((const cells *)part)[i];
 }
 
-void PAP_KERNEL(pap_histogram_add)(const pap_shape *shape, const pap_cell *part, int64_t step,
-                                   pap_cell *whole)
+void PAP_KERNEL(pap_histogram_add)(const pap_histogram_shape *shape, const pap_bin_total *part,
+                                   int64_t step, pap_bin_total *whole)
 {
     const uint64_t mask = pap_cell_weight(UINT64_MAX, shape->shift);
     const uint64_t factor = (uint64_t)step << shape->shift;
@@ -90,15 +91,15 @@ static inline pap_vector real(cells whole, double offset)
 
 /* Tries every bin between the cut's neighbours in the spread, to find the edge of a step. `column`
  * is its first cell. */
-static void sharpen(const pap_shape *shape, const pap_cell *column, size_t stride, pap_cell total,
-                    pap_cut *cut)
+static void sharpen(const pap_histogram_shape *shape, const pap_bin_total *column, size_t stride,
+                    pap_bin_total total, pap_cut *cut)
 {
     const unsigned shift = shape->shift;
     const size_t first = cut->threshold < stride ? 0 : cut->threshold + 1 - stride;
     const size_t end = cut->threshold + stride, height = shape->bins->heights[cut->column];
     double wanted = cut->gain + shape->margin;
     for (size_t bin = first; bin < end && bin + 1 < height; bin++) {
-        const pap_cell cell = column[bin * PAP_BLOCK];
+        const pap_bin_total cell = column[bin * PAP_BLOCK];
         const double left = (double)pap_cell_sum(cell, shift),
                      right = (double)pap_cell_sum(total - cell, shift);
         const double under = (double)pap_cell_weight(cell, shift),
@@ -112,8 +113,9 @@ static void sharpen(const pap_shape *shape, const pap_cell *column, size_t strid
     }
 }
 
-pap_cut PAP_KERNEL(pap_histogram_cut)(const pap_shape *shape, const pap_cell *histogram,
-                                      pap_cell total, uint32_t phase)
+pap_cut PAP_KERNEL(pap_histogram_cut)(const pap_histogram_shape *shape,
+                                      const pap_bin_total *histogram, pap_bin_total total,
+                                      uint32_t phase)
 {
     const pap_bins *bins = shape->bins;
     const unsigned shift = shape->shift;
@@ -123,7 +125,7 @@ pap_cut PAP_KERNEL(pap_histogram_cut)(const pap_shape *shape, const pap_cell *hi
     const double weight = (double)pap_cell_weight(total, shift);
     const double unsplit = sum * sum / (weight + ridge);
     pap_cut best = {.gain = unsplit};
-    const pap_cell *best_column = NULL;
+    const pap_bin_total *best_column = NULL;
     size_t best_stride = 0;
     for (size_t first = 0; first < bins->columns; first += PAP_BLOCK) {
         const size_t stride = (bins->heights[first] + SPREAD - 1) / SPREAD;

@@ -1,6 +1,6 @@
 #include "estimators/learners/trees/task.h"
 
-#include "schema/base/random.h"
+#include "base/random.h"
 
 static void round_weights(const pap_tree_task *task, double unit, pap_tree_data *data)
 {

@@ -65,11 +65,11 @@ static inline uint32_t pap_tree_part(const pap_tree_task *task, uint64_t stream,
 typedef struct {
     uint32_t *rows, *spare;
     size_t count;
-} pap_span;
+} pap_row_span;
 
 /* Sends left the rows whose bin, column[row * stride], is at most `threshold`. */
-static inline void pap_span_split(pap_span span, const uint8_t *column, size_t stride,
-                                  int threshold, pap_span *left, pap_span *right)
+static inline void pap_row_span_split(pap_row_span span, const uint8_t *column, size_t stride,
+                                      int threshold, pap_row_span *left, pap_row_span *right)
 {
     size_t low = 0;
     for (size_t i = 0; i < span.count; i++) {
@@ -77,8 +77,8 @@ static inline void pap_span_split(pap_span span, const uint8_t *column, size_t s
         span.spare[low] = span.spare[span.count - 1 - i + low] = row;
         low += column[row * stride] <= threshold;
     }
-    *left = (pap_span){span.spare, span.rows, low};
-    *right = (pap_span){span.spare + low, span.rows + low, span.count - low};
+    *left = (pap_row_span){span.spare, span.rows, low};
+    *right = (pap_row_span){span.spare + low, span.rows + low, span.count - low};
 }
 
 #endif

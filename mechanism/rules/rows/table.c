@@ -1,6 +1,6 @@
+#include "base/random.h"
 #include "mechanism/rules/covariance.h"
 #include "mechanism/rules/tabulated.h"
-#include "schema/base/random.h"
 
 static pap_status resolve(const pap_family *family, const char *path, pap_error *err)
 {

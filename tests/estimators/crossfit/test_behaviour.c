@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "schema/base/random.h"
+#include "base/random.h"
 
 #define MEAN "'estimator': {'learner': 'mean'}"
 #define BLOCKED "'design': {'type': 'complete', 'block': 'block'}"

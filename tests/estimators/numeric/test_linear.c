@@ -3,12 +3,12 @@
 
 #include <math.h>
 
+#include "base/random.h"
 #include "estimators/numeric/convex_mix.h"
 #include "estimators/numeric/gram.h"
 #include "estimators/numeric/isa.h"
 #include "estimators/numeric/lasso.h"
 #include "estimators/numeric/least_squares.h"
-#include "schema/base/random.h"
 
 /* Columns that share a part, `shared` times the size of their own. */
 static double **columns_of(size_t count, size_t rows, double shared, uint64_t stream)

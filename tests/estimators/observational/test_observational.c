@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "estimators/numeric/isa.h"
-#include "mechanism/analysis.h"
-#include "mechanism/dataset.h"
-#include "mechanism/resolver.h"
+#include "mechanism/analysis/analysis.h"
+#include "mechanism/plan/dataset.h"
+#include "mechanism/plan/resolver.h"
 #include "tests/support/support.h"
 
 enum { ROWS = 120 };

@@ -1,10 +1,10 @@
 /* Where its assumptions hold, each estimator's 95% interval covers the effect about that often. */
 #include <gsl/gsl_cdf.h>
 
-#include "mechanism/analysis.h"
-#include "mechanism/columns.h"
-#include "mechanism/resolver.h"
-#include "schema/base/random.h"
+#include "base/random.h"
+#include "mechanism/analysis/analysis.h"
+#include "mechanism/plan/columns.h"
+#include "mechanism/plan/resolver.h"
 #include "tests/support/support.h"
 
 enum { DRAWS = 1000, ROWS = 320, VILLAGE = 8, NORMALS = 20 };

@@ -1,7 +1,7 @@
 /* The tiled kernels give the bits of the plain ones, on every instruction set. */
 #include "estimators/regression/vector.h"
 
-#include "schema/base/random.h"
+#include "base/random.h"
 #include "tests/support/support.h"
 
 enum { WIDE = 19, NARROW = 7, ROWS = 203 };

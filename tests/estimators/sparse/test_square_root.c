@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "base/random.h"
 #include "estimators/numeric/gram.h"
-#include "schema/base/random.h"
 #include "tests/support/support.h"
 
 /* Centred columns that share a factor, on scales far apart; the last is the outcome. */

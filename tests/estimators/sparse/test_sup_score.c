@@ -3,7 +3,7 @@
 
 #include <gsl/gsl_cdf.h>
 
-#include "schema/base/random.h"
+#include "base/random.h"
 #include "tests/support/support.h"
 
 enum { CLUSTERS = 60, INSTRUMENTS = 3 };

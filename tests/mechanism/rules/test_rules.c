@@ -3,7 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#include "mechanism/resolver.h"
+#include "mechanism/plan/resolver.h"
 
 /* Reports one-sided statistics with these p-values. */
 static pap_result *with_p(const char *sides, const char *test, const double *p)

@@ -1,8 +1,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "registry/keys/cipher.h"
-#include "schema/base/file.h"
 #include "tests/support/registry.h"
 
 static pap_status know_password(const char *source, pap_buffer *password, pap_error *err)

@@ -1,8 +1,8 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "registry/study/wire.h"
-#include "schema/base/random.h"
 #include "tests/support/registry.h"
 
 static void base64_is_that_of_libsodium(void **state)

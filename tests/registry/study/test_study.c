@@ -1,7 +1,7 @@
 /* The state machine, driven through a registry file. Whatever gets in must pass the audit. */
 #include <string.h>
 
-#include "schema/base/random.h"
+#include "base/random.h"
 #include "tests/support/registry.h"
 
 enum { AUTHOR, COAUTHOR, CUSTODIAN, ANALYST, SECOND_ANALYST, STRANGER, SUCCESSOR, PEOPLE = 9 };

@@ -1,0 +1,89 @@
+/* Commands. Each file in commands/ defines one row, named pap_command_FILE; parsing, help, the
+ * man page and completion all come from the rows. */
+#ifndef PAP_COMMAND_H
+#define PAP_COMMAND_H
+
+#include "base/names.h"
+#include "base/pool.h"
+#include "schema/option.h"
+
+/* A list of flags ends with {0}. */
+typedef struct {
+    const char *name;  /* without its dashes */
+    const char *value; /* what follows it, such as "FILE"; NULL if nothing does */
+    const char *help;
+    char letter;
+    bool required, repeats;
+} pap_flag;
+
+/* Whose command it is: the sections of `pap --help`. */
+typedef enum {
+    PAP_FOR_PLANNING,
+    PAP_FOR_STUDIES,
+    PAP_FOR_CUSTODY,
+    PAP_FOR_EDITORS,
+    PAP_FOR_SELECTION,
+    PAP_FOR_REGISTRIES,
+    PAP_FOR_SETUP
+} pap_audience;
+
+typedef struct pap_call pap_call;
+
+typedef struct {
+    const char *name;     /* "commit", or two words: "key rotate" */
+    const char *operands; /* "STUDY DATA"; "[X]" is optional, and "X..." repeats */
+    const char *summary;  /* one short line, with no full stop */
+    const char *about;    /* optional: a paragraph for --help */
+    const char *example;  /* whole command lines */
+    pap_audience audience;
+    const pap_flag *flags;   /* beside pap_common_flags; may be NULL */
+    const pap_option *input; /* optional: the keys of its JSON input, for --help */
+
+    /* Its status is the exit status, and a message left in `err` goes to stderr. With --json, a
+     * refusal (1 or 3) that printed no object gets one that holds the message. */
+    pap_status (*run)(pap_call *call, pap_error *err);
+} pap_command;
+
+struct pap_call {
+    const pap_command *command;
+    pap_names operands; /* their number fits the row */
+    bool json;
+    pap_pool *pool;
+    pap_arena arena; /* freed after the command */
+    json_t *given;   /* each flag's values */
+    bool printed;
+};
+
+/* All rows, by name; the list ends with NULL. */
+extern const pap_command *const pap_commands[];
+
+/* --json, --threads, --registry, --key and --help. */
+extern const pap_flag pap_common_flags[];
+
+/* Finds the command and reads its flags and operands. `call->command` stays NULL if no command
+ * is named, and nothing is required of a call that has --help. */
+PAP_MUST_USE pap_status pap_call_parse(int argc, char **argv, pap_call *call, pap_error *err);
+void pap_call_free(pap_call *call);
+
+/* Whether a flag was given; its value, or NULL; and all values of one that repeats. */
+bool pap_call_has(const pap_call *call, const char *flag);
+const char *pap_call_text(const pap_call *call, const char *flag);
+pap_names pap_call_texts(pap_call *call, const char *flag);
+
+/* A flag's number, from `min` to `max`. `out` keeps its value if the flag was not given. */
+PAP_MUST_USE pap_status pap_call_number(const pap_call *call, const char *flag, double min,
+                                        double max, double *out, pap_error *err);
+PAP_MUST_USE pap_status pap_call_count(const pap_call *call, const char *flag, size_t min,
+                                       size_t max, size_t *out, pap_error *err);
+
+/* Refuses each file of this flag that could not be written, or that an operand or another flag
+ * names too. Call it before anything is logged. */
+PAP_MUST_USE pap_status pap_call_check_output(pap_call *call, const char *flag, pap_error *err);
+
+/* Prints the command's one JSON object, and releases it. */
+void pap_call_answer(pap_call *call, json_t *object);
+
+/* Prints the program's own text as it is or, with --json, under `key`. Frees it. */
+void pap_call_answer_text(pap_call *call, const char *key, pap_buffer *text);
+
+#endif

@@ -1,0 +1,138 @@
+#include "api/command.h"
+#include "api/preview.h"
+#include "base/file.h"
+#include "mechanism/analysis/analysis.h"
+#include "mechanism/plan/dataset.h"
+#include "mechanism/plan/resolver.h"
+#include "mechanism/rules/rules.h"
+#include "report/html/page.h"
+#include "report/plan/plan_page.h"
+#include "report/plan/words.h"
+#include "report/terminal/checks.h"
+#include "report/terminal/print.h"
+#include "study/plan/plan_files.h"
+#include "verifier/policy.h"
+
+enum { UNBIASED, SIZE, POLICY, CHECKS };
+
+static void check_promises(pap_arena *arena, const pap_plan *plan, pap_check *check)
+{
+    pap_grade grade = PAP_CHECK_PASS;
+    pap_promise *promises = PAP_NEW(arena, pap_promise, plan->hypothesis_count);
+    const pap_promise **all = PAP_NEW(arena, const pap_promise *, plan->hypothesis_count);
+    for (size_t i = 0; i < plan->hypothesis_count; i++) {
+        promises[i] = pap_hypothesis_promise(plan, &plan->hypotheses[i]);
+        all[i] = &promises[i];
+        if (promises[i].guarantee != PAP_EXACT)
+            grade = PAP_CHECK_NOTE;
+    }
+    const pap_names sentences = pap_promises_words(arena, plan, all);
+    for (size_t i = 0; i < sentences.count; i++)
+        pap_check_say(check, grade, "%s", sentences.items[i]);
+}
+
+static pap_status write_page(const char *path, const pap_plan *plan, pap_error *err)
+{
+    pap_html html = {0};
+    pap_page_begin(&html, plan->title);
+    pap_html_element(&html, "h1", NULL, "%s", plan->title);
+    pap_html_element(&html, "p", "muted", "A pre-analysis plan, with every default written in.");
+    pap_plan_html(plan, false, &html);
+    pap_page_end(&html);
+    return pap_file_write_buffer(path, &html.out, PAP_FILE_PLAIN, err);
+}
+
+static void print_plan(pap_arena *arena, const pap_plan *plan)
+{
+    pap_print_toned(PAP_TONE_BOLD, plan->title);
+    pap_print("\n");
+    pap_print_folded("", "%s %s", pap_design_words(arena, plan), pap_folds_words(arena, plan));
+    pap_print("\n");
+    pap_grid grid = pap_hypotheses_grid(plan);
+    pap_grid_print(&grid);
+    pap_print("\n");
+    for (size_t i = 0; i < plan->test_count; i++)
+        pap_print_folded(pap_arena_printf(arena, "Test %s: ", plan->tests[i].id), "%s",
+                         pap_test_describe(arena, plan, &plan->tests[i]));
+    pap_print("\n");
+}
+
+static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *frame,
+                         const json_t *policy)
+{
+    pap_check checks[CHECKS] = {{.id = "unbiased"}, {.id = "size"}, {.id = "policy"}};
+    const size_t count = policy ? CHECKS : POLICY;
+    check_promises(&call->arena, plan, &checks[UNBIASED]);
+    pap_tests_prove(plan, NULL, &checks[SIZE]);
+    if (policy)
+        pap_policy_check_plan(policy, plan, &checks[POLICY]);
+    const pap_status status = pap_checks_status(checks, count);
+    if (call->json) {
+        pap_call_answer(call,
+                        json_pack("{so sO so*}", "checks", pap_checks_json(checks, count), "plan",
+                                  plan->json, "data", frame ? pap_preview_json(frame) : NULL));
+    } else {
+        print_plan(&call->arena, plan);
+        if (frame) {
+            pap_preview_print(frame);
+            pap_print("\n");
+        }
+        pap_checks_print(checks, count);
+        pap_print_next(status == PAP_OK ? "pap commit %s" : "mend %s, and check it again",
+                       plan->source);
+    }
+    for (size_t i = 0; i < count; i++)
+        pap_buffer_free(&checks[i].detail);
+    return status;
+}
+
+static pap_status run(pap_call *call, pap_error *err)
+{
+    const char *data_path = pap_call_text(call, "data"), *page = pap_call_text(call, "html");
+    pap_plan *plan = NULL;
+    pap_dataset data = {0};
+    json_t *policy = NULL;
+    pap_status status = pap_call_check_output(call, "html", err);
+    if (status == PAP_OK && pap_call_has(call, "dataset") && !data_path)
+        status = pap_fail(err, PAP_EINPUT, "--dataset names the file of --data. Give both");
+    if (status == PAP_OK)
+        status = pap_plan_load(call->operands.items[0], &plan, err);
+    if (status == PAP_OK)
+        status = pap_plan_check_people(plan, err);
+    if (status == PAP_OK)
+        pap_preview_warn_of_formulas(plan);
+    if (status == PAP_OK && pap_call_has(call, "policy"))
+        status = pap_policy_read(pap_call_text(call, "policy"), &policy, err);
+    if (status == PAP_OK && data_path)
+        status = pap_dataset_read(plan, pap_call_text(call, "dataset"), data_path, call->pool,
+                                  &data, err);
+    if (status == PAP_OK && data_path)
+        (void)pap_preview_warn(data.frame, false);
+    if (status == PAP_OK && page)
+        status = write_page(page, plan, err);
+    if (status == PAP_OK)
+        status = report(call, plan, data.frame, policy);
+    json_decref(policy);
+    pap_dataset_free(&data);
+    pap_plan_free(plan);
+    return status;
+}
+
+static const pap_flag flags[] = {
+    {"data", "FILE", .help = "show what the plan would read from this file, and no estimate"},
+    {"dataset", "NAME", .help = "which of the plan's datasets the file is (default: all of them)"},
+    {"policy", "FILE", .help = "hold the plan to a journal's policy"},
+    {"html", "FILE", .help = "write the plan as a document, to attach to a registration"},
+    {0}};
+
+const pap_command pap_command_check = {
+    .name = "check",
+    .operands = "PLAN",
+    .summary = "Validate a plan, and say what it guarantees",
+    .about = "Exits 1 if a test breaks its level or rewards leaving a result out; `pap commit` "
+             "refuses such a plan too.",
+    .example = "pap check plan.json --data baseline.dta --html plan.html",
+    .audience = PAP_FOR_PLANNING,
+    .flags = flags,
+    .input = pap_plan_options,
+    .run = run};

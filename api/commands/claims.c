@@ -1,0 +1,132 @@
+#include "api/study.h"
+#include "base/file.h"
+#include "data/csv_writer.h"
+#include "report/digits.h"
+#include "report/terminal/print.h"
+
+#include <math.h>
+
+static void write_row(pap_csv_writer *writer, const char *const *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        pap_csv_text(writer, cells[i]);
+    pap_csv_end_row(writer);
+}
+
+enum { COLUMNS = 11 };
+
+/* Whether it was added, or its dataset named, after data were logged. */
+static bool is_exploratory(const pap_history *history, const pap_hypothesis *hypothesis)
+{
+    const pap_plan *first = history->data->version->plan;
+    if (first && hypothesis->dataset && !pap_names_has(&first->datasets, hypothesis->dataset))
+        return true;
+    for (const pap_data *data = history->data; data < history->data + history->data_count; data++)
+        if (pap_same_dataset(data->dataset, hypothesis->dataset))
+            return data->version->plan && !pap_plan_hypothesis(data->version->plan, hypothesis->id);
+    return false;
+}
+
+static void write_finding(pap_csv_writer *writer, const pap_history *history,
+                          const pap_result *result, size_t index)
+{
+    const pap_finding *finding = &result->findings[index];
+    const pap_ruling ruling = pap_ruling_on(result->plan, result->decisions, index);
+    const double se = finding->se;
+    const char *reject = ruling.rejected ? "yes" : "no";
+    write_row(writer,
+              (const char *[COLUMNS]){
+                  result->plan->hypotheses[index].id, pap_digits(finding->estimate, se).text,
+                  pap_digits(se, se).text, pap_digits_p(finding->p).text,
+                  pap_digits_p(ruling.adjusted_p).text, pap_digits(finding->ci[0], se).text,
+                  pap_digits(finding->ci[1], se).text,
+                  finding->n ? pap_number_text((double)finding->n).text : NULL,
+                  ruling.rejected || !isnan(ruling.adjusted_p) ? reject : NULL,
+                  is_exploratory(history, &result->plan->hypotheses[index]) ? "yes" : NULL},
+              COLUMNS);
+}
+
+static bool tests_only_exploratory(const pap_history *history, const pap_plan *plan,
+                                   const pap_test *test)
+{
+    for (size_t i = 0; i < test->count; i++)
+        if (!is_exploratory(history, &plan->hypotheses[test->of[i]]))
+            return false;
+    return true;
+}
+
+static size_t write_claims(pap_csv_writer *writer, const pap_history *history,
+                           const pap_result *result)
+{
+    static const char *const header[COLUMNS] = {"id",         "estimate",    "se",      "p",
+                                                "adjusted_p", "ci_low",      "ci_high", "n",
+                                                "reject",     "exploratory", "location"};
+    const pap_plan *plan = result->plan;
+    size_t rows = plan->test_count;
+    write_row(writer, header, COLUMNS);
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        if (result->findings[i].status == PAP_REPORTED) {
+            write_finding(writer, history, result, i);
+            rows++;
+        }
+    for (size_t i = 0; i < plan->test_count; i++)
+        write_row(writer,
+                  (const char *[COLUMNS]){
+                      plan->tests[i].id, [8] = result->decisions[i].reject ? "yes" : "no",
+                      tests_only_exploratory(history, plan, &plan->tests[i]) ? "yes" : NULL},
+                  COLUMNS);
+    return rows;
+}
+
+static pap_status write_latest(pap_call *call, pap_workspace *workspace, pap_error *err)
+{
+    const pap_history *history = workspace->history;
+    const char *path = pap_call_text(call, "output");
+    if (!history->result_count)
+        return pap_fail(err, PAP_EINPUT, "the study has no result yet. %s",
+                        pap_study_next(&call->arena, history->study));
+    const pap_logged_result *last = &history->results[history->result_count - 1];
+    if (!last->version->plan)
+        return pap_workspace_lacks(workspace, last->version->entry, PAP_HOLDS_PLAN, err);
+    if (!last->json)
+        return pap_workspace_lacks(workspace, last->entry, PAP_HOLDS_RESULT, err);
+    pap_result *result = pap_result_from_json(last->version->plan, last->json);
+    pap_csv_writer writer = {0};
+    const size_t rows = write_claims(&writer, history, result);
+    const pap_status status =
+        pap_file_write(path, writer.text.data, writer.text.size, PAP_FILE_PLAIN, err);
+    if (status == PAP_OK && call->json) {
+        pap_call_answer(call, json_pack("{ss so sI}", "study", pap_study_name(call, workspace),
+                                        "file", pap_json_string(path), "rows", (json_int_t)rows));
+    } else if (status == PAP_OK) {
+        pap_print_folded("",
+                         "Wrote the latest result to %s. Make each number read as the paper "
+                         "prints it, and note its table under `location`.",
+                         path);
+        pap_print_next("pap verify %s --data DATA --claims %s", pap_study_prefix(call, workspace),
+                       path);
+    }
+    pap_buffer_free(&writer.text);
+    pap_result_free(result);
+    return status;
+}
+
+static pap_status run(pap_call *call, pap_error *err)
+{
+    return pap_study_read(call, write_latest, err);
+}
+
+static const pap_flag flags[] = {PAP_FLAG_OUTPUT("the claims, as CSV"), PAP_FLAG_ATTACH, {0}};
+
+const pap_command pap_command_claims = {
+    .name = "claims",
+    .operands = "STUDY",
+    .summary = "Write the latest result as a table of claims",
+    .about =
+        "A journal checks this table, so it must say what the paper says. There is a row for "
+        "each reported hypothesis and each test. Add a row for any other finding of the paper, "
+        "with `yes` under `exploratory`.",
+    .example = "pap claims 1a2b3c4d -o claims.csv",
+    .audience = PAP_FOR_STUDIES,
+    .flags = flags,
+    .run = run};

@@ -1,0 +1,149 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/outputs.h"
+#include "base/file.h"
+#include "mechanism/plan/resolver.h"
+#include "report/plan/diagnosis.h"
+#include "report/terminal/print.h"
+
+enum { DEFAULT_DRAWS = 1000, LEAST_DRAWS = 2 };
+
+static const double LARGEST_EFFECT = 1e100;
+
+static pap_status find_hypothesis(pap_call *call, const pap_plan *plan, const char *id, size_t *out,
+                                  pap_error *err)
+{
+    const pap_hypothesis *hypothesis = pap_plan_hypothesis(plan, id);
+    if (hypothesis && hypothesis->outcome) {
+        *out = (size_t)(hypothesis - plan->hypotheses);
+        return PAP_OK;
+    }
+    pap_names ids = {0};
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        if (plan->hypotheses[i].outcome)
+            pap_names_add(&call->arena, &ids, plan->hypotheses[i].id);
+    return pap_fail(err, PAP_EINPUT, "--effect: %s has no hypothesis \"%s\" with an outcome. %s",
+                    plan->source, id, pap_names_advice(&call->arena, &ids, id));
+}
+
+/* Each --effect is ID=X, or X for the hypotheses that no other names. `effects` has a place for
+ * each hypothesis, and a last one for that X. */
+static pap_status read_effects(pap_call *call, const pap_plan *plan, double *effects,
+                               pap_error *err)
+{
+    const size_t count = plan->hypothesis_count;
+    const pap_names given = pap_call_texts(call, "effect");
+    for (size_t i = 0; i <= count; i++)
+        effects[i] = NAN;
+    for (size_t i = 0; i < given.count; i++) {
+        const char *text = given.items[i], *equals = strrchr(text, '=');
+        const char *number = equals ? equals + 1 : text;
+        char *end;
+        const double value = strtod(number, &end);
+        if (end == number || *end || !(fabs(value) <= LARGEST_EFFECT))
+            return pap_fail(err, PAP_EINPUT,
+                            "--effect must be a number in the outcome's units, such as 0.5, or "
+                            "HYPOTHESIS=0.5, not \"%s\"",
+                            text);
+        const char *id =
+            equals ? pap_arena_printf(&call->arena, "%.*s", (int)(equals - text), text) : NULL;
+        size_t place = count;
+        if (id && find_hypothesis(call, plan, id, &place, err) != PAP_OK)
+            return PAP_EINPUT;
+        if (!isnan(effects[place]))
+            return pap_fail(err, PAP_EINPUT, "--effect is given twice for %s. Keep one",
+                            id ? id : "all hypotheses");
+        effects[place] = value;
+    }
+    for (size_t i = 0; i < count; i++)
+        effects[i] = isnan(effects[i]) ? effects[count] : effects[i];
+    return PAP_OK;
+}
+
+static pap_status report(pap_call *call, const pap_diagnosis *diagnosis, pap_error *err)
+{
+    if (pap_call_has(call, "html")) {
+        pap_html html = {0};
+        pap_diagnosis_html(diagnosis, &html);
+        const pap_status status =
+            pap_file_write_buffer(pap_call_text(call, "html"), &html.out, PAP_FILE_PLAIN, err);
+        if (status != PAP_OK)
+            return status;
+    }
+    if (call->json) {
+        pap_call_answer(call, pap_diagnosis_json(diagnosis));
+    } else {
+        pap_diagnosis_print(diagnosis);
+        pap_print_next("if the power is enough, pap commit %s", call->operands.items[0]);
+    }
+    return PAP_OK;
+}
+
+static pap_status run(pap_call *call, pap_error *err)
+{
+    const char *seed = pap_call_has(call, "seed") ? pap_call_text(call, "seed") : "0";
+    pap_simulation simulation = {.draws = DEFAULT_DRAWS,
+                                 .seed = pap_sha256(seed, strlen(seed)),
+                                 .services = pap_call_services(call)};
+    double take_up = NAN;
+    pap_plan *plan = NULL;
+    if (pap_call_check_output(call, "html", err) != PAP_OK ||
+        pap_call_count(call, "draws", LEAST_DRAWS, PAP_MAX_DRAWS, &simulation.draws, err) !=
+            PAP_OK ||
+        pap_call_number(call, "take-up", 0.001, 1, &take_up, err) != PAP_OK)
+        return PAP_EINPUT;
+    pap_status status = pap_plan_load(call->operands.items[0], &plan, err);
+    if (status != PAP_OK)
+        return status;
+
+    double *effects = PAP_NEW(&call->arena, double, plan->hypothesis_count + 1);
+    pap_pilot pilot = {0};
+    pap_diagnosis diagnosis = {0};
+    simulation.effects = effects;
+    simulation.pilot = &pilot;
+    status = read_effects(call, plan, effects, err);
+    if (status == PAP_OK)
+        status = pap_pilot_read(plan, pap_call_text(call, "dataset"), pap_call_text(call, "data"),
+                                take_up, call->pool, &pilot, err);
+    if (status == PAP_OK)
+        status = pap_diagnose(&simulation, &diagnosis, err);
+    if (status == PAP_OK)
+        status = report(call, &diagnosis, err);
+    pap_diagnosis_free(&diagnosis);
+    pap_pilot_free(&pilot);
+    pap_plan_free(plan);
+    return status;
+}
+
+static const pap_flag flags[] = {
+    {"data", "FILE", "pilot or baseline data; it needs no treatment column", .required = true},
+    {"effect", "[ID=]X",
+     "the effect, in the outcome's units, for all hypotheses or one (default: 0.2 standard "
+     "deviations)",
+     .repeats = true},
+    {.name = "draws", .value = "N", .help = "how many assignments to draw (default: 1000)"},
+    {.name = "html",
+     .value = "FILE",
+     .help = "write the diagnosis as a page, with every power curve"},
+    {.name = "seed", .value = "TEXT", .help = "fixes the folds and the draws (default: 0)"},
+    {.name = "dataset", .value = "NAME", .help = "diagnose only this dataset's hypotheses"},
+    {.name = "take-up",
+     .value = "SHARE",
+     .help = "for iv: the share of the treated who take up the offer"},
+    PAP_FLAG_ALLOW_EXEC,
+    {0}};
+
+const pap_command pap_command_diagnose = {
+    .name = "diagnose",
+    .operands = "PLAN",
+    .summary = "Simulate a plan's bias, size and power on pilot data",
+    .about =
+        "Assigns treatment afresh many times, by the plan's design, and runs the plan's whole "
+        "analysis on each: once with no effect, and once with the effect added to the treated. "
+        "Nothing is logged.",
+    .example = "pap diagnose plan.json --data baseline.csv --effect 0.25 --html power.html",
+    .audience = PAP_FOR_PLANNING,
+    .flags = flags,
+    .run = run,
+};

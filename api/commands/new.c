@@ -1,0 +1,84 @@
+#include "api/command.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "report/terminal/print.h"
+#include "study/starter/starter.h"
+
+static void print_names(pap_arena *arena, const char *lead, pap_names names)
+{
+    enum { SHOWN = 40 };
+    const size_t more = names.count > SHOWN ? names.count - SHOWN : 0;
+    names.count -= more;
+    if (names.count)
+        pap_print_folded(lead, "%s%s", pap_names_join(arena, &names),
+                         more ? pap_arena_printf(arena, " and %zu more", more) : "");
+}
+
+static void print_guess(pap_arena *arena, const pap_table *table, const pap_guess *guess)
+{
+    pap_print("Guessed from %zu rows of %s:\n", table->rows, table->source);
+    pap_print_folded("  id          ", "%s",
+                     guess->id ? guess->id->name
+                               : "none found, so " PAP_ROW_NUMBER ", the row's number. A column of "
+                                 "ids is safer: later files must otherwise keep this order");
+    if (guess->treatment)
+        pap_print_folded("  treatment   ", "%s, with \"%s\" as the control", guess->treatment->name,
+                         guess->arms.items[0]);
+    else
+        pap_print("  treatment   none found: name the column that will hold it\n");
+    if (guess->block)
+        pap_print("  block       %s\n", guess->block->name);
+    if (guess->cluster)
+        pap_print("  cluster     %s\n", guess->cluster->name);
+    if (!guess->outcomes.count)
+        pap_print("  outcomes    none found: name the columns that will hold them\n");
+    print_names(arena, "  outcomes    ", guess->outcomes);
+    print_names(arena, "  covariates  ", guess->covariates);
+    print_names(arena, "  categorical ", guess->categorical);
+    print_names(arena, "  missing     ", guess->missing);
+    print_names(arena, "  left out    ", guess->unused);
+    pap_print("\n");
+    pap_print_folded("", "Check each guess, and the design. Remove any covariate that was measured "
+                         "after treatment: it would bias the estimate.");
+}
+
+static pap_status run(pap_call *call, pap_error *err)
+{
+    const char *path = call->operands.items[0], *from = pap_call_text(call, "from");
+    const pap_table_request request = {.lenient = true, .pool = call->pool};
+    pap_table *table = NULL;
+    pap_status status = from ? pap_table_read(from, &request, &table, err) : PAP_OK;
+    if (status != PAP_OK)
+        return status;
+    const pap_guess guess = table ? pap_guess_roles(&call->arena, table) : (pap_guess){0};
+    json_t *plan = pap_starter_plan(&guess);
+    status = table && !table->rows
+                 ? pap_fail(err, PAP_EINPUT, "%s has no rows below its header", from)
+                 : pap_json_save(path, plan, PAP_JSON_INDENTED, PAP_FILE_NEW, err);
+    if (status == PAP_OK && call->json) {
+        pap_call_answer(call, json_pack("{so sO}", "file", pap_json_string(path), "plan", plan));
+    } else if (status == PAP_OK) {
+        pap_print("Wrote %s.\n", path);
+        if (table)
+            print_guess(&call->arena, table, &guess);
+        pap_print_next("edit it, then pap check %s%s%s", path, guess.treatment ? " --data " : "",
+                       guess.treatment ? from : "");
+    }
+    json_decref(plan);
+    pap_table_free(table);
+    return status;
+}
+
+static const pap_flag flags[] = {
+    {"from", "DATA", .help = "take the columns from a baseline or pilot file"}, {0}};
+
+const pap_command pap_command_new = {
+    .name = "new",
+    .operands = "PLAN",
+    .summary = "Write a starter plan",
+    .about = "With --from, it guesses the id, treatment, blocks, clusters, outcomes and covariates "
+             "from the columns' names and values. It never overwrites a file.",
+    .example = "pap new plan.json --from baseline.dta",
+    .audience = PAP_FOR_PLANNING,
+    .flags = flags,
+    .run = run};

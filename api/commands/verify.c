@@ -1,0 +1,156 @@
+#include <unistd.h>
+
+#include "api/journal/journal.h"
+#include "api/outputs.h"
+#include "base/file.h"
+#include "report/terminal/print.h"
+#include "report/verdict/verdict.h"
+#include "study/workspace.h"
+
+static pap_status check_usage(pap_call *call, pap_error *err)
+{
+    const bool batch = pap_call_has(call, "batch");
+    if (batch == (call->operands.count > 0))
+        return pap_fail(err, PAP_EINPUT, "name one bundle or study, or give --batch TABLE");
+    for (const char *const *flag = batch
+                                       ? PAP_CHOICES("data", "claims", "html", "sign", "anonymous")
+                                       : PAP_CHOICES("shard", "summary");
+         *flag; flag++)
+        if (pap_call_has(call, *flag))
+            return pap_fail(err, PAP_EINPUT, "--%s goes with %s", *flag,
+                            batch ? "one bundle, not with --batch" : "--batch TABLE");
+    for (const char *const *flag = PAP_CHOICES("sign", "anonymous"); *flag; flag++)
+        if (pap_call_has(call, *flag) && !pap_call_has(call, "html"))
+            return pap_fail(err, PAP_EINPUT, "--%s is about the report. Add --html FILE", *flag);
+    return pap_call_check_output(call, batch ? "summary" : "html", err);
+}
+
+/* Someone who holds only a study's public part has no grounds to refute it. */
+static pap_status fetch(pap_workspace *workspace, const char *study, pap_error *err)
+{
+    const pap_status status = pap_workspace_open(workspace, study, err);
+    const pap_names lacking =
+        status == PAP_OK ? pap_record_lacks(&workspace->arena, &workspace->record) : (pap_names){0};
+    if (lacking.count)
+        return pap_fail(err, PAP_EINPUT,
+                        "%s is private, and you do not hold it. Ask the study's authors for its "
+                        "bundle, from `pap export`, and verify that",
+                        lacking.items[0]);
+    return status;
+}
+
+static pap_status write_report(const pap_journal *journal, const pap_record *record,
+                               const pap_verdict *verdict, pap_error *err)
+{
+    pap_call *call = journal->call;
+    const char *path = pap_call_text(call, "html");
+    pap_html html = {0};
+    pap_buffer signature = {0};
+    pap_verdict_page(verdict, &record->head, pap_call_has(call, "anonymous"), &html);
+    pap_status status = pap_file_write(path, html.out.data, html.out.size, PAP_FILE_PLAIN, err);
+    if (status == PAP_OK && pap_call_has(call, "sign")) {
+        pap_sign(
+            journal->session.key, html.out.data, html.out.size,
+            pap_arena_printf(&call->arena, "pap verdict: %s", pap_verdict_name(verdict->status)),
+            &signature);
+        status = pap_file_write(pap_arena_printf(&call->arena, "%s.minisig", path), signature.data,
+                                signature.size, PAP_FILE_PLAIN, err);
+    }
+    pap_buffer_free(&signature);
+    pap_buffer_free(&html.out);
+    return status;
+}
+
+static void print_next(const pap_journal *journal, const pap_verdict *verdict)
+{
+    const pap_call *call = journal->call;
+    const char *page = pap_call_text(call, "html");
+    if (verdict->status == PAP_REFUTED)
+        pap_print_next("ask the authors about each failed check");
+    else if (verdict->checks[PAP_RECORD_TRUST].grade == PAP_CHECK_UNPROVEN)
+        pap_print_next("get the registry's key from its registrar, and add --trust KEY");
+    else if (!pap_call_has(call, "data"))
+        pap_print_next("add --data FILE, to replay the plan");
+    else if (!pap_call_has(call, "claims"))
+        pap_print_next("type the paper's numbers into a table, and add --claims FILE");
+    else if (pap_call_has(call, "sign"))
+        pap_print_next("pass on %s and %s.minisig; `minisign -Vm %s -P %s` checks them", page, page,
+                       page, pap_public_key_text(&journal->session.key->public_key).text);
+    else if (page)
+        pap_print_next("open %s", page);
+    else
+        pap_print_next("add --html FILE, for a report to keep or pass on");
+}
+
+static pap_status verify_one(pap_journal *journal, bool fetches, pap_error *err)
+{
+    pap_call *call = journal->call;
+    const char *name = call->operands.items[0];
+    pap_workspace workspace = {
+        .client = journal->session.client, .home = journal->session.home, .pool = call->pool};
+    pap_paper paper = {.data = pap_call_texts(call, "data"),
+                       .claims_path = pap_call_text(call, "claims")};
+    pap_status status =
+        pap_call_has(call, "sign") ? pap_session_key(&journal->session, err) : PAP_OK;
+    if (status == PAP_OK)
+        status = fetches ? fetch(&workspace, name, err)
+                         : pap_bundle_read(name, &workspace.record.bundle, err);
+    if (status == PAP_OK)
+        status = pap_journal_judge(journal, &workspace.record, &paper, err);
+    if (status == PAP_OK && pap_call_has(call, "html"))
+        status = write_report(journal, &workspace.record, paper.verdict, err);
+    if (status == PAP_OK && call->json) {
+        pap_call_answer(call, pap_verdict_json(paper.verdict));
+    } else if (status == PAP_OK) {
+        pap_verdict_print(paper.verdict);
+        print_next(journal, paper.verdict);
+    }
+    status = status == PAP_OK ? paper.verdict->status : status;
+    pap_paper_free(&paper);
+    pap_workspace_close(&workspace);
+    return status;
+}
+
+static pap_status run(pap_call *call, pap_error *err)
+{
+    pap_status status = check_usage(call, err);
+    if (status != PAP_OK)
+        return status;
+    const char *name = call->operands.count ? call->operands.items[0] : NULL;
+    const bool fetches = name && pap_is_study_name(name) && access(name, F_OK) != 0;
+    pap_journal journal;
+    status = pap_journal_open(call, fetches, &journal, err);
+    if (status == PAP_OK)
+        status = name ? verify_one(&journal, fetches, err) : pap_journal_batch(&journal, err);
+    pap_journal_close(&journal);
+    return status;
+}
+
+static const pap_flag flags[] = {
+    {"data", "FILE", .repeats = true, .help = "the study's data; once for each dataset"},
+    {"claims", "FILE", .help = "a table of the paper's numbers, typed as printed"},
+    {"trust", "KEY", .repeats = true,
+     .help = "a registry's verifier key, or a file of them: your word that its registrar is not "
+             "the researcher"},
+    {"policy", "FILE", .help = "the journal's demands, as JSON"},
+    {"html", "FILE", .help = "write the report as one self-contained page"},
+    {"anonymous", .help = "leave names, keys, reasons and times out of that page"},
+    {"sign", .help = "sign that page with your key, as FILE.minisig"},
+    PAP_FLAG_ALLOW_EXEC,
+    {"batch", "TABLE", .help = "verify each row of a table with columns bundle, data and claims"},
+    {"shard", "I/N", .help = "take only every Nth row of the batch, from row I"},
+    {"summary", "FILE", .help = "write the batch's verdicts as CSV"},
+    {0}};
+
+const pap_command pap_command_verify = {
+    .name = "verify",
+    .operands = "[BUNDLE|STUDY]",
+    .summary = "Check that a paper's numbers are the planned ones",
+    .about = "Checks the study's record, replays its plan on the data and compares the paper's "
+             "claims. A bundle needs no network and no key of your own; with --registry, pap also "
+             "asks whether it is still current. Exits 0 if verified, 1 if refuted, 3 if unproven.",
+    .example = "pap verify bundle.json --data trial.dta --claims table2.csv --trust registry.key\n"
+               "pap verify --batch papers.csv --policy policy.json --summary verdicts.csv",
+    .audience = PAP_FOR_EDITORS,
+    .flags = flags,
+    .run = run};

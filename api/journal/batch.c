@@ -1,0 +1,143 @@
+/* Many papers from one table, each judged apart so that a bad one never stops the rest. */
+#include "api/journal/journal.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "report/terminal/print.h"
+#include "report/verdict/batch.h"
+
+enum { MAX_SHARDS = 100000 };
+
+typedef struct {
+    const pap_journal *journal;
+    pap_table *table;
+    size_t first, step, count;
+    json_t **verdicts;
+    pap_status *statuses;
+} batch;
+
+static const char *cell(const pap_table *table, const char *name, size_t row)
+{
+    const pap_column *column = pap_table_column(table, name);
+    const char *text =
+        column && column->codes[row] != PAP_NO_CODE ? column->levels[column->codes[row]] : "";
+    return *text ? text : NULL;
+}
+
+/* The paths of a cell, between semicolons. */
+static pap_names paths_in(pap_arena *arena, const pap_table *table, const char *text)
+{
+    pap_names paths = {0};
+    while (text && *(text += strspn(text, "; "))) {
+        const size_t whole = strcspn(text, ";");
+        size_t length = whole;
+        while (text[length - 1] == ' ')
+            length--;
+        pap_names_add(arena, &paths,
+                      pap_path_beside(arena, table->source,
+                                      pap_arena_printf(arena, "%.*s", (int)length, text)));
+        text += whole;
+    }
+    return paths;
+}
+
+static void judge_row(void *context, size_t index)
+{
+    const batch *all = context;
+    const pap_table *table = all->table;
+    const size_t row = all->first + index * all->step;
+    const char *bundle = cell(table, "bundle", row), *claims = cell(table, "claims", row);
+    pap_arena arena = {0};
+    pap_record record = {0};
+    pap_paper paper = {.data = paths_in(&arena, table, cell(table, "data", row)),
+                       .claims_path =
+                           claims ? pap_path_beside(&arena, table->source, claims) : NULL};
+    pap_error err;
+    pap_status status =
+        bundle
+            ? pap_bundle_read(pap_path_beside(&arena, table->source, bundle), &record.bundle, &err)
+            : pap_fail(&err, PAP_EINPUT, "%s is empty. Name the paper's bundle there",
+                       pap_table_cell(&arena, table, pap_table_column(table, "bundle"), row));
+    if (status == PAP_OK)
+        status = pap_journal_judge(all->journal, &record, &paper, &err);
+    json_t *verdict =
+        json_pack("{sI so}", "row", (json_int_t)row + 1, "bundle", pap_json_string(bundle));
+    json_object_update_new(verdict, status == PAP_OK
+                                        ? pap_verdict_json(paper.verdict)
+                                        : json_pack("{ss so}", "verdict", pap_verdict_name(status),
+                                                    "error", pap_json_string(err.message)));
+    all->verdicts[index] = verdict;
+    all->statuses[index] = status == PAP_OK ? paper.verdict->status : status;
+    pap_paper_free(&paper);
+    pap_record_free(&record);
+    pap_arena_free(&arena);
+    pap_progress(0, 1);
+}
+
+static pap_status read_shard(const char *text, batch *all, pap_error *err)
+{
+    char *end = NULL;
+    const unsigned long shard = isdigit((unsigned char)*text) ? strtoul(text, &end, 10) : 0;
+    const unsigned long shards =
+        shard && *end == '/' && isdigit((unsigned char)end[1]) ? strtoul(end + 1, &end, 10) : 0;
+    if (!shards || *end || shard > shards || shards > MAX_SHARDS)
+        return pap_fail(err, PAP_EINPUT,
+                        "--shard %s: write I/N, such as 2/8, with I from 1 to N and N at most %d",
+                        text, MAX_SHARDS);
+    all->first = shard - 1;
+    all->step = shards;
+    return PAP_OK;
+}
+
+static pap_status worst(const batch *all)
+{
+    static const pap_status gravest_first[] = {PAP_ESYSTEM, PAP_EINPUT, PAP_REFUTED, PAP_UNPROVEN};
+    for (size_t k = 0; k < PAP_COUNT(gravest_first); k++)
+        for (size_t i = 0; i < all->count; i++)
+            if (all->statuses[i] == gravest_first[k])
+                return gravest_first[k];
+    return PAP_OK;
+}
+
+static pap_status judge_all(batch *all, pap_error *err)
+{
+    pap_call *call = all->journal->call;
+    const size_t rows = all->table->rows;
+    all->count = rows > all->first ? (rows - all->first - 1) / all->step + 1 : 0;
+    all->verdicts = PAP_NEW(&call->arena, json_t *, all->count);
+    all->statuses = PAP_NEW(&call->arena, pap_status, all->count);
+    pap_progress(all->count, 0);
+    pap_pool_run(all->journal->registry ? NULL : call->pool, all->count, judge_row, all);
+
+    json_t *verdicts = json_array();
+    for (size_t i = 0; i < all->count; i++)
+        json_array_append_new(verdicts, all->verdicts[i]);
+    const char *summary = pap_call_text(call, "summary");
+    const pap_status status = summary ? pap_batch_write(summary, verdicts, err) : PAP_OK;
+    if (call->json)
+        pap_call_answer(call, json_pack("{sO}", "verdicts", verdicts));
+    else
+        pap_batch_print(verdicts);
+    json_decref(verdicts);
+    return status == PAP_OK ? worst(all) : status;
+}
+
+pap_status pap_journal_batch(const pap_journal *journal, pap_error *err)
+{
+    static const pap_column_request columns[] = {{"bundle", PAP_WANT_TEXT, false},
+                                                 {"data", PAP_WANT_TEXT, false},
+                                                 {"claims", PAP_WANT_TEXT, true}};
+    const pap_table_request request = {.columns = columns, .column_count = PAP_COUNT(columns)};
+    const char *shard = pap_call_text(journal->call, "shard");
+    batch all = {.journal = journal, .step = 1};
+    pap_status status = shard ? read_shard(shard, &all, err) : PAP_OK;
+    if (status == PAP_OK)
+        status = pap_table_read(pap_call_text(journal->call, "batch"), &request, &all.table, err);
+    if (status == PAP_OK)
+        status = judge_all(&all, err);
+    pap_table_free(all.table);
+    return status;
+}

@@ -1,0 +1,47 @@
+#include "api/outputs.h"
+
+#include <string.h>
+
+#include "api/script.h"
+#include "report/results/result_files.h"
+#include "report/results/results.h"
+#include "report/terminal/print.h"
+
+pap_services pap_call_services(const pap_call *call)
+{
+    return (pap_services){.pool = call->pool,
+                          .progress = pap_progress,
+                          .run_script = pap_call_has(call, "allow-exec") ? pap_script_run : NULL};
+}
+
+pap_status pap_outputs_check(pap_call *call, pap_error *err)
+{
+    const pap_names tables = pap_call_texts(call, "table");
+    pap_status status = pap_call_check_output(call, "units", err);
+    for (size_t i = 0; status == PAP_OK && i < tables.count; i++)
+        status = pap_result_file_check(tables.items[i], err);
+    return status == PAP_OK ? pap_call_check_output(call, "table", err) : status;
+}
+
+pap_status pap_outputs_give(pap_call *call, const char *study, const pap_frame *frame,
+                            const pap_result *result, json_t *json, pap_error *err)
+{
+    const pap_names tables = pap_call_texts(call, "table");
+    const char *units = pap_call_text(call, "units");
+    const char *standing = study ? pap_arena_printf(&call->arena, "Study %s", study)
+                                 : "Unregistered: nothing was logged";
+    pap_status status = units ? pap_units_file_write(units, frame, result, err) : PAP_OK;
+    for (size_t i = 0; status == PAP_OK && i < tables.count; i++)
+        status = pap_result_file_write(tables.items[i], result, standing, err);
+    if (status == PAP_OK && call->json) {
+        pap_call_answer(call, json);
+        return PAP_OK;
+    }
+    json_decref(json);
+    if (status == PAP_OK) {
+        pap_print_toned(PAP_TONE_BOLD, result->plan->title);
+        pap_print("\n%s. %zu rows.\n\n", standing, result->rows);
+        pap_result_print(result);
+    }
+    return status;
+}

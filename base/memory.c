@@ -1,0 +1,117 @@
+#include "base/memory.h"
+
+#include <jansson.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct pap_arena_block {
+    struct pap_arena_block *previous;
+    max_align_t data[];
+};
+
+static void (*on_exhaustion)(void) = abort;
+
+void pap_memory_exhausted(void)
+{
+    on_exhaustion();
+    abort();
+}
+
+static void *checked(void *block)
+{
+    if (!block)
+        pap_memory_exhausted();
+    return block;
+}
+
+/* Never 0, so that NULL from the allocator always means failure. */
+static size_t bytes_for(size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
+        pap_memory_exhausted();
+    return bytes ? bytes : 1;
+}
+
+static void *json_allocate(size_t size)
+{
+    return pap_resize(NULL, size, 1);
+}
+
+void pap_memory_on_exhaustion(void (*handler)(void))
+{
+    on_exhaustion = handler;
+    json_set_alloc_funcs(json_allocate, free);
+}
+
+/* Small page faults would cost as much as parsing. The advice reaches to whole pages on both sides,
+ * since a mapping that it split could no longer be resized in place. */
+static void *with_huge_pages(void *block, size_t size)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    if (size >= HUGE_PAGE) {
+        const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+    }
+    return block;
+}
+
+void *pap_alloc(size_t count, size_t size)
+{
+    const size_t bytes = bytes_for(count, size);
+    return with_huge_pages(checked(calloc(bytes, 1)), bytes);
+}
+
+void *pap_resize(void *block, size_t count, size_t size)
+{
+    const size_t bytes = bytes_for(count, size);
+    return with_huge_pages(checked(realloc(block, bytes)), bytes);
+}
+
+char *pap_strdup(const char *text)
+{
+    return checked(strdup(text));
+}
+
+void pap_memory_discard(void *block, size_t size)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t skipped = (page - (uintptr_t)block % page) % page;
+    if (size > skipped + page)
+        madvise((char *)block + skipped, (size - skipped) / page * page, MADV_DONTNEED);
+}
+
+void *pap_arena_alloc(pap_arena *arena, size_t count, size_t size)
+{
+    struct pap_arena_block *block = pap_alloc(sizeof *block + bytes_for(count, size), 1);
+    block->previous = arena->last;
+    arena->last = block;
+    return block->data;
+}
+
+char *pap_arena_printf(pap_arena *arena, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    va_end(args);
+    char *text = pap_arena_alloc(arena, size, 1);
+    va_start(args, format);
+    vsnprintf(text, size, format, args);
+    va_end(args);
+    return text;
+}
+
+void pap_arena_free(pap_arena *arena)
+{
+    while (arena->last) {
+        struct pap_arena_block *block = arena->last;
+        arena->last = block->previous;
+        free(block);
+    }
+}

@@ -1,0 +1,122 @@
+#include "data/read/sheet.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool fits(const pap_sheet *sheet, size_t rows)
+{
+    return rows <= PAP_TABLE_MAX_ROWS && rows * sheet->column_count <= PAP_TABLE_MAX_CELLS;
+}
+
+void pap_sheet_release(const pap_sheet *sheet, pap_sheet_column *column)
+{
+    pap_memory_discard(column->cells, sheet->table->rows * sizeof *column->cells);
+    column->cells = NULL;
+}
+
+/* One block lets the kernel use huge pages, where faults would cost as much as parsing. */
+static void move_cells(pap_sheet *sheet, size_t rows)
+{
+    double *block = pap_resize(NULL, rows * sheet->column_count, sizeof *block);
+    for (size_t i = 0; i < sheet->column_count; i++) {
+        pap_sheet_column *column = &sheet->columns[i];
+        if (sheet->table->rows) {
+            memcpy(block + i * rows, column->cells, sheet->table->rows * sizeof *block);
+            pap_sheet_release(sheet, column);
+        }
+        column->cells = block + i * rows;
+    }
+    free(sheet->table->cells);
+    sheet->table->cells = block;
+}
+
+pap_status pap_sheet_reserve(pap_sheet *sheet, size_t rows, size_t heaps, pap_error *err)
+{
+    pap_table *table = sheet->table;
+    if (!fits(sheet, rows))
+        return pap_fail(err, PAP_EINPUT,
+                        "%s has %zu rows of %zu columns to read, which is past the limit of %d "
+                        "rows or %d cells. Check that it is the right file",
+                        table->source, rows, sheet->column_count, PAP_TABLE_MAX_ROWS,
+                        PAP_TABLE_MAX_CELLS);
+    table->lines = pap_resize(table->lines, rows, sizeof *table->lines);
+    move_cells(sheet, rows);
+    sheet->room = rows;
+    if (!sheet->heaps) {
+        sheet->heaps = pap_alloc(heaps, sizeof *sheet->heaps);
+        sheet->heap_count = heaps;
+    }
+    return PAP_OK;
+}
+
+pap_status pap_sheet_open_row(pap_sheet *sheet, size_t line, pap_error *err)
+{
+    const size_t rows = sheet->table->rows, wider = rows + rows / 2 + 64;
+    if (rows == sheet->room &&
+        pap_sheet_reserve(sheet, fits(sheet, wider) ? wider : rows + 1, 1, err) != PAP_OK)
+        return PAP_EINPUT;
+    sheet->table->lines[rows] = (uint32_t)line;
+    return PAP_OK;
+}
+
+void pap_sheet_free(pap_sheet *sheet)
+{
+
+    for (size_t i = 0; i < sheet->heap_count; i++)
+        pap_buffer_free(&sheet->heaps[i].text);
+    free(sheet->heaps);
+    pap_arena_free(&sheet->arena);
+}
+
+static size_t slot_of(pap_span text)
+{
+    uint64_t hash = 0, word;
+    size_t at = 0;
+    for (; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.start + at, sizeof word);
+        hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 32;
+    }
+    for (; at < text.size; at++)
+        hash = hash * 31 + (unsigned char)text.start[at];
+    return (hash * 0x9E3779B97F4A7C15U >> 40) % PAP_HEAP_RECENT;
+}
+
+double pap_sheet_text(pap_sheet *sheet, size_t heap, pap_span text)
+{
+    text = pap_spelling_trim(text);
+    if (!text.size)
+        return NAN;
+    if (text.size > PAP_TABLE_MAX_TEXT || memchr(text.start, 0, text.size))
+        text = (pap_span){"\xff", 1};
+    pap_buffer *kept = &sheet->heaps[heap].text;
+    uint64_t *recent = &sheet->heaps[heap].recent[slot_of(text)];
+    if (!*recent || *recent + text.size > kept->size || kept->data[*recent - 1 + text.size] ||
+        memcmp(kept->data + *recent - 1, text.start, text.size) != 0) {
+        *recent = kept->size + 1;
+        char *copy = pap_buffer_grow(kept, text.size + 1);
+        memcpy(copy, text.start, text.size);
+        copy[text.size] = '\0';
+    }
+    const uint64_t bits = PAP_CELL_TEXT | (uint64_t)heap << PAP_CELL_OFFSET_BITS | (*recent - 1);
+    double cell;
+    memcpy(&cell, &bits, sizeof cell);
+    return cell;
+}
+
+double pap_sheet_numeral(pap_sheet *sheet, double value, int decimals, const char *unit)
+{
+    char text[80];
+    int size = snprintf(text, sizeof text, "%.15g%s", value, unit);
+    pap_decimal shown;
+    if (pap_decimal_scan(text, text + size, '.', &shown) && shown.decimals < decimals &&
+        fabs(value) < 1e15)
+        size = snprintf(text, sizeof text, "%.*f%s", decimals, value, unit);
+    return pap_sheet_text(sheet, 0, (pap_span){text, (size_t)size});
+}
+
+const char *pap_sheet_where(pap_arena *arena, const pap_sheet *sheet, const char *column,
+                            size_t row)
+{
+    return pap_table_cell(arena, sheet->table, &(pap_column){.name = column}, row);
+}

@@ -1,0 +1,109 @@
+/* The requested columns as a format's reader leaves them, before they are settled into numbers or
+ * labels. A cell is eight bytes: a number, NaN, or a NaN whose payload points into a heap of text.
+ * A column of numbers is therefore settled where it lies. */
+#ifndef PAP_SHEET_H
+#define PAP_SHEET_H
+
+#include <math.h>
+
+#include "data/read/spelling.h"
+#include "data/table.h"
+
+enum {
+    PAP_TABLE_MAX_ROWS = 50000000,
+    PAP_TABLE_MAX_COLUMNS = 120000,
+    PAP_TABLE_MAX_CELLS = 1000000000, /* in the requested columns */
+    PAP_TABLE_MAX_TEXT = 32767,       /* bytes in one of their cells */
+    PAP_HEAP_RECENT = 1024,
+    PAP_WANT_MIXED = 16, /* beside pap_want: numbers among words give labels */
+    PAP_SHAPE_TEXT = 32  /* beside pap_shape: the column has a cell of text */
+};
+
+#define PAP_TABLE_MAX_NUMBER 1e100
+
+/* One task's text. Repeats of a recent string are kept once. */
+typedef struct {
+    pap_buffer text;
+    uint64_t recent[PAP_HEAP_RECENT]; /* an offset plus one */
+} pap_heap;
+
+typedef struct {
+    const char *name;
+    unsigned want;
+    size_t position; /* among the file's columns */
+    double *cells;
+    unsigned shapes; /* all that its cells have shown */
+    pap_value_label *value_labels;
+    size_t value_label_count;
+} pap_sheet_column;
+
+typedef struct {
+    pap_table *table; /* gives the source and an arena, and takes `lines` */
+    const pap_table_request *request;
+    char delimiter; /* 0 unless the file is delimited text */
+    pap_sheet_column *columns;
+    size_t column_count;
+    pap_sheet_column **at; /* for each of the file's columns; NULL if it is not requested */
+    size_t width;
+    size_t room; /* the rows that its columns can hold */
+    pap_heap *heaps;
+    size_t heap_count;
+    pap_arena arena;
+} pap_sheet;
+
+/* Makes room for that many rows in each column and in `lines`, and for that many heaps. Cells are
+ * unset. Past a limit it is bad input. */
+PAP_MUST_USE pap_status pap_sheet_reserve(pap_sheet *sheet, size_t rows, size_t heaps,
+                                          pap_error *err);
+
+/* For a reader that adds rows one by one, with one heap: makes room for the row after the table's
+ * last, and gives it its line. */
+PAP_MUST_USE pap_status pap_sheet_open_row(pap_sheet *sheet, size_t line, pap_error *err);
+
+/* Gives back the memory of cells that are no longer needed. */
+void pap_sheet_release(const pap_sheet *sheet, pap_sheet_column *column);
+void pap_sheet_free(pap_sheet *sheet);
+
+/* A cell holding the text, trimmed; NaN if nothing is left. Text that is too long or holds a NUL
+ * gives a cell that is refused when its column is settled. */
+double pap_sheet_text(pap_sheet *sheet, size_t heap, pap_span text);
+
+/* A number as a cell of text in heap 0: its 15 digits, with zeros up to `decimals`, and `unit`. */
+double pap_sheet_numeral(pap_sheet *sheet, double value, int decimals, const char *unit);
+
+/* `data.csv, line 12, column "age"`. */
+const char *pap_sheet_where(pap_arena *arena, const pap_sheet *sheet, const char *column,
+                            size_t row);
+
+/* Whether the column is asked for as labels or text alone. */
+static inline bool pap_sheet_is_labels(const pap_sheet_column *column)
+{
+    return !(column->want & (PAP_WANT_NUMBERS | PAP_WANT_EITHER));
+}
+
+static inline bool pap_names_row_number(const pap_table_request *request, const char *name)
+{
+    return request->id && strcmp(name, request->id) == 0 && strcmp(name, PAP_ROW_NUMBER) == 0;
+}
+
+#define PAP_CELL_TEXT 0x7FFC000000000000U
+enum { PAP_CELL_OFFSET_BITS = 34 };
+
+static inline uint64_t pap_cell_bits(double cell)
+{
+    uint64_t bits;
+    memcpy(&bits, &cell, sizeof bits);
+    return bits;
+}
+
+/* The cell's text, or NULL for a number and for NaN. */
+static inline const char *pap_cell_text(const pap_sheet *sheet, double cell)
+{
+    const uint64_t place = pap_cell_bits(cell) ^ PAP_CELL_TEXT;
+    if (place >> 50)
+        return NULL;
+    return sheet->heaps[place >> PAP_CELL_OFFSET_BITS].text.data +
+           (place & ((UINT64_C(1) << PAP_CELL_OFFSET_BITS) - 1));
+}
+
+#endif

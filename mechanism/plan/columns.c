@@ -1,0 +1,54 @@
+#include "mechanism/plan/columns.h"
+
+#include "estimators/design/uses.h"
+
+/* The set's columns that come from the file. Releases the set. */
+static pap_names of_the_file(pap_arena *arena, const pap_plan *plan, json_t *uses)
+{
+    pap_names names = {.items = PAP_NEW(arena, const char *, json_object_size(uses)),
+                       .capacity = json_object_size(uses)};
+    for (void *at = json_object_iter(uses); at; at = json_object_iter_next(uses, at))
+        if (!pap_plan_derivation(plan, json_object_iter_key(at)))
+            names.items[names.count++] = pap_arena_printf(arena, "%s", json_object_iter_key(at));
+    json_decref(uses);
+    return names;
+}
+
+pap_table_request pap_plan_request(pap_arena *arena, const pap_plan *plan, const char *dataset,
+                                   pap_pool *pool)
+{
+    json_t *uses = pap_dataset_uses(plan, dataset);
+    const pap_names names = of_the_file(arena, plan, json_incref(uses));
+    pap_column_request *columns = PAP_NEW(arena, pap_column_request, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        const unsigned bits = pap_uses_of(uses, names.items[i]);
+        columns[i] = (pap_column_request){
+            .name = names.items[i],
+            .want = bits & PAP_USE_WANTS & ~(bits & PAP_WANT_NUMBERS ? PAP_WANT_EITHER : 0U),
+            .optional = !(bits & (PAP_USE_COVARIATE | PAP_USE_TREATMENT | PAP_USE_OTHER))};
+    }
+    json_decref(uses);
+    return (pap_table_request){.columns = columns,
+                               .column_count = names.count,
+                               .missing = plan->missing,
+                               .id = plan->id,
+                               .pool = pool};
+}
+
+pap_names pap_hypothesis_columns(pap_arena *arena, const pap_plan *plan,
+                                 const pap_hypothesis *hypothesis)
+{
+    return of_the_file(arena, plan, pap_hypothesis_uses(plan, hypothesis));
+}
+
+void pap_column_sources(pap_arena *arena, const pap_plan *plan, const char *name, pap_names *out)
+{
+    json_t *uses = json_object();
+    pap_uses_add(uses, name, PAP_USE_COVARIATE);
+    pap_uses_expand(uses, plan);
+    const pap_names names = of_the_file(arena, plan, json_incref(uses));
+    for (size_t i = 0; i < names.count; i++)
+        if (pap_uses_of(uses, names.items[i]) & PAP_USE_COVARIATE)
+            pap_names_add(arena, out, names.items[i]);
+    json_decref(uses);
+}

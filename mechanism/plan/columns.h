@@ -1,0 +1,20 @@
+/* Which columns of a data file a resolved plan reads. */
+#ifndef PAP_COLUMNS_H
+#define PAP_COLUMNS_H
+
+#include "data/table.h"
+#include "schema/plan.h"
+
+/* What to ask of a file of `dataset`, which is NULL if the plan names none. The rows come sorted
+ * by id. Outcomes, and inputs that only outcomes are derived from, are optional. */
+pap_table_request pap_plan_request(pap_arena *arena, const pap_plan *plan, const char *dataset,
+                                   pap_pool *pool);
+
+/* The file's columns that a hypothesis depends on, through its derived columns and its parts. */
+pap_names pap_hypothesis_columns(pap_arena *arena, const pap_plan *plan,
+                                 const pap_hypothesis *hypothesis);
+
+/* Adds the file's columns behind `name`: itself, or the inputs that it is derived from. */
+void pap_column_sources(pap_arena *arena, const pap_plan *plan, const char *name, pap_names *out);
+
+#endif

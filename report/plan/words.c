@@ -1,0 +1,194 @@
+#include "report/plan/words.h"
+
+#include <string.h>
+
+#include "estimators/design/derive.h"
+#include "mechanism/analysis/analysis.h"
+#include "report/digits.h"
+
+static const char *adopt(pap_arena *arena, pap_buffer *text)
+{
+    const char *copy = pap_arena_printf(arena, "%s", pap_buffer_text(text));
+    pap_buffer_free(text);
+    return copy;
+}
+
+static const char *spaced(pap_arena *arena, const char *key)
+{
+    char *words = pap_arena_printf(arena, "%s", key);
+    for (char *gap = words; (gap = strchr(gap, '_'));)
+        *gap = ' ';
+    return words;
+}
+
+static const char *member_words(pap_arena *arena, const json_t *value, size_t most)
+{
+    const char *words = pap_value_words(arena, value, most);
+    return json_object_size(value) || json_array_size(value) > 1
+               ? pap_arena_printf(arena, "(%s)", words)
+               : words;
+}
+
+const char *pap_value_words(pap_arena *arena, const json_t *value, size_t most)
+{
+    if (json_is_string(value))
+        return json_string_value(value);
+    if (json_is_boolean(value))
+        return json_is_true(value) ? "yes" : "no";
+    if (json_is_number(value)) {
+        const pap_numeral exact = pap_number_text(json_number_value(value));
+        const bool brief = strlen(exact.text) <= 6 || json_is_integer(value);
+        return pap_arena_printf(arena, "%s",
+                                brief ? exact.text : pap_digits(json_number_value(value), 0).text);
+    }
+    const size_t count = json_array_size(value) + json_object_size(value);
+    void *at = json_object_iter((json_t *)value);
+    pap_buffer text = {0};
+    for (size_t i = 0; i < count && i < most; i++) {
+        if (at)
+            pap_buffer_item(&text, ", ", "%s %s", spaced(arena, json_object_iter_key(at)),
+                            member_words(arena, json_object_iter_value(at), most));
+        else
+            pap_buffer_item(&text, ", ", "%s", member_words(arena, json_array_get(value, i), most));
+        at = json_object_iter_next((json_t *)value, at);
+    }
+    if (count > most)
+        pap_buffer_printf(&text, " and %zu more", count - most);
+    return count ? adopt(arena, &text) : "none";
+}
+
+const char *pap_design_words(pap_arena *arena, const pap_plan *plan)
+{
+    static const char *const types[] = {[PAP_COMPLETE] = "A trial with a fixed number in each arm",
+                                        [PAP_BERNOULLI] = "A trial with independent draws",
+                                        [PAP_OBSERVATIONAL] = "An observational study"};
+    const pap_design *design = &plan->design;
+    pap_buffer text = {0};
+    pap_buffer_printf(&text, "%s of \"%s\"", types[design->type], plan->treatment);
+    if (design->cluster)
+        pap_buffer_printf(&text, ", in clusters of \"%s\"", design->cluster);
+    if (design->block)
+        pap_buffer_printf(&text, ", within blocks of \"%s\"", design->block);
+    for (size_t i = 0; i < design->arm_count; i++)
+        pap_buffer_printf(&text, "%s%.3g%% to %s", i ? ", " : ": ", 100 * design->arms[i].share,
+                          design->arms[i].label);
+    pap_buffer_puts(&text, ".");
+    return adopt(arena, &text);
+}
+
+const char *pap_folds_words(pap_arena *arena, const pap_plan *plan)
+{
+    const pap_fold_spec *folds = &plan->folds;
+    if (!folds->count)
+        return folds->by_block ? "One block is left out at a time."
+                               : "One cluster or unit is left out at a time.";
+    if (folds->file)
+        return pap_arena_printf(arena, "%zu folds are fixed in %s.", folds->count, folds->file);
+    return pap_arena_printf(arena, "%zu folds are drawn once the units are logged%s.", folds->count,
+                            folds->by_block ? ", with blocks kept whole" : "");
+}
+
+const char *pap_derivation_words(pap_arena *arena, const pap_derivation *derivation)
+{
+    json_t *options = json_copy(derivation->json);
+    for (const pap_option *shared = pap_derivation_options; shared->name; shared++)
+        json_object_del(options, shared->name);
+    const char *words = pap_arena_printf(
+        arena, "%s of %s%s%s", pap_operation_find(derivation->op)->help,
+        pap_names_join(arena, &derivation->of), json_object_size(options) ? "; " : "",
+        json_object_size(options) ? pap_value_words(arena, options, SIZE_MAX) : "");
+    json_decref(options);
+    return words;
+}
+
+static void add_values(const pap_names *values, pap_buffer *text)
+{
+    for (size_t i = 0; i < values->count; i++)
+        pap_buffer_printf(text, "%s%s", i ? " or " : "", values->items[i]);
+}
+
+static void add_condition(const pap_condition *condition, pap_buffer *text)
+{
+    pap_buffer_printf(text, "%s is ", condition->column);
+    if (condition->equals.count)
+        add_values(&condition->equals, text);
+    else if (isinf(condition->max))
+        pap_buffer_printf(text, "at least %s", pap_number_text(condition->min).text);
+    else if (isinf(condition->min))
+        pap_buffer_printf(text, "at most %s", pap_number_text(condition->max).text);
+    else
+        pap_buffer_printf(text, "from %s to %s", pap_number_text(condition->min).text,
+                          pap_number_text(condition->max).text);
+}
+
+static void add_parts(const pap_plan *plan, const pap_hypothesis *h, pap_buffer *text)
+{
+    for (size_t i = 0; i < h->part_count; i++) {
+        const double weight = h->parts[i].weight;
+        if (h->method)
+            pap_buffer_puts(text, i == 0 ? "" : i == 1 ? ", adapted towards " : " and ");
+        else
+            pap_buffer_puts(text, weight < 0 ? (i ? " - " : "-") : i ? " + " : "");
+        if (!h->method && fabs(weight) != 1)
+            pap_buffer_printf(text, "%s x ", pap_number_text(fabs(weight)).text);
+        pap_buffer_puts(text, plan->hypotheses[h->parts[i].hypothesis].id);
+    }
+}
+
+const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h)
+{
+    if (!h->outcome && !h->part_count)
+        return pap_json_text(h->estimator, "text");
+    pap_buffer text = {0};
+    add_parts(plan, h, &text);
+    if (h->outcome)
+        pap_buffer_puts(&text, h->outcome);
+    if (strcmp(h->treatment, plan->treatment) != 0)
+        pap_buffer_printf(&text, " by %s", h->treatment);
+    if (h->has_contrast) {
+        pap_buffer_puts(&text, ", ");
+        add_values(&h->treated, &text);
+        pap_buffer_puts(&text, " against ");
+        add_values(&h->control, &text);
+    }
+    for (size_t i = 0; i < h->where_count; i++) {
+        pap_buffer_puts(&text, i ? " and " : ", where ");
+        add_condition(&h->where[i], &text);
+    }
+    return adopt(arena, &text);
+}
+
+const char *pap_method_words(pap_arena *arena, const pap_hypothesis *hypothesis)
+{
+    const char *learner = pap_json_text(json_object_get(hypothesis->estimator, "learner"), "type");
+    if (!hypothesis->method)
+        return "combine";
+    return learner ? pap_arena_printf(arena, "%s with %s", hypothesis->method, learner)
+                   : hypothesis->method;
+}
+
+static bool same_promise(const pap_promise *a, const pap_promise *b)
+{
+    return a && b && a->guarantee == b->guarantee && strcmp(a->assumption, b->assumption) == 0;
+}
+
+pap_names pap_promises_words(pap_arena *arena, const pap_plan *plan,
+                             const pap_promise *const *promises)
+{
+    pap_names sentences = {0};
+    bool *told = PAP_NEW(arena, bool, plan->hypothesis_count);
+    for (size_t i = 0; i < plan->hypothesis_count; i++) {
+        if (told[i] || !promises[i])
+            continue;
+        pap_buffer ids = {0};
+        for (size_t j = i; j < plan->hypothesis_count; j++)
+            if (same_promise(promises[i], promises[j])) {
+                pap_buffer_item(&ids, ", ", "%s", plan->hypotheses[j].id);
+                told[j] = true;
+            }
+        pap_names_add(arena, &sentences,
+                      pap_arena_printf(arena, "%s (%s): %s", pap_guarantees[promises[i]->guarantee],
+                                       adopt(arena, &ids), pap_promise_text(promises[i])));
+    }
+    return sentences;
+}

@@ -1,0 +1,241 @@
+#include "study/draw/enrolment.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "study/draw/roster.h"
+#include "study/files/cells.h"
+#include "study/files/pack.h"
+
+enum { MOST_NAMED = 8 };
+
+typedef struct {
+    const char *id;
+    pap_seat seat;
+} absentee;
+
+typedef struct {
+    const pap_roster *rosters;
+    size_t count;
+    const pap_plan *plan;
+    const pap_table *table;
+    pap_arena *arena;
+    const uint8_t **arms;    /* of each roster's clusters */
+    const char ***spellings; /* of each roster's arms, as the data has them */
+    pap_seat *seats;         /* of the table's rows */
+    absentee *absent;
+    size_t absent_count;
+} matching;
+
+/* The units that share one fault. */
+typedef struct {
+    pap_names first;
+    size_t count;
+} offenders;
+
+static bool is_column(const pap_column *column, const char *name)
+{
+    return name && strcmp(column->name, name) == 0;
+}
+
+/* The roster's column for one of the data's. The design's are matched by role. */
+static const pap_column *counterpart(const pap_plan *plan, const pap_roster *roster,
+                                     const pap_column *column)
+{
+    const pap_design *drawn = &roster->version->plan->design;
+    if (is_column(column, plan->design.block))
+        return pap_table_column(roster->table, drawn->block);
+    if (is_column(column, plan->design.cluster))
+        return pap_table_column(roster->table, drawn->cluster);
+    if (is_column(column, plan->id))
+        return roster->of_clusters ? NULL : roster->table->columns;
+    return pap_table_column(roster->table, column->name);
+}
+
+static pap_cell drawn_cell(const matching *job, pap_seat seat)
+{
+    const uint32_t cluster = job->rosters[seat.roster].layout.cluster[seat.row];
+    return (pap_cell){job->spellings[seat.roster][job->arms[seat.roster][cluster]], NAN};
+}
+
+static void draw(matching *job, size_t index, pap_pool *pool)
+{
+    const pap_design *design = &job->rosters[index].version->plan->design;
+    const pap_column *treatment = pap_table_column(job->table, job->plan->treatment);
+    job->arms[index] = pap_roster_draw(job->arena, &job->rosters[index], pool);
+    job->spellings[index] = PAP_NEW(job->arena, const char *, design->arm_count);
+    for (size_t arm = 0; arm < design->arm_count; arm++) {
+        const char *label = design->arms[arm].label;
+        const uint32_t code =
+            treatment && treatment->codes ? pap_column_find(treatment, label) : PAP_NO_CODE;
+        job->spellings[index][arm] = code == PAP_NO_CODE ? label : treatment->levels[code];
+    }
+}
+
+/* Gives each label of `key` that is on the roster its seat, and notes the seats left empty. */
+static void seat_roster(matching *job, uint32_t index, const pap_column *key, pap_seat *of_level)
+{
+    const pap_roster *roster = &job->rosters[index];
+    const char *const *labels = roster->layout.ids;
+    pap_arena scratch = {0};
+    const uint32_t *levels =
+        pap_labels_match(&scratch, labels, roster->layout.rows, key->levels, key->level_count);
+    for (uint32_t row = 0; row < roster->layout.rows; row++)
+        if (levels[row] != PAP_NO_CODE)
+            of_level[levels[row]] = (pap_seat){index, row};
+        else
+            job->absent[job->absent_count++] = (absentee){
+                roster->of_clusters ? pap_arena_printf(job->arena, "(cluster %s)", labels[row])
+                                    : labels[row],
+                {index, row}};
+    pap_arena_free(&scratch);
+}
+
+/* Seats the rows by the rosters of units, or by those of clusters. */
+static void seat_by(matching *job, bool clusters)
+{
+    const char *name = clusters ? job->plan->design.cluster : job->plan->id;
+    if (!name)
+        return;
+    const pap_column *key = pap_table_column(job->table, name);
+    pap_seat *of_level = pap_alloc(key->level_count, sizeof *of_level);
+    memset(of_level, 0xFF, key->level_count * sizeof *of_level);
+    for (uint32_t i = 0; i < job->count; i++)
+        if (job->rosters[i].of_clusters == clusters)
+            seat_roster(job, i, key, of_level);
+    for (size_t row = 0; row < job->table->rows; row++)
+        if (job->seats[row].roster == PAP_NO_CODE && key->codes[row] != PAP_NO_CODE)
+            job->seats[row] = of_level[key->codes[row]];
+    free(of_level);
+}
+
+static void accuse(const matching *job, size_t row, offenders *list)
+{
+    if (list->count++ < MOST_NAMED)
+        pap_names_add(job->arena, &list->first,
+                      pap_table_column(job->table, job->plan->id)->levels[row]);
+}
+
+static const char *named(pap_arena *arena, const offenders *list)
+{
+    const char *ids = pap_names_join(arena, &list->first);
+    if (list->count == 1)
+        return pap_arena_printf(arena, "unit %s", ids);
+    return pap_arena_printf(arena, "%zu units (%s%s)", list->count, ids,
+                            list->count > MOST_NAMED ? ", …" : "");
+}
+
+static pap_status check_seated(const matching *job, pap_error *err)
+{
+    offenders list = {0};
+    for (size_t row = 0; row < job->table->rows; row++)
+        if (job->seats[row].roster == PAP_NO_CODE)
+            accuse(job, row, &list);
+    return list.count ? pap_fail(err, PAP_REFUTED,
+                                 "%s: no roster has %s, so treatment was not drawn there. Mend the "
+                                 "ids or clusters, or remove the rows",
+                                 job->table->source, named(job->arena, &list))
+                      : PAP_OK;
+}
+
+static pap_status check_column(const matching *job, const pap_column *column, pap_error *err)
+{
+    const bool treatment = is_column(column, job->plan->treatment);
+    const pap_column **pinned = PAP_NEW(job->arena, const pap_column *, job->count);
+    bool any = treatment;
+    for (size_t i = 0; i < job->count; i++) {
+        pinned[i] = counterpart(job->plan, &job->rosters[i], column);
+        any = any || pinned[i];
+    }
+    offenders list = {0};
+    for (size_t row = 0; any && row < job->table->rows; row++) {
+        const pap_seat seat = job->seats[row];
+        if ((treatment || pinned[seat.roster]) &&
+            !pap_cells_equal(pap_cell_at(column, row),
+                             treatment ? drawn_cell(job, seat)
+                                       : pap_cell_at(pinned[seat.roster], seat.row)))
+            accuse(job, row, &list);
+    }
+    if (!list.count)
+        return PAP_OK;
+    return pap_fail(err, PAP_REFUTED, "%s: column \"%s\" differs from %s for %s. %s",
+                    job->table->source, column->name,
+                    treatment ? "the registry's draw" : "the roster", named(job->arena, &list),
+                    treatment ? "The analysis is by assignment; take-up belongs in another column"
+                              : "The roster pinned it before the draw, so use the roster's values");
+}
+
+static pap_cell absent_cell(const void *context, const pap_column *column, size_t index)
+{
+    const matching *job = context;
+    const pap_seat seat = job->absent[index].seat;
+    return is_column(column, job->plan->treatment)
+               ? drawn_cell(job, seat)
+               : pap_cell_at(counterpart(job->plan, &job->rosters[seat.roster], column), seat.row);
+}
+
+static int by_id(const void *a, const void *b)
+{
+    return strcmp(((const absentee *)a)->id, ((const absentee *)b)->id);
+}
+
+static pap_status add_absent(matching *job, pap_enrolment *out, pap_error *err)
+{
+    const pap_table *table = job->table;
+    const size_t count = job->absent_count;
+    qsort(job->absent, count, sizeof *job->absent, by_id);
+    const char **ids = PAP_NEW(job->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = job->absent[i].id;
+    const uint32_t *taken = pap_labels_match(
+        job->arena, ids, count, pap_table_column(table, job->plan->id)->levels, table->rows);
+    for (size_t i = 0; i < count; i++)
+        if (taken[i] != PAP_NO_CODE || (i && strcmp(ids[i - 1], ids[i]) == 0))
+            return pap_fail(
+                err, PAP_EINPUT,
+                "%s: the id \"%s\" stands for a cluster that has no rows. Choose another",
+                table->source, ids[i]);
+    const uint32_t *sources;
+    out->table = pap_table_extend(job->arena, table, job->plan->id,
+                                  &(pap_new_rows){ids, count, absent_cell, job}, &sources);
+    pap_seat *seats = PAP_NEW(job->arena, pap_seat, out->table->rows);
+    for (size_t row = 0; row < out->table->rows; row++)
+        seats[row] = sources[row] < table->rows ? job->seats[sources[row]]
+                                                : job->absent[sources[row] - table->rows].seat;
+    out->seats = seats;
+    return PAP_OK;
+}
+
+pap_status pap_enrolment_build(const pap_history *history, size_t count, const pap_plan *plan,
+                               const pap_table *table, pap_pool *pool, pap_arena *arena,
+                               pap_enrolment *out, pap_error *err)
+{
+    matching job = {.rosters = history->rosters,
+                    .count = count,
+                    .plan = plan,
+                    .table = table,
+                    .arena = arena,
+                    .arms = PAP_NEW(arena, const uint8_t *, count),
+                    .spellings = PAP_NEW(arena, const char **, count),
+                    .seats = PAP_NEW(arena, pap_seat, table->rows)};
+    size_t enrolled = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (pap_plan_check_draw(plan, &history->rosters[i], err) != PAP_OK)
+            return PAP_REFUTED;
+        draw(&job, i, pool);
+        enrolled += history->rosters[i].layout.rows;
+    }
+    job.absent = pap_alloc(enrolled, sizeof *job.absent);
+    memset(job.seats, 0xFF, table->rows * sizeof *job.seats);
+    seat_by(&job, false);
+    seat_by(&job, true);
+    pap_status status = check_seated(&job, err);
+    for (size_t i = 0; status == PAP_OK && i < table->column_count; i++)
+        status = check_column(&job, &table->columns[i], err);
+    *out = (pap_enrolment){table, job.seats, job.absent_count};
+    if (status == PAP_OK && job.absent_count)
+        status = add_absent(&job, out, err);
+    free(job.absent);
+    return status;
+}

@@ -1,0 +1,209 @@
+#include "study/files/manifest.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "mechanism/plan/columns.h"
+
+typedef struct {
+    const pap_table *table;
+    pap_digest *digests;
+} digesting;
+
+static void digest_column(void *context, size_t index)
+{
+    const digesting *job = context;
+    job->digests[index] = pap_column_digest(&job->table->columns[index], job->table->rows);
+}
+
+/* Releases an object with nothing in it, and gives NULL instead. */
+static json_t *unless_empty(json_t *object)
+{
+    if (json_object_size(object))
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *labels_of(const pap_table *table)
+{
+    json_t *all = json_object();
+    for (const pap_column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        json_t *own = json_object();
+        for (size_t i = 0; i < column->value_label_count; i++)
+            if (isfinite(column->value_labels[i].value))
+                json_object_set_new(own, pap_number_text(column->value_labels[i].value).text,
+                                    pap_json_string(column->value_labels[i].text));
+        if (unless_empty(own))
+            json_object_set_new(all, column->name, own);
+    }
+    return unless_empty(all);
+}
+
+json_t *pap_manifest_of(const pap_table *table, pap_pool *pool)
+{
+    digesting job = {table, pap_alloc(table->column_count, sizeof *job.digests)};
+    pap_pool_run(pool, table->column_count, digest_column, &job);
+    json_t *columns = json_object();
+    for (size_t i = 0; i < table->column_count; i++)
+        json_object_set_new(columns, table->columns[i].name,
+                            json_string(pap_digest_hex(&job.digests[i]).text));
+    free(job.digests);
+    return json_pack("{si ss sI so so*}", "pap_manifest", 1, "sha256",
+                     pap_digest_hex(&table->sha256).text, "rows", (json_int_t)table->rows,
+                     "columns", columns, "labels", labels_of(table));
+}
+
+static bool selects_by(const pap_plan *plan, const char *column)
+{
+    bool selects = strcmp(plan->treatment, column) == 0;
+    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
+         h++) {
+        selects = selects || (h->outcome && strcmp(h->treatment, column) == 0);
+        for (size_t i = 0; i < h->where_count; i++)
+            selects =
+                selects || (h->where[i].equals.count && strcmp(h->where[i].column, column) == 0);
+    }
+    return selects;
+}
+
+static json_t *labels_in(const json_t *manifest, const char *column)
+{
+    return json_object_get(json_object_get(manifest, "labels"), column);
+}
+
+void pap_manifest_write(const json_t *manifest, const pap_plan *plan, pap_buffer *out)
+{
+    json_t *logged = json_deep_copy(manifest), *kept = json_object(), *own;
+    const char *column;
+    json_object_foreach (json_object_get(logged, "labels"), column, own)
+        if (selects_by(plan, column))
+            json_object_set(kept, column, own);
+    json_object_del(logged, "labels");
+    if (unless_empty(kept))
+        json_object_set_new(logged, "labels", kept);
+    pap_json_write(logged, PAP_JSON_SORTED, out);
+    json_decref(logged);
+}
+
+const pap_table *pap_manifest_label(pap_arena *arena, const json_t *manifest, const pap_plan *plan,
+                                    const pap_table *table)
+{
+    pap_table *out = PAP_NEW(arena, pap_table, 1);
+    *out = *table;
+    out->arena = (pap_arena){0};
+    out->columns = PAP_NEW(arena, pap_column, table->column_count);
+    for (size_t i = 0; i < table->column_count; i++) {
+        pap_column *column = &out->columns[i];
+        *column = table->columns[i];
+        if (!selects_by(plan, column->name))
+            continue;
+        json_t *own = labels_in(manifest, column->name), *text;
+        pap_value_label *labels = PAP_NEW(arena, pap_value_label, json_object_size(own));
+        const char *number;
+        column->value_labels = labels;
+        column->value_label_count = json_object_size(own);
+        json_object_foreach (own, number, text)
+            *labels++ = (pap_value_label){strtod(number, NULL), json_string_value(text)};
+    }
+    return out;
+}
+
+static bool is_labels(json_t *all)
+{
+    const char *column, *number;
+    json_t *own, *text;
+    json_object_foreach (all, column, own) {
+        if (!json_object_size(own))
+            return false;
+        json_object_foreach (own, number, text)
+            if (!json_is_string(text) || !isfinite(strtod(number, NULL)) ||
+                strcmp(pap_number_text(strtod(number, NULL)).text, number) != 0)
+                return false;
+    }
+    return json_object_size(all) > 0;
+}
+
+static bool is_manifest(json_t *manifest)
+{
+    json_int_t format, rows;
+    const char *sha256, *name;
+    json_t *columns, *column, *labels = NULL;
+    pap_digest digest;
+    if (json_unpack(manifest, "{sI ss sI so s?o!}", "pap_manifest", &format, "sha256", &sha256,
+                    "rows", &rows, "columns", &columns, "labels", &labels) ||
+        (labels && !is_labels(labels)))
+        return false;
+    json_object_foreach (columns, name, column)
+        if (!pap_digest_parse(json_string_value(column), &digest))
+            return false;
+    return format == 1 && rows > 0 && json_is_object(columns) && pap_digest_parse(sha256, &digest);
+}
+
+static bool fits_plan(const json_t *manifest, const pap_plan *plan, const char *dataset)
+{
+    pap_arena arena = {0};
+    const pap_table_request request = pap_plan_request(&arena, plan, dataset, NULL);
+    size_t present = 0;
+    bool enough = true;
+    for (size_t i = 0; i < request.column_count; i++) {
+        const bool has = pap_manifest_column(manifest, request.columns[i].name) != NULL;
+        present += has;
+        enough = enough && (has || request.columns[i].optional);
+    }
+    pap_arena_free(&arena);
+    return enough && present == json_object_size(json_object_get(manifest, "columns"));
+}
+
+pap_status pap_manifest_parse(const char *text, size_t size, const pap_plan *plan,
+                              const char *dataset, json_t **out, pap_error *err)
+{
+    json_t *manifest = NULL;
+    pap_status status = PAP_OK;
+    if (size > PAP_PLAN_MAX_BYTES || pap_json_parse(text, size, "", &manifest, err) != PAP_OK ||
+        !is_manifest(manifest))
+        status = pap_fail(err, PAP_EINPUT, "it is not a manifest as pap writes one");
+    else if (plan && !fits_plan(manifest, plan, dataset))
+        status = pap_fail(err, PAP_EINPUT, "its columns are not those that the plan reads");
+    if (status == PAP_OK)
+        *out = manifest;
+    else
+        json_decref(manifest);
+    return status;
+}
+
+const char *pap_manifest_column(const json_t *manifest, const char *name)
+{
+    return pap_json_text(json_object_get(manifest, "columns"), name);
+}
+
+pap_names pap_manifest_changes(pap_arena *arena, const json_t *before, const json_t *after,
+                               const pap_names *columns)
+{
+    pap_names changed = {PAP_NEW(arena, const char *, columns->count), 0, columns->count};
+    const bool resized = pap_json_count(before, "rows") != pap_json_count(after, "rows");
+    for (size_t i = 0; i < columns->count; i++) {
+        const char *old = pap_manifest_column(before, columns->items[i]);
+        const char *now = pap_manifest_column(after, columns->items[i]);
+        const json_t *was = labels_in(before, columns->items[i]),
+                     *is = labels_in(after, columns->items[i]);
+        const bool relabelled = was && is && !json_equal(was, is);
+        if (old && now ? resized || relabelled || strcmp(old, now) != 0 : old != now)
+            changed.items[changed.count++] = columns->items[i];
+    }
+    return changed;
+}
+
+pap_names pap_content_changes(pap_arena *arena, const pap_plan *plan, const char *dataset,
+                              const json_t *before, const json_t *after)
+{
+    const pap_table_request request = pap_plan_request(arena, plan, dataset, NULL);
+    const size_t count = request.column_count;
+    const pap_names columns = {PAP_NEW(arena, const char *, count), count, count};
+    for (size_t i = 0; i < count; i++)
+        columns.items[i] = request.columns[i].name;
+    return pap_manifest_changes(arena, before, after, &columns);
+}

@@ -1,0 +1,40 @@
+/* A data file's manifest: {"pap_manifest": 1, "sha256": HEX, "rows": N, "columns": {NAME: HEX}}.
+ * It has a digest for each column that the plan read and the file had: the file's content.
+ *
+ * A Stata or SPSS file may add "labels": {NAME: {NUMBER: TEXT}}. A plan can name an arm or a
+ * subgroup by such a label, so swapping two would change the result and leave the content alone. */
+#ifndef PAP_MANIFEST_H
+#define PAP_MANIFEST_H
+
+#include "data/table.h"
+#include "schema/plan.h"
+
+/* Of a table read as pap_plan_request asks. `sha256` is zero unless the request set `hash`. */
+json_t *pap_manifest_of(const pap_table *table, pap_pool *pool);
+
+/* Appends it as it is logged, with the labels only of the plan's treatments and subgroups. */
+void pap_manifest_write(const json_t *manifest, const pap_plan *plan, pap_buffer *out);
+
+/* The table with those labels as a manifest that was logged under `plan` has them, whatever the
+ * file's own. It borrows from both. */
+const pap_table *pap_manifest_label(pap_arena *arena, const json_t *manifest, const pap_plan *plan,
+                                    const pap_table *table);
+
+/* Strict. With a plan, which may be NULL, the columns must be those that it reads of `dataset`. */
+PAP_MUST_USE pap_status pap_manifest_parse(const char *text, size_t size, const pap_plan *plan,
+                                           const char *dataset, json_t **out, pap_error *err);
+
+/* A column's digest in hex, or NULL if the manifest has no such column. */
+const char *pap_manifest_column(const json_t *manifest, const char *name);
+
+/* Those of `columns` that have changed, appeared or gone between two manifests. Labels count
+ * where both have some. */
+pap_names pap_manifest_changes(pap_arena *arena, const json_t *before, const json_t *after,
+                               const pap_names *columns);
+
+/* The same among all the columns that the plan reads of the dataset. A table is a data entry's
+ * content under that plan exactly when there are none. */
+pap_names pap_content_changes(pap_arena *arena, const pap_plan *plan, const char *dataset,
+                              const json_t *before, const json_t *after);
+
+#endif

@@ -1,0 +1,176 @@
+#include "study/run/inputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "estimators/design/uses.h"
+#include "estimators/learners/learner.h"
+#include "study/analyst/predictions.h"
+#include "study/draw/enrolment.h"
+#include "study/draw/kept_folds.h"
+#include "study/files/manifest.h"
+#include "study/plan/changes.h"
+
+static pap_status check_files(const pap_history *history, const pap_data *data, pap_arena *arena,
+                              pap_error *err)
+{
+    const char *lacking = NULL;
+    for (size_t i = 0; i < data->roster_count; i++)
+        if (!history->rosters[i].table)
+            lacking = pap_file_words(arena, history->rosters[i].entry, PAP_HOLDS_ROSTER);
+    if (data->number > 1 && !data->roster_count && !data->first->units)
+        lacking = pap_file_words(arena, data->first->entry, PAP_HOLDS_UNITS);
+    return lacking ? pap_fail(err, PAP_EINPUT, "%s is not at hand", lacking) : PAP_OK;
+}
+
+static pap_status seat_folds(const pap_history *history, const pap_data *data,
+                             const pap_seat *seats, pap_inputs *inputs, pap_error *err)
+{
+    const pap_folds *dealt;
+    const pap_status status =
+        pap_roster_folds(history->rosters, data->roster_count, inputs->frame->plan,
+                         inputs->analysis.services.pool, &inputs->arena, &dealt, err);
+    if (status != PAP_OK)
+        return status;
+    uint32_t *of_row = PAP_NEW(&inputs->arena, uint32_t, inputs->frame->layout.rows);
+    for (size_t row = 0; row < inputs->frame->layout.rows; row++)
+        of_row[row] = dealt[seats[row].roster].of_row[seats[row].row];
+    inputs->folds = (pap_folds){dealt->count, of_row};
+    return PAP_OK;
+}
+
+static pap_status give_folds(const pap_history *history, const pap_data *data,
+                             const pap_seat *seats, pap_inputs *inputs, pap_error *err)
+{
+    const pap_frame *frame = inputs->frame;
+    pap_pool *pool = inputs->analysis.services.pool;
+    if (seats && pap_plan_draws_folds(frame->plan))
+        return seat_folds(history, data, seats, inputs, err);
+    if (!seats && data->number > 1)
+        return pap_corrected_folds(data->first, frame->plan, &frame->layout, pool, &inputs->arena,
+                                   &inputs->folds, err);
+    return pap_folds_build(frame->plan, &frame->layout, &inputs->analysis.fold_seed, pool,
+                           &inputs->arena, &inputs->folds, err);
+}
+
+static bool scripts_precede(const pap_roster *roster, const pap_plan *plan, pap_arena *arena)
+{
+    const pap_change *changes = pap_hypothesis_changes(arena, roster->version->plan, plan);
+    for (size_t i = 0; i < plan->hypothesis_count; i++) {
+        const pap_hypothesis *h = &plan->hypotheses[i];
+        if (pap_hypothesis_learns_by(h, "external") &&
+            (changes[i] >= PAP_CHANGED_IN_ITSELF || strcmp(h->treatment, plan->treatment) != 0))
+            return false;
+    }
+    return true;
+}
+
+pap_status pap_inputs_build(const pap_history *history, const pap_version *version,
+                            const pap_data *data, const pap_table *table, const pap_services *lent,
+                            pap_inputs **out, pap_error *err)
+{
+    pap_inputs *inputs = pap_alloc(1, sizeof *inputs);
+    pap_analysis *analysis = &inputs->analysis;
+    *analysis = (pap_analysis){.folds = &inputs->folds, .services = *lent};
+    if (data->first->entry)
+        analysis->seed = analysis->fold_seed = data->first->entry->hash;
+    inputs->drawn = data->roster_count > 0;
+
+    if (data->manifest)
+        table = pap_manifest_label(&inputs->arena, data->manifest, data->version->plan, table);
+    pap_enrolment enrolment = {.table = table};
+    pap_status status = check_files(history, data, &inputs->arena, err);
+    if (status == PAP_OK && inputs->drawn) {
+        analysis->fold_seed = history->rosters->seed;
+        analysis->services.scripts_precede_draw =
+            scripts_precede(history->rosters, version->plan, &inputs->arena);
+        status = pap_enrolment_build(history, data->roster_count, version->plan, table, lent->pool,
+                                     &inputs->arena, &enrolment, err);
+    }
+    inputs->absent = enrolment.absent;
+    if (status == PAP_OK)
+        status =
+            pap_frame_build(version->plan, enrolment.table, data->dataset, &inputs->frame, err);
+    analysis->frame = inputs->frame;
+    if (status == PAP_OK)
+        status = give_folds(history, data, enrolment.seats, inputs, err);
+    if (status == PAP_OK)
+        status = pap_predictions_gather(history, data, inputs, err);
+    if (status == PAP_OK)
+        *out = inputs;
+    else
+        pap_inputs_free(inputs);
+    return status;
+}
+
+void pap_inputs_free(pap_inputs *inputs)
+{
+    if (!inputs)
+        return;
+    pap_frame_free(inputs->frame);
+    pap_arena_free(&inputs->arena);
+    free(inputs);
+}
+
+static pap_status check_predicted(const pap_inputs *inputs, pap_error *err)
+{
+    return inputs->unpredicted
+               ? pap_fail(err, PAP_EINPUT,
+                          "fold %zu has no predictions. The custodian seals the data and releases "
+                          "each fold, and an analyst logs `pap predict` for it",
+                          inputs->unpredicted)
+               : PAP_OK;
+}
+
+pap_status pap_inputs_check_ready(const pap_inputs *inputs, pap_error *err)
+{
+    const pap_plan *plan = inputs->frame->plan;
+    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
+         h++)
+        if (!inputs->analysis.services.run_script && pap_hypothesis_in(h, inputs->frame->dataset) &&
+            pap_hypothesis_learns_by(h, "external"))
+            return pap_fail(err, PAP_EINPUT,
+                            "hypothesis \"%s\" runs a script. Read it, then give --allow-exec",
+                            h->id);
+    return check_predicted(inputs, err);
+}
+
+pap_status pap_inputs_analyse(const pap_inputs *inputs, pap_result **out, pap_error *err)
+{
+    pap_status status = check_predicted(inputs, err);
+    if (status == PAP_OK)
+        status = pap_analyse(&inputs->analysis, out, err);
+    if (status == PAP_OK)
+        (*out)->hides_fold_seed = inputs->drawn;
+    return status;
+}
+
+pap_result *pap_result_carried(const pap_history *history, size_t earlier,
+                               const pap_logged_result *result)
+{
+    if (result->rests_on_count < 2)
+        return NULL;
+    const pap_plan *plan = result->version->plan;
+    json_t *kept = json_copy(history->results[earlier - 1].json), *findings = json_array(),
+           *finding;
+    size_t index;
+    json_array_foreach (json_object_get(kept, "hypotheses"), index, finding) {
+        const pap_hypothesis *h = pap_plan_hypothesis(plan, pap_json_text(finding, "id"));
+        bool carried = false;
+        for (size_t i = 0; h && i + 1 < result->rests_on_count; i++)
+            carried = carried || pap_same_dataset(h->dataset, result->rests_on[i]->dataset);
+        /* A finding that is dropped keeps its place, by which its correlations are known. */
+        json_array_append_new(findings, carried ? json_incref(finding) : json_object());
+    }
+    json_object_set_new(kept, "hypotheses", findings);
+    pap_result *out = pap_result_from_json(plan, kept);
+    json_decref(kept);
+    return out;
+}
+
+json_t *pap_logged_json(const pap_history *history, const pap_result *result)
+{
+    json_t *json = json_pack("{ss}", "study", pap_digest_hex(&history->study->id).text);
+    json_object_update_new(json, pap_result_json(result));
+    return json;
+}

@@ -1,0 +1,224 @@
+#include "study/run/study_data.h"
+
+#include <inttypes.h>
+
+#include "mechanism/plan/columns.h"
+#include "study/files/manifest.h"
+#include "study/files/pack.h"
+#include "study/run/rehearsal.h"
+
+pap_status pap_study_data_load(const pap_plan *plan, pap_study_data *study_data, pap_error *err)
+{
+    pap_arena arena = {0};
+    pap_table_request request =
+        pap_plan_request(&arena, plan, study_data->dataset, study_data->services.pool);
+    request.hash = true;
+    const pap_status status = pap_table_read(study_data->path, &request, &study_data->table, err);
+    if (status == PAP_OK)
+        study_data->manifest = pap_manifest_of(study_data->table, study_data->services.pool);
+    pap_arena_free(&arena);
+    return status;
+}
+
+bool pap_study_data_is(pap_workspace *workspace, const pap_study_data *study_data,
+                       const pap_plan *plan, const pap_data *data)
+{
+    return data->manifest && pap_same_dataset(data->dataset, study_data->dataset) &&
+           !pap_content_changes(&workspace->arena, plan, data->dataset, data->manifest,
+                                study_data->manifest)
+                .count;
+}
+
+void pap_study_data_free(pap_study_data *study_data)
+{
+    pap_inputs_free(study_data->inputs);
+    json_decref(study_data->manifest);
+    pap_table_free(study_data->table);
+}
+
+static void draft_files(const pap_workspace *workspace, const pap_study_data *study_data,
+                        const pap_data *data, pap_draft *draft)
+{
+    const pap_plan *plan = data->version->plan;
+    pap_buffer bytes = {0};
+    pap_manifest_write(study_data->manifest, plan, &bytes);
+    pap_draft_add(draft, PAP_HOLDS_MANIFEST, workspace->key, bytes.data, bytes.size);
+    if (pap_data_lists_units(data)) {
+        const char *const names[] = {plan->id, plan->design.block, plan->design.cluster};
+        pap_buffer_truncate(&bytes, 0);
+        pap_pack_write(
+            pap_table_labels(&draft->arena, study_data->table, names, PAP_COUNT(names), 0), &bytes);
+        pap_draft_add(draft, PAP_HOLDS_UNITS, workspace->key, bytes.data, bytes.size);
+    }
+    pap_buffer_free(&bytes);
+}
+
+static pap_status rebuild(pap_workspace *workspace, const pap_study_data *study_data,
+                          const pap_data *data, pap_error *err)
+{
+    if ((data->manifest && (data->units || !pap_data_lists_units(data))) ||
+        !pap_same_dataset(data->dataset, study_data->dataset) ||
+        !pap_public_key_equal(&data->entry->statement.key, &workspace->key->public_key))
+        return PAP_OK;
+    pap_study_data then = {
+        .path = study_data->path, .dataset = data->dataset, .services = study_data->services};
+    pap_draft draft = {0};
+    if (pap_study_data_load(data->version->plan, &then, err) == PAP_OK)
+        draft_files(workspace, &then, data, &draft);
+    const pap_status status = pap_workspace_restore(workspace, &draft.files, err);
+    pap_draft_free(&draft);
+    pap_study_data_free(&then);
+    return status;
+}
+
+static pap_status check_dataset(pap_workspace *workspace, const pap_study_data *study_data,
+                                pap_error *err)
+{
+    const pap_names *named = &pap_history_latest(workspace->history)->plan->datasets;
+    if (study_data->dataset ? pap_names_has(named, study_data->dataset) : !named->count)
+        return PAP_OK;
+    if (!named->count)
+        return pap_fail(err, PAP_EINPUT, "the plan names no datasets. Leave out --dataset");
+    if (!study_data->dataset)
+        return pap_fail(err, PAP_EINPUT, "say with --dataset which of the plan's this is: %s",
+                        pap_names_join(&workspace->arena, named));
+    return pap_fail(err, PAP_EINPUT, "the plan has no dataset \"%s\". %s", study_data->dataset,
+                    pap_names_advice(&workspace->arena, named, study_data->dataset));
+}
+
+/* The first entry with this content that has a result under the plan in force, or else the first.
+ */
+static const pap_data *find_data(pap_workspace *workspace, const pap_study_data *study_data)
+{
+    const pap_history *history = workspace->history;
+    const pap_version *version = pap_history_latest(history);
+    const pap_data *found = NULL;
+    for (const pap_data *data = history->data; data < history->data + history->data_count; data++) {
+        if (!pap_study_data_is(workspace, study_data, version->plan, data))
+            continue;
+        if (pap_history_result(history, version, data))
+            return data;
+        found = found ? found : data;
+    }
+    return found;
+}
+
+static pap_status check_correction(pap_workspace *workspace, pap_study_data *study_data,
+                                   pap_error *err)
+{
+    const pap_history *history = workspace->history;
+    const pap_data *last = study_data->next.first;
+    for (const pap_data *data = last; data < history->data + history->data_count; data++) {
+        if (data->first != study_data->next.first)
+            continue;
+        if (!data->manifest)
+            return pap_workspace_lacks(workspace, data->entry, PAP_HOLDS_MANIFEST, err);
+        last = data;
+    }
+    study_data->changed =
+        pap_content_changes(&workspace->arena, study_data->next.version->plan, study_data->dataset,
+                            last->manifest, study_data->manifest);
+    if (study_data->reason && study_data->purpose != PAP_TO_RELEASE)
+        return PAP_OK;
+    const size_t before = pap_json_count(last->manifest, "rows"), now = study_data->table->rows;
+    bool only_new = true;
+    for (size_t i = 0; i < study_data->changed.count; i++)
+        only_new = only_new && !pap_manifest_column(last->manifest, study_data->changed.items[i]);
+    const char *how =
+        before == now
+            ? pap_arena_printf(&workspace->arena,
+                               only_new ? "the plan reads %.600s, which that did not pin"
+                                        : "it differs in %.600s",
+                               pap_names_join(&workspace->arena, &study_data->changed))
+            : pap_arena_printf(&workspace->arena, "it has %zu rows, not %zu", now, before);
+    return pap_fail(err, PAP_EINPUT,
+                    "%s is not the data of entry %" PRIu64
+                    ": %s. To log it as a further version, %s",
+                    study_data->path, last->entry->index, how,
+                    study_data->purpose == PAP_TO_RELEASE ? "use `pap seal` with --reason"
+                                                          : "say why with --reason");
+}
+
+static pap_statement statement_of(const pap_study_data *study_data)
+{
+    return (pap_statement){.kind = PAP_KIND_DATA,
+                           .dataset = study_data->dataset,
+                           .reason = study_data->next.number > 1 ? study_data->reason : NULL,
+                           .sealed = study_data->purpose == PAP_TO_SEAL};
+}
+
+static pap_status check_new(pap_workspace *workspace, pap_study_data *study_data, pap_error *err)
+{
+    pap_history_next_data(workspace->history, study_data->dataset, &study_data->next);
+    study_data->data = &study_data->next;
+    pap_status status = pap_workspace_lets(workspace, PAP_KIND_DATA, err);
+    if (status == PAP_OK && study_data->next.number > 1)
+        status = check_correction(workspace, study_data, err);
+    if (status == PAP_OK && study_data->purpose == PAP_TO_RELEASE)
+        return pap_fail(err, PAP_EINPUT, "%s is not logged. Run `pap seal` on it first",
+                        study_data->path);
+    return status == PAP_OK ? pap_workspace_allows(workspace, statement_of(study_data), err)
+                            : status;
+}
+
+static pap_status build_inputs(pap_workspace *workspace, pap_study_data *study_data, pap_error *err)
+{
+    const pap_data *data = study_data->data;
+    if (data->number > 1 && !data->roster_count && !data->first->units)
+        return pap_workspace_lacks(workspace, data->first->entry, PAP_HOLDS_UNITS, err);
+    pap_inputs_free(study_data->inputs);
+    study_data->inputs = NULL;
+    const pap_status status =
+        pap_inputs_build(workspace->history, pap_history_latest(workspace->history), data,
+                         study_data->table, &study_data->services, &study_data->inputs, err);
+    return status == PAP_REFUTED ? PAP_EINPUT : status;
+}
+
+pap_status pap_study_data_rebuild(pap_workspace *workspace, pap_study_data *study_data,
+                                  pap_error *err)
+{
+    const pap_history *history = workspace->history;
+    pap_status status = pap_workspace_admit(workspace, PAP_KIND_DATA, err);
+    if (status != PAP_OK)
+        return status;
+    const pap_names *named = &pap_history_latest(history)->plan->datasets;
+    if (!study_data->dataset && named->count == 1)
+        study_data->dataset = named->items[0];
+    for (size_t i = 0; status == PAP_OK && i < history->data_count; i++)
+        status = rebuild(workspace, study_data, &history->data[i], err);
+    return status;
+}
+
+pap_status pap_study_data_read(pap_workspace *workspace, pap_study_data *study_data, pap_error *err)
+{
+    pap_status status = check_dataset(workspace, study_data, err);
+    if (status == PAP_OK)
+        status = pap_workspace_require(workspace, PAP_HOLDING(PAP_HOLDS_ROSTER), err);
+    if (status == PAP_OK)
+        status = pap_study_data_load(pap_history_latest(workspace->history)->plan, study_data, err);
+    if (status != PAP_OK)
+        return status;
+    study_data->data = find_data(workspace, study_data);
+    if (!study_data->data)
+        status = check_new(workspace, study_data, err);
+    if (status == PAP_OK)
+        status = build_inputs(workspace, study_data, err);
+    return status == PAP_OK && !study_data->data->entry ? pap_rehearse(study_data->inputs, err)
+                                                        : status;
+}
+
+pap_status pap_study_data_log(pap_workspace *workspace, pap_study_data *study_data, pap_step *out,
+                              pap_error *err)
+{
+    *out = (pap_step){study_data->data->entry, true};
+    if (out->entry)
+        return PAP_OK;
+    pap_draft draft = {.statement = statement_of(study_data)};
+    draft_files(workspace, study_data, study_data->data, &draft);
+    const pap_status status = pap_workspace_log(workspace, &draft, out, err);
+    pap_draft_free(&draft);
+    if (status != PAP_OK)
+        return status;
+    study_data->data = pap_history_data(workspace->history, &out->entry->id);
+    return build_inputs(workspace, study_data, err);
+}

@@ -1,0 +1,94 @@
+/* Each file's content is logged, and the result has a file for each of its datasets. */
+#include "verifier/verification.h"
+
+#include "study/files/manifest.h"
+
+static const pap_data *role_of(const pap_attempt *chosen, size_t file)
+{
+    for (size_t k = 0; chosen && k < chosen->logged->rests_on_count; k++)
+        if (chosen->readings[k] && chosen->readings[k]->file == file)
+            return chosen->logged->rests_on[k];
+    return NULL;
+}
+
+static void judge_file(const pap_verification *verification, size_t file, pap_check *check)
+{
+    const pap_source *source = &verification->sources[file];
+    const pap_data *used = role_of(verification->chosen, file);
+    const pap_data *content = used ? used : source->content;
+    if (content)
+        pap_check_say(check, PAP_CHECK_PASS, "%s has the content of %s: %zu rows.", source->name,
+                      pap_data_words(verification, content),
+                      pap_json_count(content->manifest, "rows"));
+    else if (source->difference)
+        pap_check_say(check, PAP_CHECK_FAIL, "%s is not data that the study logged: %s.",
+                      source->name, source->difference);
+    else
+        pap_check_say(check, PAP_CHECK_UNPROVEN, "The study has logged no data to compare %s with.",
+                      source->name);
+}
+
+static void name_ready_made(const pap_verification *verification, pap_check *check)
+{
+    const pap_result *result = verification->verdict->result;
+    pap_names columns = {0};
+    for (size_t i = 0; i < result->plan->hypothesis_count; i++)
+        if (result->findings[i].status == PAP_REPORTED)
+            pap_outcome_sources(verification->arena, result->plan, &result->plan->hypotheses[i],
+                                &columns);
+    if (columns.count)
+        pap_check_say(check, PAP_CHECK_PASS,
+                      "These outcome columns came ready-made, and how they were built is not "
+                      "checked: %s.",
+                      pap_some_words(verification->arena, &columns));
+}
+
+/* As when the midline's file is run again as the endline. */
+static void name_repeated(const pap_verification *verification, const pap_data *a,
+                          const pap_data *b, pap_check *check)
+{
+    const pap_plan *plan = verification->verdict->plan;
+    pap_names of_a = {0}, of_b = {0}, same = {0};
+    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
+         h++) {
+        const pap_data *data = pap_verification_data(verification, h);
+        if (data == a || data == b)
+            pap_outcome_sources(verification->arena, plan, h, data == a ? &of_a : &of_b);
+    }
+    for (size_t i = 0; i < of_a.count; i++) {
+        const pap_names one = {.items = &of_a.items[i], .count = 1};
+        if (pap_names_has(&of_b, *one.items) && pap_manifest_column(a->manifest, *one.items) &&
+            !pap_manifest_changes(verification->arena, a->manifest, b->manifest, &one).count)
+            pap_names_add(verification->arena, &same, *one.items);
+    }
+    if (same.count)
+        pap_check_say(
+            check, PAP_CHECK_NOTE,
+            "These have the very same values in %s and in %s, so are not a second measurement: %s.",
+            pap_data_words(verification, a), pap_data_words(verification, b),
+            pap_some_words(verification->arena, &same));
+}
+
+void pap_check_data(pap_verification *verification, pap_check *check)
+{
+    const pap_attempt *chosen = verification->chosen;
+    const size_t files = verification->request->data.count;
+    if (!files) {
+        pap_check_say(check, PAP_CHECK_UNPROVEN, "No data was given. Add --data FILE.");
+        return;
+    }
+    for (size_t i = 0; i < files; i++)
+        judge_file(verification, i, check);
+    if (!chosen || check->grade == PAP_CHECK_FAIL)
+        return;
+    for (size_t k = 0; k < chosen->logged->rests_on_count; k++)
+        if (!chosen->readings[k])
+            pap_check_say(check, PAP_CHECK_UNPROVEN,
+                          "The result also needs %s, and no file given is it. Add --data FILE.",
+                          pap_data_words(verification, chosen->logged->rests_on[k]));
+    for (size_t k = 1; k < chosen->logged->rests_on_count; k++)
+        for (size_t before = 0; before < k; before++)
+            name_repeated(verification, chosen->logged->rests_on[before],
+                          chosen->logged->rests_on[k], check);
+    name_ready_made(verification, check);
+}

@@ -1,0 +1,59 @@
+/* The estimator has the unbiased form, and no fold's outcomes reach its own adjustment. */
+#include "verifier/verification.h"
+
+#include <string.h>
+
+#include "estimators/design/uses.h"
+
+static bool same_promise(const pap_finding *a, const pap_finding *b)
+{
+    return a->status == b->status && a->promise.guarantee == b->promise.guarantee &&
+           strcmp(pap_promise_text(&a->promise), pap_promise_text(&b->promise)) == 0;
+}
+
+static void state_guarantees(const pap_verification *verification, pap_check *check)
+{
+    const pap_result *result = verification->verdict->result;
+    const size_t count = result->plan->hypothesis_count;
+    bool *said = PAP_NEW(verification->arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        const pap_finding *finding = &result->findings[i];
+        if (said[i] || finding->status != PAP_REPORTED)
+            continue;
+        pap_names ids = {0};
+        for (size_t k = i; k < count; k++)
+            if (same_promise(finding, &result->findings[k])) {
+                said[k] = true;
+                pap_names_add(verification->arena, &ids, result->plan->hypotheses[k].id);
+            }
+        const pap_guarantee guarantee = finding->promise.guarantee;
+        pap_check_say(check, guarantee == PAP_EXACT ? PAP_CHECK_PASS : PAP_CHECK_NOTE, "%s: %s. %s",
+                      pap_some_words(verification->arena, &ids), pap_guarantees[guarantee],
+                      pap_promise_text(&finding->promise));
+    }
+    if (!check->detail.size)
+        pap_check_say(check, PAP_CHECK_NOTE, "No hypothesis has an estimate.");
+}
+
+void pap_check_unbiased(pap_verification *verification, pap_check *check)
+{
+    const pap_attempt *chosen = verification->chosen;
+    const pap_plan *plan = verification->verdict->plan;
+    state_guarantees(verification, check);
+    if (!chosen->replayed || chosen->covered < chosen->logged->rests_on_count)
+        pap_check_say(check, PAP_CHECK_UNPROVEN,
+                      "Without a replay, the guarantees are as logged, and untested.");
+    for (size_t k = 0; chosen->replayed && k < chosen->logged->rests_on_count; k++) {
+        const pap_result *step = chosen->steps[k];
+        if (!step)
+            continue;
+        if (step->folds)
+            pap_probe_leak(verification, chosen->inputs[k], step, check);
+        for (size_t i = 0; i < plan->hypothesis_count; i++)
+            if (pap_hypothesis_in(&plan->hypotheses[i], chosen->inputs[k]->frame->dataset) &&
+                plan->hypotheses[i].outcome && pap_json_count(step->findings[i].details, "missing"))
+                pap_probe_attrition(chosen->inputs[k], i,
+                                    pap_ruling_on(plan, chosen->replayed->decisions, i).rejected,
+                                    check);
+    }
+}

@@ -1,0 +1,215 @@
+#include "verifier/claims/comparison.h"
+
+#include <math.h>
+
+#include "verifier/verification.h"
+
+size_t pap_test_place(const pap_test *test, size_t hypothesis)
+{
+    size_t place = 0;
+    while (place < test->count && test->of[place] != hypothesis)
+        place++;
+    return place;
+}
+
+bool pap_history_knows(const pap_history *history, const char *id)
+{
+    for (size_t i = 0; i < history->version_count; i++)
+        if (pap_plan_hypothesis(history->versions[i].plan, id) ||
+            pap_plan_test(history->versions[i].plan, id))
+            return true;
+    return false;
+}
+
+pap_report pap_report_open(pap_arena *arena, const pap_claims *claims, const pap_result *result)
+{
+    const pap_plan *plan = result->plan;
+    pap_report report = {.result = result,
+                         .omitted = PAP_NEW(arena, bool, plan->hypothesis_count),
+                         .decisions = result->decisions,
+                         .arena = arena};
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        report.omitted[i] = true;
+    for (const pap_claim *claim = claims->rows; claim < claims->rows + claims->count; claim++) {
+        const pap_hypothesis *h = pap_plan_hypothesis(plan, claim->id);
+        if (h && (!claim->empty || result->findings[h - plan->hypotheses].status != PAP_REPORTED))
+            report.omitted[h - plan->hypotheses] = false;
+    }
+    for (size_t i = 0; report.decisions == result->decisions && i < plan->hypothesis_count; i++)
+        if (report.omitted[i] && result->findings[i].status == PAP_REPORTED)
+            report.decisions = pap_decisions_without(arena, result, report.omitted);
+    return report;
+}
+
+void pap_report_close(pap_report *report)
+{
+    if (report->decisions != report->result->decisions)
+        pap_decisions_free(report->decisions, report->result->plan->test_count);
+}
+
+/* A test's own p: the joint one or, for a family, the level at which it first rejects. */
+static double p_of_test(const pap_test *test, const pap_decision *decision)
+{
+    double least = pap_json_double(decision->details, "p");
+    if (!isnan(least))
+        return least;
+    for (size_t i = 0; i < test->count; i++)
+        least = fmin(least, decision->adjusted_p[i]);
+    return least;
+}
+
+/* Several tests may adjust one hypothesis, on the whole result or on what the paper reports. This
+ * gives a value that holds, or else the least. */
+static double adjusted_p_for(const pap_report *report, size_t index, const pap_printed *printed)
+{
+    const pap_plan *plan = report->result->plan;
+    const pap_decision *const both[] = {report->result->decisions, report->decisions};
+    for (size_t k = 0; k < PAP_COUNT(both); k++)
+        for (size_t t = 0; t < plan->test_count; t++) {
+            const size_t place = pap_test_place(&plan->tests[t], index);
+            if (place < plan->tests[t].count &&
+                pap_printed_holds(printed, both[k][t].adjusted_p[place]))
+                return both[k][t].adjusted_p[place];
+        }
+    return pap_ruling_on(plan, both[0], index).adjusted_p;
+}
+
+/* What the plan gives for one id. */
+typedef struct {
+    double numbers[PAP_CLAIM_FIELDS];
+    bool rejects, rejects_as_reported;
+    bool wholly_omitted; /* a test, none of whose hypotheses the paper reports */
+    bool decided;        /* whether it can be said to reject or not */
+    pap_grade lacking;   /* the grade of a claim on what it does not give */
+} planned;
+
+static double bound_of(const pap_finding *finding, size_t side)
+{
+    const json_t *bound = json_array_get(json_object_get(finding->details, "bounds"), side);
+    return json_is_number(bound) ? json_number_value(bound) : NAN;
+}
+
+static planned plan_for_hypothesis(const pap_report *report, const pap_claim *claim, size_t index)
+{
+    const pap_result *result = report->result;
+    const pap_finding *f = &result->findings[index];
+    const bool run = f->status == PAP_REPORTED || f->status == PAP_UNREPORTED;
+    const pap_printed *adjusted = &claim->numbers[PAP_CLAIM_ADJUSTED_P];
+    return (planned){
+        .numbers = {[PAP_CLAIM_ESTIMATE] = f->estimate,
+                    [PAP_CLAIM_SE] = f->se,
+                    [PAP_CLAIM_P] = f->p,
+                    [PAP_CLAIM_ADJUSTED_P] =
+                        run && adjusted->text ? adjusted_p_for(report, index, adjusted) : NAN,
+                    [PAP_CLAIM_CI_LOW] = f->ci[0],
+                    [PAP_CLAIM_CI_HIGH] = f->ci[1],
+                    [PAP_CLAIM_BOUND_LOW] = bound_of(f, 0),
+                    [PAP_CLAIM_BOUND_HIGH] = bound_of(f, 1),
+                    [PAP_CLAIM_N] = f->status == PAP_REPORTED ? (double)f->n : NAN},
+        .rejects = pap_ruling_on(result->plan, result->decisions, index).rejected,
+        .rejects_as_reported = pap_ruling_on(result->plan, report->decisions, index).rejected,
+        .decided = run,
+        .lacking = run ? PAP_CHECK_FAIL : PAP_CHECK_UNPROVEN};
+}
+
+static planned plan_for(const pap_report *report, const pap_claim *claim)
+{
+    const pap_plan *plan = report->result->plan;
+    const pap_hypothesis *h = pap_plan_hypothesis(plan, claim->id);
+    const pap_test *test = pap_plan_test(plan, claim->id);
+    if (h)
+        return plan_for_hypothesis(report, claim, (size_t)(h - plan->hypotheses));
+    planned out = {.lacking = claim->exploratory ? PAP_CHECK_NOTE : PAP_CHECK_FAIL};
+    for (size_t i = 0; i < PAP_CLAIM_FIELDS; i++)
+        out.numbers[i] = NAN;
+    if (test) {
+        const pap_decision *whole = &report->result->decisions[test - plan->tests];
+        out.numbers[PAP_CLAIM_P] = out.numbers[PAP_CLAIM_ADJUSTED_P] = p_of_test(test, whole);
+        out.rejects = whole->reject;
+        out.rejects_as_reported = report->decisions[test - plan->tests].reject;
+        out.decided = out.wholly_omitted = true;
+        for (size_t i = 0; i < test->count; i++)
+            out.wholly_omitted = out.wholly_omitted && report->omitted[test->of[i]];
+        out.lacking = PAP_CHECK_UNPROVEN;
+    }
+    return out;
+}
+
+/* With two more digits than the paper, so that a reader sees how it rounds. */
+static const char *as_printed(pap_arena *arena, const pap_printed *printed, pap_claim_field field,
+                              double value)
+{
+    enum { MOST_DECIMALS = 12 };
+    const double scaled = value * printed->scale;
+    const int decimals = field == PAP_CLAIM_N ? 0 : (int)fmax(printed->decimals, 0) + 2;
+    if (isnan(value))
+        return "";
+    if (decimals > MOST_DECIMALS)
+        return pap_arena_printf(arena, "%.15g", scaled);
+    if (scaled != 0 && fabs(scaled) < pow(10, -decimals))
+        return pap_arena_printf(arena, "%.2g", scaled);
+    return pap_arena_printf(arena, "%.*f", decimals, scaled);
+}
+
+/* A rejection must survive what the paper leaves out. */
+static pap_comparison compare_decision(const pap_claim *claim, const planned *plan)
+{
+    const bool yes = claim->reject == PAP_CLAIM_YES;
+    pap_comparison out = {.claim = claim,
+                          .field = "reject",
+                          .printed = yes ? "yes" : "no",
+                          .planned = "",
+                          .grade = plan->lacking};
+    if (!plan->decided)
+        return out;
+    const bool rejects = plan->rejects && plan->rejects_as_reported;
+    out.planned = rejects ? "yes" : plan->rejects ? "no, on what the paper reports" : "no";
+    out.grade = yes == rejects ? PAP_CHECK_PASS : PAP_CHECK_FAIL;
+    out.understated = !yes && !rejects && plan->rejects;
+    if (out.understated && plan->wholly_omitted) {
+        out.planned = "yes";
+        out.grade = PAP_CHECK_FAIL;
+    }
+    return out;
+}
+
+size_t pap_claim_compare(const pap_report *report, const pap_claim *claim,
+                         pap_comparison out[PAP_MAX_COMPARISONS])
+{
+    const planned plan = plan_for(report, claim);
+    size_t count = 0;
+    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
+        const pap_printed *printed = &claim->numbers[field];
+        const double value = plan.numbers[field];
+        if (printed->text)
+            out[count++] =
+                (pap_comparison){.claim = claim,
+                                 .field = pap_claim_field_name(field),
+                                 .printed = printed->text,
+                                 .number = printed,
+                                 .value = value,
+                                 .planned = as_printed(report->arena, printed, field, value),
+                                 .grade = isnan(value)                        ? plan.lacking
+                                          : pap_printed_holds(printed, value) ? PAP_CHECK_PASS
+                                                                              : PAP_CHECK_FAIL};
+    }
+    if (claim->reject != PAP_CLAIM_UNSTATED)
+        out[count++] = compare_decision(claim, &plan);
+    return count;
+}
+
+bool pap_claims_hold(const pap_claims *claims, const pap_result *result)
+{
+    pap_arena arena = {0};
+    pap_report report = pap_report_open(&arena, claims, result);
+    bool hold = true;
+    for (size_t row = 0; hold && row < claims->count; row++) {
+        pap_comparison found[PAP_MAX_COMPARISONS];
+        const size_t count = pap_claim_compare(&report, &claims->rows[row], found);
+        for (size_t i = 0; i < count; i++)
+            hold = hold && found[i].grade != PAP_CHECK_FAIL;
+    }
+    pap_report_close(&report);
+    pap_arena_free(&arena);
+    return hold;
+}

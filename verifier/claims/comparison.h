@@ -1,0 +1,50 @@
+/* A paper's claims beside a result. */
+#ifndef PAP_VERIFIER_COMPARISON_H
+#define PAP_VERIFIER_COMPARISON_H
+
+#include "verifier/verifier.h"
+
+/* A result as a paper reports it. */
+typedef struct {
+    const pap_result *result;
+    bool *omitted;           /* for each hypothesis, whether the claims leave it out */
+    pap_decision *decisions; /* on the rest alone */
+    pap_arena *arena;
+} pap_report;
+
+pap_report pap_report_open(pap_arena *arena, const pap_claims *claims, const pap_result *result);
+void pap_report_close(pap_report *report);
+
+enum { PAP_MAX_COMPARISONS = PAP_CLAIM_FIELDS + 1 };
+
+/* Compares each thing that a row states, and gives their number. A row whose id the plan lacks
+ * has nothing to be compared with: it fails, or is a note if it is exploratory. */
+size_t pap_claim_compare(const pap_report *report, const pap_claim *claim,
+                         pap_comparison out[PAP_MAX_COMPARISONS]);
+
+/* Whether no comparison fails. */
+bool pap_claims_hold(const pap_claims *claims, const pap_result *result);
+
+/* If a common near miss explains a comparison that fails, a sentence after a space; otherwise "".
+ */
+const char *pap_near_miss_words(const pap_result *result, const pap_comparison *comparison);
+
+/* The claims, with each id that differs from just one of the study's only in letter case, as a
+ * spreadsheet leaves it, spelled as the study does. It borrows from `claims`. */
+const pap_claims *pap_claims_respelled(pap_arena *arena, const pap_claims *claims,
+                                       const pap_history *history);
+
+/* What to say of a claim's id that the plan lacks. */
+const char *pap_id_advice(pap_arena *arena, const pap_plan *plan, const char *id);
+
+/* Whether any version of the plan has a hypothesis or a test with this id. */
+bool pap_history_knows(const pap_history *history, const char *id);
+
+/* A hypothesis's position within a test, or test->count. */
+size_t pap_test_place(const pap_test *test, size_t hypothesis);
+
+/* Fills in the verdict's winners, and says what each is worth in `check`. */
+void pap_correct_winners(const pap_report *report, pap_pool *pool, pap_verdict *verdict,
+                         pap_check *check);
+
+#endif

@@ -1,0 +1,91 @@
+/* Questions that several checks ask of a study. */
+#include "verifier/verification.h"
+
+#include "estimators/learners/learner.h"
+#include "mechanism/plan/columns.h"
+#include "study/files/manifest.h"
+
+const pap_data *pap_verification_data(const pap_verification *verification,
+                                      const pap_hypothesis *hypothesis)
+{
+    const pap_logged_result *logged = verification->chosen->logged;
+    for (size_t i = 0; i < logged->rests_on_count; i++)
+        if (pap_same_dataset(logged->rests_on[i]->dataset, hypothesis->dataset))
+            return logged->rests_on[i];
+    return NULL;
+}
+
+/* A column that an entry's plan did not read is absent from its manifest, and has not changed. */
+static pap_names read_for(pap_arena *arena, const pap_data *data, const pap_names *columns)
+{
+    const pap_table_request request =
+        pap_plan_request(arena, data->version->plan, data->dataset, NULL);
+    pap_names read = {0};
+    for (size_t i = 0; i < request.column_count; i++)
+        if (pap_names_has(columns, request.columns[i].name))
+            pap_names_add(arena, &read, request.columns[i].name);
+    return read;
+}
+
+pap_names pap_verification_changed(const pap_verification *verification,
+                                   const pap_hypothesis *hypothesis, const pap_data *before,
+                                   const pap_data *after)
+{
+    pap_arena *arena = verification->arena;
+    if (before == after)
+        return (pap_names){0};
+    const pap_names used = pap_hypothesis_columns(arena, verification->verdict->plan, hypothesis);
+    const pap_names changed = pap_manifest_changes(arena, before->manifest, after->manifest, &used);
+    if (!changed.count)
+        return changed;
+    const pap_names read_before = read_for(arena, before, &changed);
+    return read_for(arena, after, &read_before);
+}
+
+void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
+                         pap_names *out)
+{
+    if (hypothesis->outcome)
+        pap_column_sources(arena, plan, hypothesis->outcome, out);
+    for (size_t i = 0; i < hypothesis->part_count; i++)
+        pap_outcome_sources(arena, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], out);
+}
+
+pap_decision *pap_decisions_without(pap_arena *arena, const pap_result *result, const bool *hidden)
+{
+    const pap_plan *plan = result->plan;
+    pap_decision *decisions = PAP_NEW(arena, pap_decision, plan->test_count);
+    for (size_t i = 0; i < plan->test_count; i++) {
+        decisions[i] = pap_decision_new(arena, &plan->tests[i]);
+        pap_result_decide(result, &plan->tests[i], hidden, &decisions[i]);
+    }
+    return decisions;
+}
+
+void pap_decisions_free(pap_decision *decisions, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        json_decref(decisions[i].details);
+}
+
+bool pap_decision_is_joint(const pap_test *test, const pap_decision *decision)
+{
+    bool joint = decision->reject;
+    for (size_t i = 0; i < test->count; i++)
+        joint = joint && !decision->rejected[i];
+    return joint;
+}
+
+bool pap_attempt_is_whole(const pap_attempt *attempt)
+{
+    return attempt->covered == attempt->logged->rests_on_count;
+}
+
+bool pap_plan_runs_script(const pap_plan *plan)
+{
+    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
+         h++)
+        if (pap_hypothesis_learns_by(h, "external"))
+            return true;
+    return false;
+}

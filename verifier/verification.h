@@ -1,0 +1,135 @@
+/* One verification under way: what its steps and checks share. */
+#ifndef PAP_VERIFICATION_H
+#define PAP_VERIFICATION_H
+
+#include "study/run/inputs.h"
+#include "verifier/verifier.h"
+
+/* A data file as one request reads it. */
+typedef struct pap_reading {
+    size_t file;
+    pap_digest request;
+    pap_table *table; /* NULL if the file cannot be read so, or is no content of the study */
+    json_t *manifest; /* NULL if the file cannot be read so */
+    struct pap_reading *next;
+} pap_reading;
+
+/* A data file that was given. */
+typedef struct {
+    const char *path, *name;
+    const pap_data *content; /* the first data entry that it is; NULL if none */
+    const char *difference;  /* without one: how it differs from the nearest */
+} pap_source;
+
+/* A logged result, and its replay. */
+typedef struct {
+    const pap_logged_result *logged;
+    pap_result *as_logged;
+    const pap_reading **readings; /* for each of logged->rests_on; NULL where no file is it */
+    size_t covered;               /* how many of those there are */
+
+    bool tried;
+    pap_inputs **inputs;  /* likewise */
+    pap_result **steps;   /* likewise: the result once that dataset is analysed */
+    pap_result *replayed; /* the last step; NULL if there is none, or one failed */
+    pap_status status;    /* of the step that failed */
+    bool misassigned;     /* it failed since the data departs from the registry's draw */
+    pap_error failure;
+    pap_names differences; /* between `replayed` and the logged result */
+} pap_attempt;
+
+typedef struct {
+    const pap_verify_request *request;
+    pap_verdict *verdict;
+    const pap_history *history;
+    pap_source *sources;
+    pap_reading *readings;
+    pap_attempt *attempts; /* one for each of the history's results */
+    pap_attempt *chosen;   /* NULL if no result is logged */
+    pap_arena *arena;      /* the verdict's */
+    pap_status status;     /* of the environment, with `err` */
+    pap_error *err;
+} pap_verification;
+
+/* Reads the data files, and fills in `sources` and each attempt's readings. */
+PAP_MUST_USE pap_status pap_sources_read(pap_verification *verification);
+void pap_sources_free(pap_verification *verification);
+
+/* Whether a row holds on any logged result, as an exploratory one that only another version of the
+ * plan knows must. Sets `reported` if any of them has its hypothesis. */
+bool pap_matches_another(const pap_verification *verification, const pap_claim *claim,
+                         bool *reported);
+
+/* Whether the files given cover all the data that it rests on. */
+bool pap_attempt_is_whole(const pap_attempt *attempt);
+
+/* The result to judge. */
+pap_attempt *pap_attempt_choose(const pap_verification *verification);
+
+/* Replays it, once, on the files that fit it. Gives whether the whole result was reproduced. */
+bool pap_attempt_replay(pap_verification *verification, pap_attempt *attempt);
+void pap_attempt_free(pap_attempt *attempt);
+
+/* How a logged result differs from a replayed one, in words. */
+pap_names pap_results_differ(pap_arena *arena, const json_t *logged, const json_t *replayed);
+
+/* Copies a finding between results, which may be of different versions of the plan. */
+void pap_finding_copy(const pap_finding *from, pap_finding *to);
+
+/* The data entry behind a hypothesis in the chosen result; NULL if it is pending. */
+const pap_data *pap_verification_data(const pap_verification *verification,
+                                      const pap_hypothesis *hypothesis);
+
+/* The hypothesis's columns that differ between two data entries, of those that both plans read. */
+pap_names pap_verification_changed(const pap_verification *verification,
+                                   const pap_hypothesis *hypothesis, const pap_data *before,
+                                   const pap_data *after);
+
+/* The columns of the file that make up its outcome, through derived columns and parts. */
+void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
+                         pap_names *out);
+
+/* Each of the plan's tests, decided with the marked hypotheses at their worst case. Release them
+ * with pap_decisions_free. */
+pap_decision *pap_decisions_without(pap_arena *arena, const pap_result *result, const bool *hidden);
+void pap_decisions_free(pap_decision *decisions, size_t count);
+
+/* Whether the test rejects, but no single hypothesis of it. */
+bool pap_decision_is_joint(const pap_test *test, const pap_decision *decision);
+
+bool pap_plan_runs_script(const pap_plan *plan);
+
+/* Words for the checks. */
+const char *pap_result_words(const pap_verification *verification, const pap_logged_result *result);
+const char *pap_data_words(const pap_verification *verification, const pap_data *data);
+const char *pap_reason_words(const pap_verification *verification, const pap_entry *entry);
+const char *pap_some_words(pap_arena *arena, const pap_names *names);
+const char *pap_finding_words(pap_arena *arena, const pap_finding *finding);
+
+/* Says in `check` whether changing one fold's outcomes moves that fold's adjustments in `result`,
+ * which kept its units; and what the missing outcomes of one of its hypotheses could hide. */
+void pap_probe_leak(pap_verification *verification, const pap_inputs *inputs,
+                    const pap_result *result, pap_check *check);
+void pap_probe_attrition(const pap_inputs *inputs, size_t hypothesis, bool rejected,
+                         pap_check *check);
+
+/* These fill in the verdict's standings and evidence, saying in `order` what lowers a standing. */
+void pap_judge_standings(pap_verification *verification, pap_check *order);
+void pap_judge_corrections(pap_verification *verification, pap_check *order);
+void pap_judge_evidence(pap_verification *verification);
+
+/* Whether a custodian sealed this entry before anyone else saw any version of its dataset. */
+bool pap_data_was_unseen(const pap_history *history, const pap_data *data);
+
+/* The checks that follow those of the record, one file each in checks/. They run in the verdict's
+ * order, and only if a result is chosen. */
+void pap_check_order(pap_verification *verification, pap_check *check);
+void pap_check_data(pap_verification *verification, pap_check *check);
+void pap_check_assignment(pap_verification *verification, pap_check *check);
+void pap_check_replay(pap_verification *verification, pap_check *check);
+void pap_check_unbiased(pap_verification *verification, pap_check *check);
+void pap_check_size(pap_verification *verification, pap_check *check);
+void pap_check_claims(pap_verification *verification, pap_check *check);
+void pap_check_policy(pap_verification *verification, pap_check *check);
+
+#endif
