@@ -1,31 +1,10 @@
 #include "schema/result.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 const char *const pap_finding_statuses[] = {"reported", "unreported", "pending", "manual", NULL};
-const char *const pap_guarantees[] = {"exact", "fixed", "asymptotic", "adaptive", "assumed", NULL};
-
-void pap_promise_weaken(pap_promise *promise, pap_guarantee to, const char *why)
-{
-    if (to > promise->guarantee)
-        promise->guarantee = to;
-    const size_t used = strlen(promise->assumption);
-    if (why && !strstr(promise->assumption, why) &&
-        used + strlen(why) + 2 <= sizeof promise->assumption)
-        snprintf(promise->assumption + used, sizeof promise->assumption - used, "%s%s",
-                 used ? " " : "", why);
-}
-
-const char *pap_promise_text(const pap_promise *promise)
-{
-    return *promise->assumption
-               ? promise->assumption
-               : "Unbiased over the randomisation, in this sample, if treatment was drawn as the "
-                 "design says.";
-}
+const char *const pap_guard_causes[] = {"draws", "leverage", "exact_fit", "weak_instrument", NULL};
 
 pap_decision pap_decision_new(pap_arena *arena, const pap_test *test)
 {

@@ -6,25 +6,31 @@
 
 #include "base/digest.h"
 #include "schema/plan.h"
+#include "schema/promise.h"
 
 typedef enum { PAP_REPORTED, PAP_UNREPORTED, PAP_PENDING, PAP_MANUAL } pap_finding_status;
 
-/* About bias, from the strongest to the weakest. */
-typedef enum { PAP_EXACT, PAP_FIXED, PAP_ASYMPTOTIC, PAP_ADAPTIVE, PAP_ASSUMED } pap_guarantee;
+/* Their names in JSON; the list ends with NULL. */
+extern const char *const pap_finding_statuses[];
 
-/* Their names in JSON; each list ends with NULL. */
-extern const char *const pap_finding_statuses[], *const pap_guarantees[];
+/* Why the guard may replace a usual p. */
+typedef enum {
+    PAP_CAUSE_DRAWS,     /* fresh draws of the treatment are as extreme more often */
+    PAP_CAUSE_LEVERAGE,  /* few rows carry the estimate, so the degrees of freedom are fewer */
+    PAP_CAUSE_EXACT_FIT, /* rows that are fitted exactly move the estimate */
+    PAP_CAUSE_WEAK_INSTRUMENT, /* Anderson and Rubin's test is less sure */
+    PAP_CAUSE_COUNT
+} pap_guard_cause;
 
+/* Their names in JSON; the list ends with NULL. */
+extern const char *const pap_guard_causes[];
+
+/* What Stata or R would give, kept where the guard gave other numbers. */
 typedef struct {
-    pap_guarantee guarantee;
-    char assumption[1200]; /* what it rests on, in sentences */
-} pap_promise;
-
-/* Lowers the guarantee to `to` unless it is weaker already, and adds the sentence `why`. */
-void pap_promise_weaken(pap_promise *promise, pap_guarantee to, const char *why);
-
-/* What it rests on, for people: never empty. */
-const char *pap_promise_text(const pap_promise *promise);
+    bool replaced; /* without it, the rest means nothing */
+    pap_guard_cause cause;
+    double p, ci[2], df;
+} pap_usual;
 
 /* A number that does not exist is NaN. */
 typedef struct {
@@ -34,6 +40,7 @@ typedef struct {
     double p;  /* follows the alternative; tests take a finding without one at its worst case */
     double z;  /* the normal score of p: negated for `less`, signed as the estimate if two-sided */
     double ci[2];
+    pap_usual usual;
     size_t n;
     pap_promise promise;
     pap_digest seed; /* its dataset's */

@@ -21,8 +21,18 @@ static json_t *finding_json(const pap_hypothesis *hypothesis, const pap_finding 
         json_object_set_new(json, "n", json_integer((json_int_t)finding->n));
         json_object_set_new(json, "guarantee",
                             json_string(pap_guarantees[finding->promise.guarantee]));
+        pap_arena arena = {0};
         json_object_set_new(json, "assumption",
-                            pap_json_string(pap_promise_text(&finding->promise)));
+                            pap_json_string(pap_promise_text(&arena, &finding->promise)));
+        pap_arena_free(&arena);
+    }
+    if (finding->usual.replaced) {
+        const pap_usual *usual = &finding->usual;
+        json_object_set_new(json, "usual",
+                            json_pack("{so so so}", "p", pap_json_number(usual->p), "ci",
+                                      pap_json_numbers(usual->ci, 2), "df",
+                                      pap_json_number(usual->df)));
+        json_object_set_new(json, "guard", json_string(pap_guard_causes[usual->cause]));
     }
     if (hypothesis->dataset && finding->status != PAP_PENDING && finding->status != PAP_MANUAL)
         json_object_set_new(json, "seed", digest_json(&finding->seed));
@@ -80,6 +90,19 @@ static json_t *without(const json_t *object, const char *const *keys)
     return rest;
 }
 
+static pap_usual read_usual(const json_t *finding)
+{
+    const json_t *usual = json_object_get(finding, "usual"), *ci = json_object_get(usual, "ci");
+    const size_t cause = pap_option_choice(finding, "guard", pap_guard_causes);
+    const double df = pap_json_double(usual, "df");
+    return (pap_usual){
+        .replaced = usual != NULL,
+        .cause = pap_guard_causes[cause] ? (pap_guard_cause)cause : PAP_CAUSE_DRAWS,
+        .p = pap_json_double(usual, "p"),
+        .ci = {number_or_nan(json_array_get(ci, 0)), number_or_nan(json_array_get(ci, 1))},
+        .df = isnan(df) ? INFINITY : df};
+}
+
 static void read_finding(const json_t *json, const pap_digest *seed, pap_finding *finding)
 {
     const size_t status = pap_option_choice(json, "status", pap_finding_statuses);
@@ -94,16 +117,18 @@ static void read_finding(const json_t *json, const pap_digest *seed, pap_finding
         .p = pap_json_double(json, "p"),
         .z = pap_json_double(json, "z"),
         .ci = {number_or_nan(json_array_get(ci, 0)), number_or_nan(json_array_get(ci, 1))},
+        .usual = read_usual(json),
         .n = pap_json_count(json, "n"),
-        .details = without(json, PAP_CHOICES("id", "status", "estimate", "se", "df", "p", "z", "ci",
-                                             "n", "guarantee", "assumption", "seed"))};
+        .promise =
+            pap_promise_read(pap_guarantees[guarantee] ? (pap_guarantee)guarantee : PAP_ASSUMED,
+                             pap_json_text(json, "assumption")),
+        .details =
+            without(json, PAP_CHOICES("id", "status", "estimate", "se", "df", "p", "z", "ci", "n",
+                                      "guarantee", "assumption", "seed", "usual", "guard"))};
     if (isnan(finding->df) && !isnan(finding->se))
         finding->df = INFINITY;
     if (!pap_digest_parse(pap_json_text(json, "seed"), &finding->seed))
         finding->seed = *seed;
-    pap_promise_weaken(&finding->promise,
-                       pap_guarantees[guarantee] ? (pap_guarantee)guarantee : PAP_ASSUMED,
-                       pap_json_text(json, "assumption"));
 }
 
 static void read_decision(const pap_plan *plan, const pap_test *test, const json_t *json,

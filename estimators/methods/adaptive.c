@@ -15,9 +15,7 @@ static const pap_option options[] = {
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
     (void)plan, (void)hypothesis;
-    pap_promise_weaken(out, PAP_ADAPTIVE,
-                       "It accepts some bias for less variance; its standard error, p and interval "
-                       "are those of the unbiased estimate.");
+    pap_promise_assume(out, PAP_ASSUME_ADAPTED);
 }
 
 const pap_method pap_method_adaptive = {

@@ -51,17 +51,11 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
     if (pap_json_double(hypothesis->estimator, "shrink") < 1)
-        pap_promise_weaken(out, PAP_FIXED,
-                           "The estimate is shrunk by a factor in the plan, so its bias is that "
-                           "fixed share of the effect.");
+        pap_promise_assume(out, PAP_ASSUME_SHRUNK);
     if (pap_json_flag(hypothesis->estimator, "known_p") && plan->design.type == PAP_COMPLETE)
-        pap_promise_weaken(out, PAP_ASYMPTOTIC,
-                           "known_p takes draws as independent, but a fixed number is treated, "
-                           "which adds a bias that vanishes as the sample grows.");
+        pap_promise_assume(out, PAP_ASSUME_KNOWN_P_COMPLETE);
     if (pap_json_is(learner_options(hypothesis), "type", "analysts"))
-        pap_promise_weaken(out, PAP_ASSUMED,
-                           "Each analyst is assumed to have learnt nothing of the outcomes or "
-                           "treatment of the fold they predict, as from another analyst.");
+        pap_promise_assume(out, PAP_ASSUME_ANALYSTS_BLIND);
 }
 
 static pap_status take_predictions(const pap_job *job, const pap_fold_cells *cells, double *phi,

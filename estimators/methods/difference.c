@@ -94,13 +94,9 @@ static pap_status compare(pap_regression *model, pap_fit *fit, pap_error *err)
         model, (pap_spread){large.variance + small.variance, fmax(large.df + small.df, 1)}, scores,
         fit);
     if (subgroup_cuts_blocks(model))
-        pap_promise_weaken(&fit->promise, PAP_ASYMPTOTIC,
-                           "The subgroup cuts across blocks, so chance decides which of them have "
-                           "both arms in it; the bias vanishes in large blocks.");
+        pap_promise_assume(&fit->promise, PAP_ASSUME_SUBGROUP_CUTS_BLOCKS);
     if (model->sample.dropped_blocks && model->job->frame->plan->design.type == PAP_BERNOULLI)
-        pap_promise_weaken(&fit->promise, PAP_ASYMPTOTIC,
-                           "The draw left some blocks with one arm, and they are left out; that "
-                           "bias vanishes in large blocks.");
+        pap_promise_assume(&fit->promise, PAP_ASSUME_BLOCKS_DROPPED);
     pap_randomization_test(model, redrawn, NULL, fit);
     return PAP_OK;
 }
@@ -121,12 +117,9 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
     if (plan->design.cluster)
-        pap_promise_weaken(out, PAP_ASYMPTOTIC,
-                           "With clusters of unequal size each mean is a ratio, whose bias "
-                           "vanishes as clusters are added.");
+        pap_promise_assume(out, PAP_ASSUME_CLUSTER_RATIO);
     if (json_object_get(hypothesis->estimator, "weights"))
-        pap_promise_weaken(out, PAP_ASYMPTOTIC,
-                           "A weighted mean is a ratio, whose bias vanishes in large samples.");
+        pap_promise_assume(out, PAP_ASSUME_WEIGHTED_RATIO);
 }
 
 static const pap_option options[] = {PAP_WEIGHTS_OPTION, PAP_INFERENCE_OPTIONS, {0}};

@@ -183,10 +183,7 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
-    pap_promise_weaken(out, PAP_ASYMPTOTIC,
-                       "The bias vanishes in large samples if the learners predict well. Where "
-                       "effects differ, each counts by how much the covariates leave its treatment "
-                       "to chance.");
+    pap_promise_assume(out, PAP_ASSUME_GOOD_LEARNERS);
     if (is_instrumented(hypothesis))
         pap_promise_instruments(plan, hypothesis, out);
 }

@@ -179,9 +179,7 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
     pap_promise_instruments(plan, hypothesis, out);
-    pap_promise_weaken(out, PAP_ASYMPTOTIC,
-                       "A few of the controls and instruments, entered linearly, must be nearly "
-                       "enough.");
+    pap_promise_assume(out, PAP_ASSUME_SPARSE_INSTRUMENTS);
 }
 
 static const pap_option options[] = {

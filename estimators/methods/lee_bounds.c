@@ -154,9 +154,7 @@ static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_
 {
     (void)plan;
     (void)hypothesis;
-    pap_promise_weaken(out, PAP_ASSUMED,
-                       "The bounds hold for units observed in either arm, if treatment moves "
-                       "attrition one way for everyone.");
+    pap_promise_assume(out, PAP_ASSUME_MONOTONE_ATTRITION);
 }
 
 static const pap_option options[] = {{0}};

@@ -7,7 +7,7 @@ static const pap_option options[] = {
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
     (void)plan, (void)hypothesis;
-    pap_promise_weaken(out, PAP_ASSUMED, "It is run outside pap, which cannot check it.");
+    pap_promise_assume(out, PAP_ASSUME_MANUAL);
 }
 
 const pap_method pap_method_manual = {.name = "manual",

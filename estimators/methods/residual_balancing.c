@@ -203,11 +203,7 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
     (void)plan, (void)hypothesis;
-    pap_promise_weaken(
-        out, PAP_ASYMPTOTIC,
-        "The bias vanishes in large samples if the arms overlap and each one's mean "
-        "outcome is linear in a few of the covariates. The interval is for the effect "
-        "at this sample's covariates.");
+    pap_promise_assume(out, PAP_ASSUME_SPARSE_ARMS);
 }
 
 static const pap_option options[] = {

@@ -111,8 +111,5 @@ void pap_doubly_robust_promise(const pap_plan *plan, const pap_hypothesis *hypot
                                pap_promise *promise)
 {
     (void)plan, (void)hypothesis;
-    pap_promise_weaken(promise, PAP_ASYMPTOTIC,
-                       "The bias vanishes in large samples if every unit could have been in either "
-                       "arm, and the outcome model or the propensity is right; the interval needs "
-                       "both to be nearly so.");
+    pap_promise_assume(promise, PAP_ASSUME_DOUBLY_ROBUST);
 }

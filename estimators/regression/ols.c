@@ -56,9 +56,7 @@ void pap_ols_check_shares(pap_regression *model, pap_fit *fit)
         }
     }
     if (below >= above)
-        pap_promise_weaken(&fit->promise, PAP_ASSUMED,
-                           "The share treated differs between blocks, so a regression on block "
-                           "dummies needs the effect to be the same in each.");
+        pap_promise_assume(&fit->promise, PAP_ASSUME_SAME_EFFECT_IN_BLOCKS);
 }
 
 pap_status pap_resolve_regression(const pap_plan *plan, const pap_hypothesis *hypothesis,
@@ -75,11 +73,7 @@ void pap_promise_regression(const pap_plan *plan, const pap_hypothesis *hypothes
 {
     (void)hypothesis;
     if (plan->design.type == PAP_OBSERVATIONAL)
-        pap_promise_weaken(promise, PAP_ASSUMED,
-                           "The controls are taken to hold everything that drives both treatment "
-                           "and outcome, and to enter linearly.");
+        pap_promise_assume(promise, PAP_ASSUME_LINEAR_CONTROLS);
     else
-        pap_promise_weaken(promise, PAP_ASYMPTOTIC,
-                           "The regression is fitted on the rows that it adjusts, which adds a "
-                           "bias that vanishes in large samples.");
+        pap_promise_assume(promise, PAP_ASSUME_FITTED_IN_SAMPLE);
 }

@@ -83,12 +83,7 @@ bool pap_instrument_is_treatment(const pap_hypothesis *hypothesis)
 void pap_promise_instruments(const pap_plan *plan, const pap_hypothesis *hypothesis,
                              pap_promise *promise)
 {
-    pap_promise_weaken(promise, PAP_ASYMPTOTIC,
-                       "The bias vanishes in large samples if the instruments move the outcome "
-                       "only through the endogenous column, and move that one way for everyone; "
-                       "the effect is that among those whom they move.");
+    pap_promise_assume(promise, PAP_ASSUME_EXCLUSION);
     if (plan->design.type == PAP_OBSERVATIONAL || !pap_instrument_is_treatment(hypothesis))
-        pap_promise_weaken(promise, PAP_ASSUMED,
-                           "The instruments are taken to be as good as random, given the "
-                           "covariates.");
+        pap_promise_assume(promise, PAP_ASSUME_RANDOM_INSTRUMENTS);
 }

@@ -84,9 +84,7 @@ static pap_status take_instrumented(pap_regression *model, pap_fit *fit, pap_err
     }
     if (lost) {
         json_object_set_new(fit->details, "incomplete_rows", json_integer((json_int_t)lost));
-        pap_promise_weaken(&fit->promise, PAP_ASSUMED,
-                           "Rows that lack the endogenous column or an instrument are taken to be "
-                           "missing at random.");
+        pap_promise_assume(&fit->promise, PAP_ASSUME_INSTRUMENTS_MISSING);
     }
     return PAP_OK;
 }

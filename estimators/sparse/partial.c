@@ -126,12 +126,7 @@ void pap_promise_lasso(const pap_plan *plan, const pap_hypothesis *hypothesis, p
 {
     (void)hypothesis;
     if (plan->design.type == PAP_OBSERVATIONAL)
-        pap_promise_weaken(
-            promise, PAP_ASSUMED,
-            "The controls are taken to hold everything that drives both treatment "
-            "and outcome, and a few of them, entered linearly, to be nearly enough.");
+        pap_promise_assume(promise, PAP_ASSUME_SPARSE_CONTROLS);
     else
-        pap_promise_weaken(promise, PAP_ASYMPTOTIC,
-                           "Controls are chosen and fitted on the rows that they adjust, which "
-                           "adds a bias that vanishes in large samples.");
+        pap_promise_assume(promise, PAP_ASSUME_SELECTED_IN_SAMPLE);
 }

@@ -155,13 +155,9 @@ static void weaken_for_gaps(const pap_job *job, const census *rows, pap_finding 
     if (rows->missing)
         json_object_set_new(finding->details, "missing", json_integer((json_int_t)rows->missing));
     if ((rows->missing || outside) && !json_object_get(finding->details, "bounds"))
-        pap_promise_weaken(
-            &finding->promise, PAP_ASSUMED,
-            "Some outcomes are missing, and treatment is assumed not to affect which.");
+        pap_promise_assume(&finding->promise, PAP_ASSUME_OUTCOMES_MISSING);
     if (pap_table_column(job->frame->table, job->hypothesis->treatment)->missing)
-        pap_promise_weaken(&finding->promise, PAP_ASSUMED,
-                           "Rows with no treatment are left out, and are assumed never to have "
-                           "been part of the comparison.");
+        pap_promise_assume(&finding->promise, PAP_ASSUME_TREATMENT_MISSING);
 }
 
 /* Moves the fit's details and phi into the finding. */

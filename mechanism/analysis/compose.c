@@ -63,7 +63,7 @@ static void combine(const pap_frame *frame, const pap_result *result, const pap_
         variance += weight * covariance_of_parts(result, h, h->parts[k].hypothesis);
         unrelated += weight * part->se * weight * part->se;
         df = fmin(df, part->df);
-        pap_promise_weaken(&out->promise, part->promise.guarantee, part->promise.assumption);
+        pap_promise_join(&out->promise, &part->promise);
     }
     out->status = PAP_REPORTED;
     out->estimate = estimate;
@@ -102,7 +102,7 @@ static void adapt(const pap_result *result, const pap_hypothesis *h, pap_finding
     out->details = json_pack("{soso}", "regret", pap_json_number(adapted.regret), "max_risk",
                              pap_json_number(adapted.max_risk));
     out->promise = pap_hypothesis_promise(result->plan, h);
-    pap_promise_weaken(&out->promise, unbiased->promise.guarantee, unbiased->promise.assumption);
+    pap_promise_join(&out->promise, &unbiased->promise);
 }
 
 static void compose(const pap_frame *frame, pap_result *result, size_t index)

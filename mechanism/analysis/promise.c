@@ -14,15 +14,11 @@ static void weaken_for_columns(const pap_plan *plan, const pap_hypothesis *hypot
     for (size_t i = 0; i < plan->derive_count; i++)
         if (pap_operation_find(plan->derive[i].op)->from_sample &&
             pap_uses_of(uses, plan->derive[i].name))
-            pap_promise_weaken(promise, PAP_ASYMPTOTIC,
-                               "A derived column is scaled or trimmed by this sample, which adds a "
-                               "bias that vanishes as the sample grows.");
+            pap_promise_assume(promise, PAP_ASSUME_SCALED_BY_SAMPLE);
     for (size_t i = 0; i <= plan->hypothesis_count; i++)
         if (pap_uses_of(uses, i ? plan->hypotheses[i - 1].treatment : plan->treatment) &
             PAP_USE_COVARIATE)
-            pap_promise_weaken(promise, PAP_ASSUMED,
-                               "It conditions on another treatment, which is assumed to have been "
-                               "drawn independently of its own.");
+            pap_promise_assume(promise, PAP_ASSUME_INDEPENDENT_TREATMENTS);
     json_decref(uses);
 }
 
@@ -37,19 +33,14 @@ pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypoth
         const pap_promise part = pap_promise_given(
             plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], scripts_precede_draw);
         if (hypothesis->parts[i].weight != 0)
-            pap_promise_weaken(&promise, part.guarantee, part.assumption);
+            pap_promise_join(&promise, &part);
     }
     if (!hypothesis->outcome)
         return promise;
     if (plan->design.type == PAP_OBSERVATIONAL && promise.guarantee != PAP_ASSUMED)
-        pap_promise_weaken(&promise, PAP_ASSUMED,
-                           "Treatment was not randomised, so nothing left out of the analysis may "
-                           "drive both it and the outcome.");
+        pap_promise_assume(&promise, PAP_ASSUME_NO_CONFOUNDING);
     if (!scripts_precede_draw && pap_hypothesis_learns_by(hypothesis, "external"))
-        pap_promise_weaken(&promise, PAP_ASSUMED,
-                           "Its script is assumed to read only the files that it is handed, and "
-                           "to have no outcomes or treatments built in, unless it was committed "
-                           "before `pap assign` drew treatment.");
+        pap_promise_assume(&promise, PAP_ASSUME_HONEST_SCRIPT);
     weaken_for_columns(plan, hypothesis, &promise);
     return promise;
 }

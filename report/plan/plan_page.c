@@ -106,7 +106,7 @@ static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hyp
         pap_html_fact(html, "Options", "%s", pap_value_words(arena, options, SIZE_MAX));
     json_decref(options);
     pap_html_fact(html, "Guarantee", "%s. %s", pap_guarantees[promise.guarantee],
-                  pap_promise_text(&promise));
+                  pap_promise_text(arena, &promise));
     pap_html_close(html);
 }
 

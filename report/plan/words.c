@@ -169,7 +169,7 @@ const char *pap_method_words(pap_arena *arena, const pap_hypothesis *hypothesis)
 
 static bool same_promise(const pap_promise *a, const pap_promise *b)
 {
-    return a && b && a->guarantee == b->guarantee && strcmp(a->assumption, b->assumption) == 0;
+    return a && b && pap_promise_equal(a, b);
 }
 
 pap_names pap_promises_words(pap_arena *arena, const pap_plan *plan,
@@ -188,7 +188,7 @@ pap_names pap_promises_words(pap_arena *arena, const pap_plan *plan,
             }
         pap_names_add(arena, &sentences,
                       pap_arena_printf(arena, "%s (%s): %s", pap_guarantees[promises[i]->guarantee],
-                                       adopt(arena, &ids), pap_promise_text(promises[i])));
+                                       adopt(arena, &ids), pap_promise_text(arena, promises[i])));
     }
     return sentences;
 }

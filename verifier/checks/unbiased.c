@@ -1,14 +1,11 @@
 /* The estimator has the unbiased form, and no fold's outcomes reach its own adjustment. */
 #include "verifier/verification.h"
 
-#include <string.h>
-
 #include "estimators/design/uses.h"
 
 static bool same_promise(const pap_finding *a, const pap_finding *b)
 {
-    return a->status == b->status && a->promise.guarantee == b->promise.guarantee &&
-           strcmp(pap_promise_text(&a->promise), pap_promise_text(&b->promise)) == 0;
+    return a->status == b->status && pap_promise_equal(&a->promise, &b->promise);
 }
 
 static void state_guarantees(const pap_verification *verification, pap_check *check)
@@ -29,7 +26,7 @@ static void state_guarantees(const pap_verification *verification, pap_check *ch
         const pap_guarantee guarantee = finding->promise.guarantee;
         pap_check_say(check, guarantee == PAP_EXACT ? PAP_CHECK_PASS : PAP_CHECK_NOTE, "%s: %s. %s",
                       pap_some_words(verification->arena, &ids), pap_guarantees[guarantee],
-                      pap_promise_text(&finding->promise));
+                      pap_promise_text(verification->arena, &finding->promise));
     }
     if (!check->detail.size)
         pap_check_say(check, PAP_CHECK_NOTE, "No hypothesis has an estimate.");
