@@ -118,7 +118,7 @@ pap_status pap_session_trust_own(pap_session *session, pap_trust *trust, pap_err
         pap_trust_add(trust, pap_client_key(session->client), PAP_TRUST_OWN);
         return PAP_OK;
     }
-    if (pap_session_home(session, &(pap_error){""}) != PAP_OK ||
+    if (pap_session_home(session, &(pap_error){0}) != PAP_OK ||
         access(pap_session_location(session), F_OK) != 0)
         return PAP_OK;
     pap_registry *registry;

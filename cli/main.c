@@ -57,7 +57,7 @@ int main(int argc, char **argv)
         argv[1] = help_flag;
 
     pap_call call;
-    pap_error err = {""};
+    pap_error err = {0};
     pap_status status = pap_call_parse(argc, argv, &call, &err);
     if (status == PAP_OK && !call.command)
         status = introduce(argc, argv);

@@ -59,7 +59,7 @@ static void get(pap_service *service, const pap_request *request, pap_reply *rep
     pap_client *client = service->idle[--service->idle_count];
     pthread_mutex_unlock(&service->lock);
 
-    pap_error why = {""};
+    pap_error why = {0};
     const pap_status status = pap_answer_get(client, service->options.pages, request, reply, &why);
 
     pthread_mutex_lock(&service->lock);
