@@ -148,7 +148,7 @@ static bool lacks_every_outcome(const pap_frame *frame)
         const pap_hypothesis *h = &frame->plan->hypotheses[i];
         if (frame->views[i].y)
             return false;
-        wanted = wanted || (h->outcome && pap_hypothesis_in(h, frame->dataset));
+        wanted = wanted || (pap_hypothesis_reads_data(h) && pap_hypothesis_in(h, frame->dataset));
     }
     return wanted;
 }

@@ -27,13 +27,13 @@ typedef struct {
     bool scripts_precede_draw; /* the plan's scripts were logged before the registry's draw */
 } pap_services;
 
-/* One hypothesis to estimate. Its options are hypothesis->estimator, resolved. */
+/* One hypothesis to estimate. Its options are hypothesis->model->options, resolved. */
 typedef struct {
     const pap_frame *frame;
     const pap_hypothesis *hypothesis;
     const pap_view *view;
     const pap_folds *folds; /* NULL unless the row says `uses_folds` or units are wanted */
-    pap_digest seed;        /* the dataset's; key streams by it and the hypothesis's id */
+    pap_digest seed;        /* the dataset's; key streams by it and the model's seed_key */
     const pap_services *services;
     bool wants_scores, wants_phi;
 } pap_job;

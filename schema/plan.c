@@ -223,12 +223,14 @@ static pap_status apply_options(pap_plan *plan, pap_error *err)
     return pap_options_apply(pap_plan_options, NULL, "", plan->json, err);
 }
 
-pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan **out, pap_error *err)
+pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origin origin,
+                          pap_plan **out, pap_error *err)
 {
     static pap_status (*const steps[])(pap_plan *, pap_error *) = {
         check_version_and_size,    apply_options,         parse_data, parse_derive,
         pap_plan_parse_hypotheses, pap_plan_parse_design, parse_tests};
     pap_plan *plan = pap_alloc(1, sizeof *plan);
+    plan->logged = origin == PAP_PLAN_LOGGED;
     plan->json = json_deep_copy(json);
     plan->source = pap_arena_printf(&plan->arena, "%s", source);
     for (size_t i = 0; i < PAP_COUNT(steps); i++)

@@ -4,6 +4,7 @@
 #define PAP_PLAN_H
 
 #include "base/names.h"
+#include "schema/hypothesis.h"
 #include "schema/option.h"
 
 enum {
@@ -21,7 +22,6 @@ enum {
 };
 
 typedef enum { PAP_COMPLETE, PAP_BERNOULLI, PAP_OBSERVATIONAL } pap_design_type;
-typedef enum { PAP_TWO_SIDED, PAP_GREATER, PAP_LESS } pap_alternative;
 
 /* Their names in JSON; each list ends with NULL. */
 extern const char *const pap_design_types[], *const pap_alternatives[], *const pap_roles[];
@@ -43,37 +43,6 @@ typedef struct {
     bool by_block;
     const char *file;
 } pap_fold_spec;
-
-/* One condition of a subgroup: any of `equals`, or else from `min` to `max`. */
-typedef struct {
-    const char *column;
-    pap_names equals;
-    double min, max; /* infinite where not given */
-} pap_condition;
-
-typedef struct {
-    size_t hypothesis; /* its position in the plan */
-    double weight;
-} pap_part;
-
-typedef struct {
-    const char *id;
-    const char *outcome; /* NULL for combine, adaptive and manual */
-    const char *treatment;
-    const char *dataset; /* NULL if the plan names none */
-    pap_names covariates;
-    bool primary;
-    pap_alternative alternative;
-    bool has_contrast;          /* without one, `treated` is "1" and `control` "0" */
-    pap_names treated, control; /* labels */
-    pap_condition *where;
-    size_t where_count;
-    pap_part *parts; /* of combine; for adaptive, the unbiased one and then the restricted */
-    size_t part_count;
-    const char *method; /* NULL for combine */
-    json_t *estimator;  /* its options, `method` among them; NULL for combine */
-    json_t *json;
-} pap_hypothesis;
 
 typedef struct {
     const char *id, *rule;
@@ -102,12 +71,15 @@ typedef struct {
 typedef struct {
     json_t *json;       /* the whole plan, with defaults written in */
     const char *source; /* its name in messages */
+    bool logged;        /* from a record: it gains no later default, and meets no later refusal */
     const char *title, *id, *treatment;
     pap_names covariates, categorical, missing, datasets;
     pap_design design;
     pap_fold_spec folds;
     pap_derivation *derive;
     size_t derive_count;
+    pap_model *models; /* those of `models`, then those that hypotheses hold in place */
+    size_t model_count;
     pap_hypothesis *hypotheses;
     size_t hypothesis_count;
     pap_test *tests;
@@ -124,9 +96,11 @@ typedef struct {
 extern const pap_option pap_plan_options[], pap_test_options[], pap_derivation_options[],
     pap_estimator_options[];
 
+typedef enum { PAP_PLAN_WRITTEN, PAP_PLAN_LOGGED } pap_plan_origin;
+
 /* Checks the structure of a copy of `json`, and writes in its defaults. Errors name `source`. */
-PAP_MUST_USE pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan **out,
-                                       pap_error *err);
+PAP_MUST_USE pap_status pap_plan_parse(const json_t *json, const char *source,
+                                       pap_plan_origin origin, pap_plan **out, pap_error *err);
 void pap_plan_free(pap_plan *plan);
 
 /* These give NULL if there is none. */

@@ -7,7 +7,7 @@
 
 static bool uses_design(const pap_plan *plan, const pap_hypothesis *h)
 {
-    return h->outcome && strcmp(h->treatment, plan->treatment) == 0;
+    return h->kind == PAP_HYPOTHESIS_EFFECT && strcmp(h->treatment, plan->treatment) == 0;
 }
 
 /* The arms of a lone p: 1 and 0, unless every hypothesis contrasts the same two other labels. */

@@ -1,7 +1,6 @@
 /* Parses a plan's hypotheses. */
 #include "schema/plan_parser.h"
 
-#include <math.h>
 #include <string.h>
 
 static pap_status parse_contrast(pap_plan *plan, pap_hypothesis *h, const char *path,
@@ -31,95 +30,27 @@ static pap_status parse_contrast(pap_plan *plan, pap_hypothesis *h, const char *
     return PAP_OK;
 }
 
-static pap_status parse_where(pap_plan *plan, pap_hypothesis *h, const char *path, pap_error *err)
-{
-    const json_t *list = json_object_get(h->json, "where");
-    h->where_count = json_array_size(list);
-    h->where = PAP_NEW(&plan->arena, pap_condition, h->where_count);
-    for (size_t i = 0; i < h->where_count; i++) {
-        const json_t *json = json_array_get(list, i), *equals = json_object_get(json, "equals");
-        const char *place = pap_arena_printf(&plan->arena, "%s.where[%zu]", path, i);
-        const double min = pap_json_double(json, "min"), max = pap_json_double(json, "max");
-        pap_condition *condition = &h->where[i];
-        *condition = (pap_condition){.column = pap_json_text(json, "column"),
-                                     .min = isnan(min) ? -INFINITY : min,
-                                     .max = isnan(max) ? INFINITY : max};
-        if (equals && pap_plan_labels(plan, equals, place, &condition->equals, err) != PAP_OK)
-            return PAP_EINPUT;
-        if ((condition->equals.count > 0) == (!isnan(min) || !isnan(max)))
-            return pap_fail(err, PAP_EINPUT, "%s needs either \"equals\", or \"min\" and \"max\"",
-                            place);
-        if (min > max)
-            return pap_fail(err, PAP_EINPUT, "%s: min is above max. Swap them", place);
-    }
-    return PAP_OK;
-}
-
-/* A hypothesis that reads no data of its own takes none of the keys that say how to. */
-static pap_status refuse_data_keys(const pap_hypothesis *h, const char *path, pap_error *err)
-{
-    static const char *const keys[] = {"outcome", "treatment", "covariates", "contrast", "where"};
-    for (size_t i = 0; i < PAP_COUNT(keys); i++)
-        if (json_object_get(h->json, keys[i]))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s.%s has no meaning with %s, which builds on other hypotheses. "
-                            "Remove it",
-                            path, keys[i], h->method ? h->method : "combine");
-    return PAP_OK;
-}
-
-static pap_status parse_estimator(pap_hypothesis *h, const char *path, pap_error *err)
-{
-    if (json_object_get(h->json, "combine")) {
-        if (json_object_get(h->json, "estimator"))
-            return pap_fail(err, PAP_EINPUT, "%s has both combine and an estimator. Keep one",
-                            path);
-        return refuse_data_keys(h, path, err);
-    }
-    if (!json_object_get(h->json, "estimator"))
-        json_object_set_new(h->json, "estimator", json_object());
-    h->estimator = json_object_get(h->json, "estimator");
-    if (!json_object_get(h->estimator, "method"))
-        json_object_set_new(h->estimator, "method", json_string("crossfit"));
-    h->method = pap_json_text(h->estimator, "method");
-    if (!h->method)
-        return pap_fail(err, PAP_EINPUT, "%s.estimator.method must be a name in double quotes",
-                        path);
-    if (strcmp(h->method, "adaptive") == 0)
-        return refuse_data_keys(h, path, err);
-    if (strcmp(h->method, "manual") == 0)
-        return PAP_OK; /* an outcome that it names only describes it */
-    h->outcome = pap_json_text(h->json, "outcome");
-    if (!h->outcome)
-        return pap_fail(err, PAP_EINPUT, "%s.outcome is missing. Add the outcome's column", path);
-    return PAP_OK;
-}
-
 static pap_status parse_hypothesis(pap_plan *plan, json_t *json, const char *path, pap_error *err)
 {
     const char *id = pap_json_text(json, "id"), *treatment = pap_json_text(json, "treatment");
-    const json_t *covariates = json_object_get(json, "covariates");
     if (pap_plan_check_id(plan, id, path, err) != PAP_OK)
         return PAP_EINPUT;
     if (strcmp(id, "id") == 0 || strcmp(id, "fold") == 0)
         return pap_fail(err, PAP_EINPUT,
                         "%s.id: \"%s\" heads another column in tables of units. Choose another",
                         path, id);
-    if (json_array_size(covariates) > PAP_MAX_COVARIATES)
-        return pap_fail(err, PAP_EINPUT, "%s.covariates has more than %d items, the limit", path,
-                        PAP_MAX_COVARIATES);
     pap_hypothesis *h = &plan->hypotheses[plan->hypothesis_count++];
     *h = (pap_hypothesis){
         .id = id,
         .treatment = treatment ? treatment : plan->treatment,
         .dataset = pap_json_text(json, "dataset"),
-        .covariates = covariates ? pap_plan_texts(plan, covariates) : plan->covariates,
+        .level = 0.95,
         .primary = pap_json_is(json, "role", "primary"),
         .alternative = (pap_alternative)pap_option_choice(json, "alternative", pap_alternatives),
         .json = json};
-    if (parse_estimator(h, path, err) != PAP_OK || parse_contrast(plan, h, path, err) != PAP_OK)
+    if (pap_plan_lower(plan, h, path, err) != PAP_OK)
         return PAP_EINPUT;
-    return parse_where(plan, h, path, err);
+    return parse_contrast(plan, h, path, err);
 }
 
 /* A combination is of estimates from data; an adaptive estimate may use combinations too. */
@@ -130,7 +61,8 @@ static pap_status add_part(pap_plan *plan, pap_hypothesis *h, const char *id, do
     if (pap_plan_refer(plan, id, path, &at, err) != PAP_OK)
         return PAP_EINPUT;
     const pap_hypothesis *part = &plan->hypotheses[at];
-    if (!part->outcome && (part->method || !h->method))
+    if (!pap_hypothesis_reads_data(part) &&
+        !(part->kind == PAP_HYPOTHESIS_COMBINATION && h->kind == PAP_HYPOTHESIS_ADAPTIVE))
         return pap_fail(err, PAP_EINPUT,
                         "%s: \"%s\" is not estimated from an outcome. Name hypotheses that are",
                         path, id);
@@ -168,13 +100,13 @@ static pap_status link_combine(pap_plan *plan, pap_hypothesis *h, const char *pa
 
 static pap_status link_adaptive(pap_plan *plan, pap_hypothesis *h, const char *path, pap_error *err)
 {
-    const json_t *restricted = json_object_get(h->estimator, "restricted");
+    const json_t *restricted = json_object_get(h->model->options, "restricted");
     const size_t count = 1 + (json_is_array(restricted) ? json_array_size(restricted) : 1);
     path = pap_arena_printf(&plan->arena, "%s.estimator", path);
     h->parts = PAP_NEW(&plan->arena, pap_part, count);
     for (size_t i = 0; i < count; i++) {
         const char *id =
-            json_string_value(i == 0 ? json_object_get(h->estimator, "unbiased")
+            json_string_value(i == 0 ? json_object_get(h->model->options, "unbiased")
                               : json_is_array(restricted) ? json_array_get(restricted, i - 1)
                                                           : restricted);
         if (!id || count < 2)
@@ -200,7 +132,7 @@ static pap_status check_dataset(pap_plan *plan, const pap_hypothesis *h, const c
         return pap_fail(err, PAP_EINPUT, "%s.dataset: \"%s\" is not in the plan's datasets. %s",
                         path, h->dataset,
                         pap_names_advice(&plan->arena, &plan->datasets, h->dataset));
-    if (!h->dataset && h->outcome && plan->datasets.count)
+    if (!h->dataset && pap_hypothesis_reads_data(h) && plan->datasets.count)
         return pap_fail(err, PAP_EINPUT, "%s.dataset is missing. Add one of: %s", path,
                         pap_names_join(&plan->arena, &plan->datasets));
     return PAP_OK;
@@ -214,6 +146,7 @@ pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err)
         return pap_fail(err, PAP_EINPUT, "hypotheses is empty. Add one, with an id and an outcome");
     const char **paths = PAP_NEW(&plan->arena, const char *, count);
     plan->hypotheses = PAP_NEW(&plan->arena, pap_hypothesis, count);
+    plan->models = PAP_NEW(&plan->arena, pap_model, count);
     pap_hypothesis *all = plan->hypotheses;
     for (size_t i = 0; i < count; i++) {
         paths[i] = pap_arena_printf(&plan->arena, "hypotheses[%zu]", i);
@@ -222,10 +155,11 @@ pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err)
             return PAP_EINPUT;
     }
     for (size_t i = 0; i < count; i++)
-        if (!all[i].method && link_combine(plan, &all[i], paths[i], err) != PAP_OK)
+        if (all[i].kind == PAP_HYPOTHESIS_COMBINATION &&
+            link_combine(plan, &all[i], paths[i], err) != PAP_OK)
             return PAP_EINPUT;
     for (size_t i = 0; i < count; i++)
-        if (pap_json_is(all[i].estimator, "method", "adaptive") &&
+        if (all[i].kind == PAP_HYPOTHESIS_ADAPTIVE &&
             link_adaptive(plan, &all[i], paths[i], err) != PAP_OK)
             return PAP_EINPUT;
     return PAP_OK;

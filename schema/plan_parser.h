@@ -19,6 +19,11 @@ PAP_MUST_USE pap_status pap_plan_check_id(const pap_plan *plan, const char *id, 
 PAP_MUST_USE pap_status pap_plan_refer(pap_plan *plan, const char *id, const char *path,
                                        size_t *out, pap_error *err);
 
+/* Lowers a hypothesis that is written with an `outcome` and `estimator`, or with `combine`, as in
+ * every plan of the first release: gives it its kind and its model. */
+PAP_MUST_USE pap_status pap_plan_lower(pap_plan *plan, pap_hypothesis *hypothesis, const char *path,
+                                       pap_error *err);
+
 PAP_MUST_USE pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err);
 
 /* Follows the hypotheses, whose contrasts may name the arms. */

@@ -45,8 +45,8 @@ pap_names pap_verification_changed(const pap_verification *verification,
 void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
                          pap_names *out)
 {
-    if (hypothesis->outcome)
-        pap_column_sources(arena, plan, hypothesis->outcome, out);
+    if (hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
+        pap_column_sources(arena, plan, hypothesis->model->outcome, out);
     for (size_t i = 0; i < hypothesis->part_count; i++)
         pap_outcome_sources(arena, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], out);
 }

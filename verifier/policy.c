@@ -82,7 +82,7 @@ void pap_policy_check_plan(const json_t *policy, const pap_plan *plan, pap_check
 {
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++)
-        if (h->outcome || h->part_count)
+        if (h->kind != PAP_HYPOTHESIS_MANUAL)
             demand(policy, "guarantee", pap_guarantees[pap_hypothesis_promise(plan, h).guarantee],
                    h->id, check);
     if (!accepts(policy, "evidence", pap_evidences[PAP_SELF_DECLARED])) {

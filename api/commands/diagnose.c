@@ -15,13 +15,13 @@ static pap_status find_hypothesis(pap_call *call, const pap_plan *plan, const ch
                                   pap_error *err)
 {
     const pap_hypothesis *hypothesis = pap_plan_hypothesis(plan, id);
-    if (hypothesis && hypothesis->outcome) {
+    if (hypothesis && pap_hypothesis_reads_data(hypothesis)) {
         *out = (size_t)(hypothesis - plan->hypotheses);
         return PAP_OK;
     }
     pap_names ids = {0};
     for (size_t i = 0; i < plan->hypothesis_count; i++)
-        if (plan->hypotheses[i].outcome)
+        if (pap_hypothesis_reads_data(&plan->hypotheses[i]))
             pap_names_add(&call->arena, &ids, plan->hypotheses[i].id);
     return pap_fail(err, PAP_EINPUT, "--effect: %s has no hypothesis \"%s\" with an outcome. %s",
                     plan->source, id, pap_names_advice(&call->arena, &ids, id));

@@ -151,7 +151,8 @@ pap_status pap_adjustment_fit(const pap_prepared_learner *prepared, const pap_fo
     const pap_sample *summed = &cells->summed;
     pap_response responses[PAP_MAX_TARGETS];
     for (size_t t = 0; t < count; t++)
-        responses[t] = (pap_response){jobs[t]->hypothesis->id, "outcome", jobs[t]->view->y, false};
+        responses[t] = (pap_response){jobs[t]->hypothesis->model->seed_key, "outcome",
+                                      jobs[t]->view->y, false};
     pap_arena arena = {0};
     fitting all = {prepared, cells,
                    pap_group_rows(&arena, summed->rows, summed->count, cells->folds->of_row,
@@ -161,10 +162,10 @@ pap_status pap_adjustment_fit(const pap_prepared_learner *prepared, const pap_fo
     const model *models = list_models(&arena, &all, &model_count);
     pap_status status = pap_learner_expect_fits(prepared, model_count, count, err);
     if (status == PAP_OK) {
-        start_trainers(
-            &all, (pap_training_set){json_object_get(jobs[0]->hypothesis->estimator, "learner"),
-                                     summed->rows, summed->count, cells->d, cells->share, responses,
-                                     count, cells->unevenness});
+        start_trainers(&all, (pap_training_set){
+                                 json_object_get(jobs[0]->hypothesis->model->options, "learner"),
+                                 summed->rows, summed->count, cells->d, cells->share, responses,
+                                 count, cells->unevenness});
         status = fit_models(&all, models, model_count, count, err);
     }
     pap_trainer_free(all.trainers[0]);

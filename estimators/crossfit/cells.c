@@ -78,7 +78,7 @@ pap_status pap_cells_build(const pap_job *job, pap_arena *arena, pap_fold_cells 
 {
     const pap_layout *layout = &job->frame->layout;
     const pap_view *view = job->view;
-    const bool known_p = pap_json_flag(job->hypothesis->estimator, "known_p");
+    const bool known_p = pap_json_flag(job->hypothesis->model->options, "known_p");
     *out = (pap_fold_cells){layout, job->folds, view->d, .known_p = known_p};
     out->kept =
         pap_sample_take(arena, layout, view, known_p ? PAP_SAMPLE_CONTRAST : PAP_SAMPLE_BOTH_ARMS);
@@ -88,7 +88,7 @@ pap_status pap_cells_build(const pap_job *job, pap_arena *arena, pap_fold_cells 
                         "%s both arms among the rows with an outcome, so there is nothing to "
                         "compare. Check the columns \"%s\" and \"%s\"",
                         layout->blocks > 1 ? "no block has" : "the data does not have",
-                        job->hypothesis->treatment, job->hypothesis->outcome);
+                        job->hypothesis->treatment, job->hypothesis->model->outcome);
     count_clusters(arena, out);
     out->sizes = PAP_NEW(arena, uint32_t, layout->clusters);
     for (size_t i = 0; i < out->summed.count; i++)

@@ -200,7 +200,7 @@ void pap_effect_report(const pap_job *job, const pap_fold_cells *cells, const do
                        pap_fit *fit)
 {
     const residuals r = {cells, job->view->y, phi, 0};
-    const double shrink = pap_json_double(job->hypothesis->estimator, "shrink");
+    const double shrink = pap_json_double(job->hypothesis->model->options, "shrink");
     const double n = (double)cells->summed.count, even = evenness(cells);
     const effect e = effect_of(&r);
     fit->n = cells->summed.count;

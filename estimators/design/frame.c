@@ -102,8 +102,9 @@ static bool same_names(const pap_names *a, const pap_names *b)
 static const pap_names *covariates_of(const pap_hypothesis *hypothesis)
 {
     static const pap_names none = {0};
-    return pap_method_find(hypothesis->method)->ignores_covariates ? &none
-                                                                   : &hypothesis->covariates;
+    return pap_method_find(hypothesis->model->type)->ignores_covariates
+               ? &none
+               : &hypothesis->model->covariates;
 }
 
 static bool same_member(const pap_hypothesis *a, const pap_hypothesis *b, const char *key)
@@ -174,7 +175,7 @@ static pap_status build_view(pap_frame *frame, size_t index, pap_error *err)
         *features = features_of(&frame->arena, frame, covariates_of(hypothesis));
         view->features = features;
     }
-    const pap_column *outcome = pap_frame_column(frame, hypothesis->outcome);
+    const pap_column *outcome = pap_frame_column(frame, hypothesis->model->outcome);
     if (has_values(frame, outcome) && !lacks_input(frame, covariates_of(hypothesis)))
         view->y = outcome->numbers;
     return check_assigned(frame, hypothesis, view, err);
@@ -191,7 +192,8 @@ static pap_status finish(pap_frame *frame, const pap_frame *base, pap_frame **ou
             frame->views[i].features = base->views[i].features;
             frame->views[i].inside = base->views[i].inside;
         }
-        if (plan->hypotheses[i].outcome && pap_hypothesis_in(&plan->hypotheses[i], frame->dataset))
+        if (plan->hypotheses[i].kind == PAP_HYPOTHESIS_EFFECT &&
+            pap_hypothesis_in(&plan->hypotheses[i], frame->dataset))
             status = build_view(frame, i, err);
     }
     if (status == PAP_OK)

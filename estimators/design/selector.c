@@ -116,12 +116,12 @@ pap_status pap_select_subgroup(pap_frame *frame, const pap_hypothesis *hypothesi
                                pap_error *err)
 {
     const size_t rows = frame->layout.rows;
-    if (!hypothesis->where_count)
+    if (!hypothesis->model->where_count)
         return PAP_OK;
     bool *inside = PAP_NEW(&frame->arena, bool, rows);
     memset(inside, true, rows);
-    for (size_t i = 0; i < hypothesis->where_count; i++) {
-        const pap_condition *condition = &hypothesis->where[i];
+    for (size_t i = 0; i < hypothesis->model->where_count; i++) {
+        const pap_condition *condition = &hypothesis->model->where[i];
         const pap_column *column = pap_frame_column(frame, condition->column);
         if (check_present(frame, hypothesis, column, &condition->equals, err) != PAP_OK)
             return PAP_EINPUT;

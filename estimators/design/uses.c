@@ -32,7 +32,7 @@ static void add_options(json_t *uses, const pap_plan *plan, const pap_hypothesis
 {
     for (const pap_option *option = options; option && option->name; option++) {
         const bool one = option->type == PAP_OPTION_COLUMN;
-        const json_t *value = json_object_get(hypothesis->estimator, option->name);
+        const json_t *value = json_object_get(hypothesis->model->options, option->name);
         const size_t count = one                                  ? 1
                              : option->type == PAP_OPTION_COLUMNS ? json_array_size(value)
                                                                   : 0;
@@ -51,20 +51,21 @@ static void add_hypothesis(json_t *uses, const pap_plan *plan, const pap_hypothe
 {
     for (size_t i = 0; i < hypothesis->part_count; i++)
         add_hypothesis(uses, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis]);
-    if (!hypothesis->outcome)
+    if (hypothesis->kind != PAP_HYPOTHESIS_EFFECT)
         return;
-    const pap_method *method = pap_method_find(hypothesis->method);
+    const pap_method *method = pap_method_find(hypothesis->model->type);
     pap_uses_add(
         uses, hypothesis->treatment,
         PAP_USE_TREATMENT |
             (pap_hypothesis_takes_dose(plan, hypothesis) ? PAP_WANT_NUMBERS : PAP_WANT_LABELS));
-    pap_uses_add(uses, hypothesis->outcome, PAP_USE_OUTCOME | PAP_WANT_NUMBERS);
+    pap_uses_add(uses, hypothesis->model->outcome, PAP_USE_OUTCOME | PAP_WANT_NUMBERS);
     if (!method->ignores_covariates)
-        pap_uses_add_covariates(uses, plan, &hypothesis->covariates);
-    for (size_t i = 0; i < hypothesis->where_count; i++)
-        pap_uses_add(uses, hypothesis->where[i].column,
-                     PAP_USE_COVARIATE |
-                         (hypothesis->where[i].equals.count ? PAP_WANT_LABELS : PAP_WANT_NUMBERS));
+        pap_uses_add_covariates(uses, plan, &hypothesis->model->covariates);
+    for (size_t i = 0; i < hypothesis->model->where_count; i++)
+        pap_uses_add(
+            uses, hypothesis->model->where[i].column,
+            PAP_USE_COVARIATE |
+                (hypothesis->model->where[i].equals.count ? PAP_WANT_LABELS : PAP_WANT_NUMBERS));
     add_options(uses, plan, hypothesis, method->options);
 }
 
@@ -108,8 +109,7 @@ static json_t *design_uses(const pap_plan *plan)
 
 json_t *pap_hypothesis_uses(const pap_plan *plan, const pap_hypothesis *hypothesis)
 {
-    json_t *uses =
-        hypothesis->outcome || hypothesis->part_count ? design_uses(plan) : json_object();
+    json_t *uses = hypothesis->kind == PAP_HYPOTHESIS_MANUAL ? json_object() : design_uses(plan);
     add_hypothesis(uses, plan, hypothesis);
     pap_uses_expand(uses, plan);
     return uses;
@@ -139,5 +139,5 @@ bool pap_hypothesis_in(const pap_hypothesis *hypothesis, const char *dataset)
 bool pap_hypothesis_takes_dose(const pap_plan *plan, const pap_hypothesis *hypothesis)
 {
     return plan->design.type == PAP_OBSERVATIONAL && !hypothesis->has_contrast &&
-           pap_method_find(hypothesis->method)->numeric_treatment;
+           pap_method_find(hypothesis->model->type)->numeric_treatment;
 }

@@ -91,6 +91,6 @@ pap_status pap_learner_check_target(const json_t *options, bool probability, con
 
 bool pap_hypothesis_learns_by(const pap_hypothesis *hypothesis, const char *type)
 {
-    return pap_json_is(json_object_get(hypothesis->estimator, "learner"), "type", type) ||
-           pap_json_is(json_object_get(hypothesis->estimator, "propensity"), "type", type);
+    return pap_json_is(json_object_get(hypothesis->model->options, "learner"), "type", type) ||
+           pap_json_is(json_object_get(hypothesis->model->options, "propensity"), "type", type);
 }

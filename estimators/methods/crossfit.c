@@ -28,16 +28,16 @@ typedef struct {
 
 static const json_t *learner_options(const pap_hypothesis *hypothesis)
 {
-    return json_object_get(hypothesis->estimator, "learner");
+    return json_object_get(hypothesis->model->options, "learner");
 }
 
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,
                           pap_error *err)
 {
     const double share = pap_plan_share(plan, hypothesis);
-    if (pap_json_double(hypothesis->estimator, "shrink") == 0)
+    if (pap_json_double(hypothesis->model->options, "shrink") == 0)
         return pap_fail(err, PAP_EINPUT, "%s.shrink must be above 0, and at most 1", path);
-    if (pap_json_flag(hypothesis->estimator, "known_p") && !(share > 0 && share < 1))
+    if (pap_json_flag(hypothesis->model->options, "known_p") && !(share > 0 && share < 1))
         return pap_fail(err, PAP_EINPUT,
                         "%s.known_p needs design.p to give both arms of the contrast a share",
                         path);
@@ -50,9 +50,9 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 
 static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *out)
 {
-    if (pap_json_double(hypothesis->estimator, "shrink") < 1)
+    if (pap_json_double(hypothesis->model->options, "shrink") < 1)
         pap_promise_assume(out, PAP_ASSUME_SHRUNK);
-    if (pap_json_flag(hypothesis->estimator, "known_p") && plan->design.type == PAP_COMPLETE)
+    if (pap_json_flag(hypothesis->model->options, "known_p") && plan->design.type == PAP_COMPLETE)
         pap_promise_assume(out, PAP_ASSUME_KNOWN_P_COMPLETE);
     if (pap_json_is(learner_options(hypothesis), "type", "analysts"))
         pap_promise_assume(out, PAP_ASSUME_ANALYSTS_BLIND);
@@ -138,8 +138,8 @@ static bool belongs(const job_class *class, const pap_job *job)
     if (class->count == PAP_MAX_TARGETS || pap_json_is(learner, "type", "analysts") ||
         pap_json_is(learner, "type", "external") || a->d != b->d || a->inside != b->inside ||
         a->features != b->features || !json_equal(learner_options(first->hypothesis), learner) ||
-        pap_json_flag(first->hypothesis->estimator, "known_p") !=
-            pap_json_flag(job->hypothesis->estimator, "known_p"))
+        pap_json_flag(first->hypothesis->model->options, "known_p") !=
+            pap_json_flag(job->hypothesis->model->options, "known_p"))
         return false;
     for (size_t row = 0; row < job->frame->layout.rows; row++)
         if (!isnan(a->y[row]) != !isnan(b->y[row]))

@@ -118,7 +118,7 @@ static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_
 {
     if (plan->design.cluster)
         pap_promise_assume(out, PAP_ASSUME_CLUSTER_RATIO);
-    if (json_object_get(hypothesis->estimator, "weights"))
+    if (json_object_get(hypothesis->model->options, "weights"))
         pap_promise_assume(out, PAP_ASSUME_WEIGHTED_RATIO);
 }
 

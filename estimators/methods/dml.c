@@ -163,8 +163,8 @@ static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 
 static bool is_instrumented(const pap_hypothesis *hypothesis)
 {
-    return json_object_get(hypothesis->estimator, "instruments") ||
-           json_object_get(hypothesis->estimator, "endogenous");
+    return json_object_get(hypothesis->model->options, "instruments") ||
+           json_object_get(hypothesis->model->options, "endogenous");
 }
 
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,
@@ -172,7 +172,8 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 {
     if (is_instrumented(hypothesis) && pap_resolve_instruments(hypothesis, path, err) != PAP_OK)
         return PAP_EINPUT;
-    if (json_array_size(json_object_get(hypothesis->estimator, "instruments")) > MOST_INSTRUMENTS)
+    if (json_array_size(json_object_get(hypothesis->model->options, "instruments")) >
+        MOST_INSTRUMENTS)
         return pap_fail(err, PAP_EINPUT,
                         "%s.instruments: dml takes at most %d. Let lasso_iv select among them",
                         path, MOST_INSTRUMENTS);

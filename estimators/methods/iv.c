@@ -49,7 +49,7 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 {
     if (pap_resolve_instruments(hypothesis, path, err) != PAP_OK)
         return PAP_EINPUT;
-    if (pap_json_is(hypothesis->estimator, "inference", "randomization") &&
+    if (pap_json_is(hypothesis->model->options, "inference", "randomization") &&
         !pap_instrument_is_treatment(hypothesis))
         return pap_fail(err, PAP_EINPUT,
                         "%s.inference: only the treatment is drawn again, so it must be the only "

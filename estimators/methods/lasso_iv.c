@@ -166,7 +166,7 @@ static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,
                           pap_error *err)
 {
-    json_t *options = hypothesis->estimator;
+    json_t *options = hypothesis->model->options;
     if (pap_resolve_instruments(hypothesis, path, err) != PAP_OK)
         return PAP_EINPUT;
     if (!json_object_get(options, "select_instruments"))

@@ -191,7 +191,7 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
                           pap_error *err)
 {
     (void)plan;
-    const json_t *learner = json_object_get(hypothesis->estimator, "learner");
+    const json_t *learner = json_object_get(hypothesis->model->options, "learner");
     if (pap_json_is(learner, "type", "lasso") || pap_json_is(learner, "type", "none"))
         return PAP_OK;
     return pap_fail(err, PAP_EINPUT,

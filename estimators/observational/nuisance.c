@@ -74,7 +74,7 @@ static json_t *default_propensity(const json_t *learner, bool logistic)
 pap_status pap_nuisance_resolve(const pap_hypothesis *hypothesis, bool logistic, const char *path,
                                 pap_error *err)
 {
-    json_t *options = hypothesis->estimator;
+    json_t *options = hypothesis->model->options;
     for (size_t k = 0; k < PAP_COUNT(ROLES); k++) {
         char own[128];
         snprintf(own, sizeof own, "%s.%s", path, ROLES[k]);

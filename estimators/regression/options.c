@@ -16,15 +16,15 @@ pap_status pap_resolve_columns(const pap_plan *plan, const pap_hypothesis *hypot
                                        "instruments"};
     enum { FIXED_EFFECTS = 1, ENDOGENOUS = 3 };
     for (size_t k = 0; k < PAP_COUNT(keys); k++) {
-        const json_t *value = json_object_get(hypothesis->estimator, keys[k]);
+        const json_t *value = json_object_get(hypothesis->model->options, keys[k]);
         const char *name;
         for (size_t i = 0; (name = name_at(value, i)); i++) {
             const char *fault = NULL;
-            if (strcmp(name, hypothesis->outcome) == 0)
+            if (strcmp(name, hypothesis->model->outcome) == 0)
                 fault = "is the outcome";
             else if (k < ENDOGENOUS && strcmp(name, hypothesis->treatment) == 0)
                 fault = "is the treatment";
-            else if (k >= ENDOGENOUS && pap_names_has(&hypothesis->covariates, name))
+            else if (k >= ENDOGENOUS && pap_names_has(&hypothesis->model->covariates, name))
                 fault = "is also a covariate";
             else if (k == FIXED_EFFECTS && pap_plan_derivation(plan, name))
                 fault = "is a derived number, not a label";
@@ -39,7 +39,7 @@ pap_status pap_resolve_columns(const pap_plan *plan, const pap_hypothesis *hypot
 pap_status pap_resolve_se(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,
                           pap_error *err)
 {
-    json_t *options = hypothesis->estimator;
+    json_t *options = hypothesis->model->options;
     const char *cluster = plan->design.cluster;
     if (!json_object_get(options, "se"))
         json_object_set_new(options, "se", json_string(cluster ? "cr2" : "hc2"));
@@ -57,7 +57,7 @@ pap_status pap_resolve_se(const pap_plan *plan, const pap_hypothesis *hypothesis
 pap_status pap_resolve_instruments(const pap_hypothesis *hypothesis, const char *path,
                                    pap_error *err)
 {
-    json_t *options = hypothesis->estimator;
+    json_t *options = hypothesis->model->options;
     if (!json_object_get(options, "endogenous"))
         json_object_set_new(options, "endogenous", json_string(hypothesis->treatment));
     if (!json_object_get(options, "instruments"))
@@ -76,7 +76,7 @@ pap_status pap_resolve_instruments(const pap_hypothesis *hypothesis, const char 
 
 bool pap_instrument_is_treatment(const pap_hypothesis *hypothesis)
 {
-    const json_t *instruments = json_object_get(hypothesis->estimator, "instruments");
+    const json_t *instruments = json_object_get(hypothesis->model->options, "instruments");
     return json_array_size(instruments) == 1 && pap_json_holds(instruments, hypothesis->treatment);
 }
 

@@ -80,7 +80,7 @@ void pap_randomization_test(const pap_regression *model, pap_statistic statistic
                  .statistic = statistic,
                  .context = context,
                  .redraw = pap_redraw_build(&arena, model->layout, model->view.d, share),
-                 .key = pap_seed_key(&job->seed, "randomization", job->hypothesis->id),
+                 .key = pap_seed_key(&job->seed, "randomization", job->hypothesis->model->seed_key),
                  .draws = draws,
                  .threshold = strength(model, observed) - ties,
                  .tallies = PAP_NEW(&arena, tally, tasks)};
@@ -99,7 +99,7 @@ void pap_randomization_test(const pap_regression *model, pap_statistic statistic
 pap_status pap_resolve_inference(const pap_plan *plan, const pap_hypothesis *hypothesis,
                                  const char *path, pap_error *err)
 {
-    json_t *options = hypothesis->estimator;
+    json_t *options = hypothesis->model->options;
     if (!pap_json_is(options, "inference", "randomization"))
         return !json_object_get(options, "draws")
                    ? PAP_OK

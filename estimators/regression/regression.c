@@ -145,7 +145,7 @@ pap_status pap_regression_run(const pap_job *job, unsigned flags,
                               pap_regression_estimator estimator, pap_fit *fit, pap_error *err)
 {
     pap_regression model = {.job = job,
-                            .options = job->hypothesis->estimator,
+                            .options = job->hypothesis->model->options,
                             .layout = &job->frame->layout,
                             .pool = job->services ? job->services->pool : NULL,
                             .view = *job->view,

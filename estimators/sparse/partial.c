@@ -78,8 +78,8 @@ pap_status pap_partial_out(pap_regression *model, const pap_features *instrument
         const pap_controls controls = pap_candidates_controls(candidates, out->exposure.chosen);
         return pap_controls_blame(model, &controls, model->exposure, model->exposure_name, err);
     }
-    return pap_partial_fit(out, candidates->covariates, out->y, model->job->hypothesis->outcome,
-                           &out->outcome, err);
+    return pap_partial_fit(out, candidates->covariates, out->y,
+                           model->job->hypothesis->model->outcome, &out->outcome, err);
 }
 
 void pap_partial_report(const pap_partial *partial, const pap_basis *basis,
@@ -108,12 +108,12 @@ void pap_partial_report(const pap_partial *partial, const pap_basis *basis,
 pap_status pap_resolve_lasso(const pap_plan *plan, const pap_hypothesis *hypothesis,
                              const char *path, pap_error *err)
 {
-    const json_t *keep = json_object_get(hypothesis->estimator, "keep");
+    const json_t *keep = json_object_get(hypothesis->model->options, "keep");
     if (pap_resolve_columns(plan, hypothesis, path, err) != PAP_OK)
         return PAP_EINPUT;
     for (size_t i = 0; i < json_array_size(keep); i++) {
         const char *name = json_string_value(json_array_get(keep, i));
-        if (!pap_names_has(&hypothesis->covariates, name))
+        if (!pap_names_has(&hypothesis->model->covariates, name))
             return pap_fail(err, PAP_EINPUT,
                             "%s.keep: \"%s\" is not one of the hypothesis's covariates. List it "
                             "there too",

@@ -88,7 +88,7 @@ static void queue_all(const pap_analysis *analysis, pap_result *result, workload
     for (const pap_method *const *method = pap_methods; *method; method++)
         for (size_t i = 0; i < plan->hypothesis_count; i++) {
             const pap_hypothesis *h = &plan->hypotheses[i];
-            if (h->outcome && strcmp(h->method, (*method)->name) == 0 &&
+            if (h->kind == PAP_HYPOTHESIS_EFFECT && strcmp(h->model->type, (*method)->name) == 0 &&
                 pap_hypothesis_in(h, analysis->frame->dataset))
                 queue(analysis, i, result, work);
         }
@@ -100,7 +100,7 @@ static pap_status give_folds(const pap_analysis *analysis, pap_result *result, w
     const pap_layout *layout = &analysis->frame->layout;
     bool needed = analysis->wants_units;
     for (size_t i = 0; i < work->count; i++)
-        needed = needed || pap_method_find(work->jobs[i].hypothesis->method)->uses_folds;
+        needed = needed || pap_method_find(work->jobs[i].hypothesis->model->type)->uses_folds;
     const pap_folds *folds = analysis->folds;
     if (needed && !folds) {
         pap_folds *built = PAP_NEW(&work->arena, pap_folds, 1);
@@ -133,9 +133,9 @@ static pap_status estimate_all(const pap_analysis *analysis, workload *work, pap
 {
     for (size_t first = 0, end = 0; first < work->count; first = end) {
         batch group = {work->jobs + first, work->fits + first,
-                       pap_method_find(work->jobs[first].hypothesis->method)};
+                       pap_method_find(work->jobs[first].hypothesis->model->type)};
         while (end < work->count &&
-               strcmp(work->jobs[end].hypothesis->method, group.method->name) == 0)
+               strcmp(work->jobs[end].hypothesis->model->type, group.method->name) == 0)
             end++;
         const pap_status status =
             group.method->estimate_all
@@ -151,7 +151,7 @@ static void weaken_for_gaps(const pap_job *job, const census *rows, pap_finding 
 {
     /* A cross-fit takes its shares from rows outside the subgroup too. */
     const bool outside = rows->missing_outside && rows->present_outside &&
-                         pap_method_find(job->hypothesis->method)->uses_folds;
+                         pap_method_find(job->hypothesis->model->type)->uses_folds;
     if (rows->missing)
         json_object_set_new(finding->details, "missing", json_integer((json_int_t)rows->missing));
     if ((rows->missing || outside) && !json_object_get(finding->details, "bounds"))
@@ -182,7 +182,7 @@ static void report(const pap_job *job, const census *rows, pap_fit *fit, pap_fin
         json_object_set_new(finding->details, "reason",
                             json_string("the outcome has one value, so nothing can be tested"));
     }
-    pap_finding_infer(finding, job->hypothesis->alternative);
+    pap_finding_infer(finding, job->hypothesis);
 }
 
 static pap_status report_all(const pap_analysis *analysis, workload *work, pap_result *result,
@@ -219,7 +219,7 @@ static void carry_over(const pap_analysis *analysis, pap_result *result)
     for (size_t i = 0; i < count; i++) {
         const pap_hypothesis *h = &plan->hypotheses[i];
         pap_finding *finding = &result->findings[i];
-        if (!h->outcome && !h->part_count) {
+        if (h->kind == PAP_HYPOTHESIS_MANUAL) {
             finding->status = PAP_MANUAL;
             finding->promise = pap_hypothesis_promise(plan, h);
         } else if (pap_hypothesis_in(h, dataset)) {

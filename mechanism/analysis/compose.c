@@ -73,7 +73,7 @@ static void combine(const pap_frame *frame, const pap_result *result, const pap_
         out->se = sqrt(variance);
         out->df = df;
     }
-    pap_finding_infer(out, h->alternative);
+    pap_finding_infer(out, h);
 }
 
 static void adapt(const pap_result *result, const pap_hypothesis *h, pap_finding *out)
@@ -88,7 +88,7 @@ static void adapt(const pap_result *result, const pap_hypothesis *h, pap_finding
     }
     const pap_adapt_problem problem = {
         h->part_count, estimates, covariances,
-        json_number_value(json_object_get(h->estimator, "risk_cap"))};
+        json_number_value(json_object_get(h->model->options, "risk_cap"))};
     pap_adapted adapted;
     pap_error err;
     if (pap_adapt(&problem, &adapted, &err) != PAP_OK) {
@@ -116,7 +116,7 @@ static void compose(const pap_frame *frame, pap_result *result, size_t index)
                                           frame->plan->hypotheses[h->parts[k].hypothesis].id));
             return;
         }
-    if (h->method)
+    if (h->kind == PAP_HYPOTHESIS_ADAPTIVE)
         adapt(result, h, finding);
     else
         combine(frame, result, h, finding);
@@ -128,7 +128,7 @@ void pap_compose_findings(const pap_frame *frame, pap_result *result)
     for (int adaptive = 0; adaptive < 2; adaptive++)
         for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
             const pap_hypothesis *h = &frame->plan->hypotheses[i];
-            if (h->part_count && (h->method != NULL) == adaptive &&
+            if (h->kind == (adaptive ? PAP_HYPOTHESIS_ADAPTIVE : PAP_HYPOTHESIS_COMBINATION) &&
                 pap_hypothesis_in(h, frame->dataset))
                 compose(frame, result, i);
         }

@@ -26,7 +26,7 @@ pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypoth
                               bool scripts_precede_draw)
 {
     pap_promise promise = {.guarantee = PAP_EXACT};
-    const pap_method *method = pap_method_find(hypothesis->method);
+    const pap_method *method = pap_method_find(hypothesis->model->type);
     if (method && method->promise)
         method->promise(plan, hypothesis, &promise);
     for (size_t i = 0; i < hypothesis->part_count; i++) {
@@ -35,7 +35,7 @@ pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypoth
         if (hypothesis->parts[i].weight != 0)
             pap_promise_join(&promise, &part);
     }
-    if (!hypothesis->outcome)
+    if (!pap_hypothesis_reads_data(hypothesis))
         return promise;
     if (plan->design.type == PAP_OBSERVATIONAL && promise.guarantee != PAP_ASSUMED)
         pap_promise_assume(&promise, PAP_ASSUME_NO_CONFOUNDING);

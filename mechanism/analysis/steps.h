@@ -9,7 +9,7 @@ pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypoth
                               bool scripts_precede_draw);
 
 /* Fills in the p, z and interval that a reported finding lacks, from Student's t. */
-void pap_finding_infer(pap_finding *finding, pap_alternative alternative);
+void pap_finding_infer(pap_finding *finding, const pap_hypothesis *hypothesis);
 
 /* Marks the finding unreported, and says why. */
 void pap_finding_withhold(pap_finding *finding, const char *reason);

@@ -52,10 +52,10 @@ static void settle(run *job, size_t index)
     pap_characteristics *all = job->out->hypotheses, *own = &all[index];
     if (job->scales[index] > 0)
         return;
-    const double shrink = pap_json_double(hypothesis->estimator, "shrink");
+    const double shrink = pap_json_double(hypothesis->model->options, "shrink");
     job->scales[index] = shrink > 0 ? shrink : 1;
-    own->status = hypothesis->outcome || hypothesis->part_count ? PAP_REPORTED : PAP_MANUAL;
-    if (hypothesis->outcome) {
+    own->status = hypothesis->kind == PAP_HYPOTHESIS_MANUAL ? PAP_MANUAL : PAP_REPORTED;
+    if (pap_hypothesis_reads_data(hypothesis)) {
         own->effect = job->simulation->effects[index];
         if (isnan(own->effect))
             own->effect = (hypothesis->alternative == PAP_LESS ? -1 : 1) * DEFAULT_DEVIATIONS *
@@ -68,7 +68,8 @@ static void settle(run *job, size_t index)
     for (size_t i = 0; i < hypothesis->part_count; i++) {
         const pap_part *part = &hypothesis->parts[i];
         settle(job, part->hypothesis);
-        own->effect += (hypothesis->method ? i == 0 : part->weight) * all[part->hypothesis].effect;
+        own->effect += (hypothesis->kind == PAP_HYPOTHESIS_ADAPTIVE ? i == 0 : part->weight) *
+                       all[part->hypothesis].effect;
         if (all[part->hypothesis].status != PAP_REPORTED)
             own->status = all[part->hypothesis].status;
     }
@@ -195,9 +196,9 @@ static pap_status prepare(run *job, pap_arena *arena, pap_error *err)
         settle(job, i);
         present += frame->views[i].y != NULL;
         if (frame->views[i].y)
-            uses_folds = uses_folds || pap_method_find(plan->hypotheses[i].method)->uses_folds;
+            uses_folds = uses_folds || pap_method_find(plan->hypotheses[i].model->type)->uses_folds;
         else if (frame->views[i].d)
-            pap_names_add(arena, &absent, plan->hypotheses[i].outcome);
+            pap_names_add(arena, &absent, plan->hypotheses[i].model->outcome);
     }
     if (!present)
         return pap_fail(

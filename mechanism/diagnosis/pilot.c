@@ -19,7 +19,7 @@ typedef struct {
 
 static bool is_analysed(const reading *job, const pap_hypothesis *hypothesis)
 {
-    return hypothesis->outcome && pap_hypothesis_in(hypothesis, job->dataset);
+    return hypothesis->kind == PAP_HYPOTHESIS_EFFECT && pap_hypothesis_in(hypothesis, job->dataset);
 }
 
 /* Lists the treatments, and lets the file do without them and without take-up. */
@@ -70,7 +70,7 @@ static pap_design equal_shares(const reading *job, const char *treatment)
     pap_names labels = {0};
     for (size_t i = 0; i < job->plan->hypothesis_count; i++) {
         const pap_hypothesis *hypothesis = &job->plan->hypotheses[i];
-        if (!hypothesis->outcome || strcmp(hypothesis->treatment, treatment) != 0)
+        if (!pap_hypothesis_reads_data(hypothesis) || strcmp(hypothesis->treatment, treatment) != 0)
             continue;
         for (size_t j = 0; j < hypothesis->control.count; j++)
             pap_names_add(arena, &labels, hypothesis->control.items[j]);

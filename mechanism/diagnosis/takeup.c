@@ -6,13 +6,13 @@
 
 const char *pap_takeup_endogenous(const pap_hypothesis *hypothesis)
 {
-    const char *name = pap_json_text(hypothesis->estimator, "endogenous");
+    const char *name = pap_json_text(hypothesis->model->options, "endogenous");
     return name && strcmp(name, hypothesis->treatment) != 0 ? name : NULL;
 }
 
 static void add_followers(pap_arena *arena, const pap_hypothesis *hypothesis, pap_takeup *takeup)
 {
-    const json_t *instruments = json_object_get(hypothesis->estimator, "instruments");
+    const json_t *instruments = json_object_get(hypothesis->model->options, "instruments");
     pap_names_add(arena, &takeup->names, pap_takeup_endogenous(hypothesis));
     for (size_t i = 0; i < json_array_size(instruments); i++) {
         const char *name = json_string_value(json_array_get(instruments, i));
@@ -62,7 +62,7 @@ pap_status pap_takeup_build(pap_arena *arena, const pap_plan *plan, const char *
     out->offered = PAP_NEW(arena, bool, arms->level_count);
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_hypothesis *hypothesis = &plan->hypotheses[i];
-        if (hypothesis->outcome && pap_hypothesis_in(hypothesis, dataset) &&
+        if (hypothesis->kind == PAP_HYPOTHESIS_EFFECT && pap_hypothesis_in(hypothesis, dataset) &&
             strcmp(hypothesis->treatment, arms->name) == 0)
             add_followers(arena, hypothesis, out);
     }

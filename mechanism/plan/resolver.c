@@ -36,29 +36,29 @@ static pap_status add_files(pap_plan *plan, const json_t *names, pap_file_role r
 static pap_status resolve_estimator(pap_plan *plan, const pap_hypothesis *h, const char *path,
                                     pap_error *err)
 {
-    const pap_method *method = pap_method_find(h->method);
+    const pap_method *method = pap_method_find(h->model->type);
     if (!method) {
         pap_names names = {0};
         for (const pap_method *const *row = pap_methods; *row; row++)
             pap_names_add(&plan->arena, &names, (*row)->name);
-        return pap_fail(err, PAP_EINPUT, "%s.method: \"%s\" is unknown. %s", path, h->method,
-                        pap_synonym_advice(&plan->arena, &names, h->method));
+        return pap_fail(err, PAP_EINPUT, "%s.method: \"%s\" is unknown. %s", path, h->model->type,
+                        pap_synonym_advice(&plan->arena, &names, h->model->type));
     }
     if (h->part_count > 1 + PAP_ADAPT_MAX_RESTRICTED)
         return pap_fail(err, PAP_EINPUT, "%s.restricted may name at most %d hypotheses", path,
                         PAP_ADAPT_MAX_RESTRICTED);
     pap_status status =
-        pap_options_apply(pap_estimator_options, method->options, path, h->estimator, err);
+        pap_options_apply(pap_estimator_options, method->options, path, h->model->options, err);
     for (const pap_option *option = method->options; status == PAP_OK && option && option->name;
          option++) {
-        if (option->type != PAP_OPTION_LEARNER || !json_object_get(h->estimator, option->name))
+        if (option->type != PAP_OPTION_LEARNER || !json_object_get(h->model->options, option->name))
             continue;
         status =
-            pap_learner_resolve(h->estimator, option->name,
+            pap_learner_resolve(h->model->options, option->name,
                                 pap_arena_printf(&plan->arena, "%s.%s", path, option->name), err);
         if (status == PAP_OK)
             status = add_files(
-                plan, json_object_get(json_object_get(h->estimator, option->name), "files"),
+                plan, json_object_get(json_object_get(h->model->options, option->name), "files"),
                 PAP_FILE_SCRIPT, err);
     }
     return status == PAP_OK && method->resolve ? method->resolve(plan, h, path, err) : status;
@@ -69,7 +69,7 @@ static const pap_hypothesis *first_to_use(const pap_plan *plan, const char *colu
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++) {
         json_t *uses = pap_hypothesis_uses(plan, h);
-        const bool used = h->outcome && pap_uses_of(uses, column);
+        const bool used = pap_hypothesis_reads_data(h) && pap_uses_of(uses, column);
         json_decref(uses);
         if (used)
             return h;
@@ -150,7 +150,7 @@ static pap_status resolve(pap_plan *plan, pap_error *err)
     plan->files = PAP_NEW(arena, pap_plan_file, PAP_MAX_PLAN_FILES);
     pap_status status = add_file(plan, plan->folds.file, PAP_FILE_FOLDS, err);
     for (size_t i = 0; status == PAP_OK && i < plan->hypothesis_count; i++)
-        if (plan->hypotheses[i].method)
+        if (plan->hypotheses[i].model->kind == PAP_MODEL_ESTIMATOR)
             status =
                 resolve_estimator(plan, &plan->hypotheses[i],
                                   pap_arena_printf(arena, "hypotheses[%zu].estimator", i), err);
@@ -167,10 +167,11 @@ static pap_status resolve(pap_plan *plan, pap_error *err)
     return status;
 }
 
-pap_status pap_plan_resolve(const json_t *json, const char *source, pap_plan **out, pap_error *err)
+static pap_status parse_and_resolve(const json_t *json, const char *source, pap_plan_origin origin,
+                                    pap_plan **out, pap_error *err)
 {
     pap_plan *plan;
-    pap_status status = pap_plan_parse(json, source, &plan, err);
+    pap_status status = pap_plan_parse(json, source, origin, &plan, err);
     if (status != PAP_OK)
         return status;
     status = resolve(plan, err);
@@ -180,6 +181,17 @@ pap_status pap_plan_resolve(const json_t *json, const char *source, pap_plan **o
     }
     *out = plan;
     return PAP_OK;
+}
+
+pap_status pap_plan_resolve(const json_t *json, const char *source, pap_plan **out, pap_error *err)
+{
+    return parse_and_resolve(json, source, PAP_PLAN_WRITTEN, out, err);
+}
+
+pap_status pap_plan_resolve_logged(const json_t *json, const char *source, pap_plan **out,
+                                   pap_error *err)
+{
+    return parse_and_resolve(json, source, PAP_PLAN_LOGGED, out, err);
 }
 
 pap_status pap_plan_load(const char *path, pap_plan **out, pap_error *err)

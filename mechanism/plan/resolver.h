@@ -9,6 +9,10 @@
 PAP_MUST_USE pap_status pap_plan_resolve(const json_t *json, const char *source, pap_plan **out,
                                          pap_error *err);
 
+/* The same for a plan from a study's record, which has `logged` set. */
+PAP_MUST_USE pap_status pap_plan_resolve_logged(const json_t *json, const char *source,
+                                                pap_plan **out, pap_error *err);
+
 /* Reads and resolves a plan that a person wrote, with the bytes of the files beside it. */
 PAP_MUST_USE pap_status pap_plan_load(const char *path, pap_plan **out, pap_error *err);
 

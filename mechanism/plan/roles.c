@@ -47,10 +47,11 @@ static pap_status check_options(pap_plan *plan, const json_t *all, const pap_hyp
 {
     json_t *own = pap_hypothesis_uses(plan, h);
     pap_status status = PAP_OK;
-    for (const pap_option *option = pap_method_find(h->method)->options; option->name; option++) {
+    for (const pap_option *option = pap_method_find(h->model->type)->options; option->name;
+         option++) {
         if (option->type != PAP_OPTION_COLUMN && option->type != PAP_OPTION_COLUMNS)
             continue;
-        const json_t *value = json_object_get(h->estimator, option->name);
+        const json_t *value = json_object_get(h->model->options, option->name);
         const size_t count = json_is_string(value) ? 1 : json_array_size(value);
         for (size_t i = 0; status == PAP_OK && i < count; i++)
             status = check_before_treatment(
@@ -70,13 +71,13 @@ static pap_status check_hypothesis(pap_plan *plan, const json_t *all, size_t ind
     const char *covariates =
         own ? pap_arena_printf(&plan->arena, "%s.covariates", path) : "data.covariates";
     if ((own || h->treatment != plan->treatment) &&
-        check_covariates(plan, all, &h->covariates, h->treatment, covariates, err) != PAP_OK)
+        check_covariates(plan, all, &h->model->covariates, h->treatment, covariates, err) != PAP_OK)
         return PAP_EINPUT;
-    for (size_t i = 0; i < h->where_count; i++)
-        if (check_before_treatment(plan, all, h->where[i].column, h->treatment,
+    for (size_t i = 0; i < h->model->where_count; i++)
+        if (check_before_treatment(plan, all, h->model->where[i].column, h->treatment,
                                    pap_arena_printf(&plan->arena, "%s.where", path), err) != PAP_OK)
             return PAP_EINPUT;
-    return h->outcome ? check_options(plan, all, h, path, err) : PAP_OK;
+    return h->kind == PAP_HYPOTHESIS_EFFECT ? check_options(plan, all, h, path, err) : PAP_OK;
 }
 
 /* The id, the design's columns and the treatments come from the file, and are no outcomes. */
@@ -140,7 +141,7 @@ pap_status pap_roles_check(pap_plan *plan, pap_error *err)
     pap_uses_add_covariates(all, plan, &plan->covariates);
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         if (json_object_get(plan->hypotheses[i].json, "covariates"))
-            pap_uses_add_covariates(all, plan, &plan->hypotheses[i].covariates);
+            pap_uses_add_covariates(all, plan, &plan->hypotheses[i].model->covariates);
     const pap_status status = check_all(plan, all, err);
     json_decref(all);
     return status;

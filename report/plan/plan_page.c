@@ -19,7 +19,7 @@ pap_grid pap_hypotheses_grid(const pap_plan *plan)
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &plan->hypotheses[i];
         const char *estimand = pap_estimand_words(&grid.arena, plan, h);
-        const bool prose = !h->outcome && !h->part_count && strlen(estimand) > LONGEST;
+        const bool prose = h->kind == PAP_HYPOTHESIS_MANUAL && strlen(estimand) > LONGEST;
         pap_grid_cells(&grid, h->id, pap_roles[!h->primary], h->dataset ? h->dataset : "",
                        prose ? "(as the plan describes)" : estimand, directions[h->alternative],
                        pap_method_words(&grid.arena, h), NULL);
@@ -83,7 +83,7 @@ static void add_design(pap_arena *arena, const pap_plan *plan, pap_html *html)
 static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h,
                            pap_html *html)
 {
-    const pap_method *method = pap_method_find(h->method);
+    const pap_method *method = pap_method_find(h->model->type);
     const pap_promise promise = pap_hypothesis_promise(plan, h);
     pap_html_element(html, "h3", NULL, "%s", h->id);
     if (pap_json_text(h->json, "description"))
@@ -99,7 +99,7 @@ static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hyp
                       pap_value_words(arena, json_object_get(h->json, "covariates"), SIZE_MAX));
     if (method)
         pap_html_fact(html, "Estimator", "%s: %s", method->name, method->help);
-    json_t *options = json_copy(h->estimator);
+    json_t *options = json_copy(h->model->options);
     json_object_del(options, "method");
     json_object_del(options, "text");
     if (json_object_size(options))

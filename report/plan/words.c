@@ -125,11 +125,11 @@ static void add_parts(const pap_plan *plan, const pap_hypothesis *h, pap_buffer 
 {
     for (size_t i = 0; i < h->part_count; i++) {
         const double weight = h->parts[i].weight;
-        if (h->method)
+        if (h->kind == PAP_HYPOTHESIS_ADAPTIVE)
             pap_buffer_puts(text, i == 0 ? "" : i == 1 ? ", adapted towards " : " and ");
         else
             pap_buffer_puts(text, weight < 0 ? (i ? " - " : "-") : i ? " + " : "");
-        if (!h->method && fabs(weight) != 1)
+        if (h->kind == PAP_HYPOTHESIS_COMBINATION && fabs(weight) != 1)
             pap_buffer_printf(text, "%s x ", pap_number_text(fabs(weight)).text);
         pap_buffer_puts(text, plan->hypotheses[h->parts[i].hypothesis].id);
     }
@@ -137,12 +137,12 @@ static void add_parts(const pap_plan *plan, const pap_hypothesis *h, pap_buffer 
 
 const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h)
 {
-    if (!h->outcome && !h->part_count)
-        return pap_json_text(h->estimator, "text");
+    if (h->kind == PAP_HYPOTHESIS_MANUAL)
+        return pap_json_text(h->model->options, "text");
     pap_buffer text = {0};
     add_parts(plan, h, &text);
-    if (h->outcome)
-        pap_buffer_puts(&text, h->outcome);
+    if (h->kind == PAP_HYPOTHESIS_EFFECT)
+        pap_buffer_puts(&text, h->model->outcome);
     if (strcmp(h->treatment, plan->treatment) != 0)
         pap_buffer_printf(&text, " by %s", h->treatment);
     if (h->has_contrast) {
@@ -151,20 +151,21 @@ const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan, const pap
         pap_buffer_puts(&text, " against ");
         add_values(&h->control, &text);
     }
-    for (size_t i = 0; i < h->where_count; i++) {
+    for (size_t i = 0; i < h->model->where_count; i++) {
         pap_buffer_puts(&text, i ? " and " : ", where ");
-        add_condition(&h->where[i], &text);
+        add_condition(&h->model->where[i], &text);
     }
     return adopt(arena, &text);
 }
 
 const char *pap_method_words(pap_arena *arena, const pap_hypothesis *hypothesis)
 {
-    const char *learner = pap_json_text(json_object_get(hypothesis->estimator, "learner"), "type");
-    if (!hypothesis->method)
+    const char *learner =
+        pap_json_text(json_object_get(hypothesis->model->options, "learner"), "type");
+    if (hypothesis->kind == PAP_HYPOTHESIS_COMBINATION)
         return "combine";
-    return learner ? pap_arena_printf(arena, "%s with %s", hypothesis->method, learner)
-                   : hypothesis->method;
+    return learner ? pap_arena_printf(arena, "%s with %s", hypothesis->model->type, learner)
+                   : hypothesis->model->type;
 }
 
 static bool same_promise(const pap_promise *a, const pap_promise *b)

@@ -62,10 +62,10 @@ static bool selects_by(const pap_plan *plan, const char *column)
     bool selects = strcmp(plan->treatment, column) == 0;
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++) {
-        selects = selects || (h->outcome && strcmp(h->treatment, column) == 0);
-        for (size_t i = 0; i < h->where_count; i++)
-            selects =
-                selects || (h->where[i].equals.count && strcmp(h->where[i].column, column) == 0);
+        selects = selects || (pap_hypothesis_reads_data(h) && strcmp(h->treatment, column) == 0);
+        for (size_t i = 0; i < h->model->where_count; i++)
+            selects = selects || (h->model->where[i].equals.count &&
+                                  strcmp(h->model->where[i].column, column) == 0);
     }
     return selects;
 }

@@ -71,7 +71,7 @@ static bool same_in_itself(const pap_plan *before, const pap_hypothesis *old, co
                            const pap_hypothesis *now)
 {
     json_t *a = meaning(before, old), *b = meaning(after, now);
-    const bool same = json_equal(a, b) && same_scripts(before, after, now->estimator);
+    const bool same = json_equal(a, b) && same_scripts(before, after, now->model->options);
     json_decref(a);
     json_decref(b);
     return same;

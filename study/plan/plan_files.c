@@ -179,7 +179,7 @@ pap_status pap_plan_unpack(const pap_statement *statement, const pap_files *file
     pap_plan *plan = NULL;
     pap_status status = pap_json_parse(content.data, content.size, source, &json, err);
     if (status == PAP_OK)
-        status = pap_plan_resolve(json, source, &plan, err);
+        status = pap_plan_resolve_logged(json, source, &plan, err);
     if (status == PAP_OK)
         status = check_logged(plan, json, statement, err);
     json_decref(json);

@@ -23,13 +23,16 @@ pap_status pap_rehearse(const pap_inputs *inputs, pap_error *err)
     for (size_t i = 0; i < plan.hypothesis_count; i++) {
         pap_hypothesis *h = &plan.hypotheses[i];
         *h = inputs->frame->plan->hypotheses[i];
-        h->estimator = json_copy(h->estimator);
-        if (pap_json_count(h->estimator, "draws"))
-            json_object_set_new(h->estimator, "draws", json_integer(FEW_DRAWS));
+        pap_model *light = PAP_NEW(&arena, pap_model, 1);
+        *light = *h->model;
+        h->model = light;
+        light->options = json_copy(h->model->options);
+        if (pap_json_count(h->model->options, "draws"))
+            json_object_set_new(h->model->options, "draws", json_integer(FEW_DRAWS));
         if (status == PAP_OK)
-            status = lighten(h->estimator, "learner", err);
+            status = lighten(h->model->options, "learner", err);
         if (status == PAP_OK)
-            status = lighten(h->estimator, "propensity", err);
+            status = lighten(h->model->options, "propensity", err);
     }
     pap_frame frame = *inputs->frame;
     frame.plan = &plan;
@@ -43,7 +46,7 @@ pap_status pap_rehearse(const pap_inputs *inputs, pap_error *err)
         status = pap_analyse(&analysis, &result, err);
     pap_result_free(result);
     for (size_t i = 0; i < plan.hypothesis_count; i++)
-        json_decref(plan.hypotheses[i].estimator);
+        json_decref(plan.hypotheses[i].model->options);
     pap_arena_free(&arena);
     return status;
 }

@@ -18,7 +18,7 @@ static pap_plan *parsed(const char *members)
 {
     pap_plan *plan = NULL;
     pap_error err;
-    assert_ok(pap_plan_parse(plan_with(members), "plan.json", &plan, &err), &err);
+    assert_ok(pap_plan_parse(plan_with(members), "plan.json", PAP_PLAN_WRITTEN, &plan, &err), &err);
     return plan;
 }
 
@@ -35,7 +35,7 @@ static void defaults_are_written_in_once(void **state)
                            "{'id': 'secondary', 'of': ['b'], 'rule': 'holm', 'alpha': 0.05}]")));
     pap_plan *again = NULL;
     pap_error err;
-    assert_ok(pap_plan_parse(plan->json, "plan.json", &again, &err), &err);
+    assert_ok(pap_plan_parse(plan->json, "plan.json", PAP_PLAN_WRITTEN, &again, &err), &err);
     assert_true(json_equal(plan->json, again->json));
     pap_plan_free(again);
     pap_plan_free(plan);
@@ -83,7 +83,8 @@ static void each_fault_names_its_key(void **state)
     for (size_t i = 0; i < PAP_COUNT(cases); i++) {
         pap_plan *plan = NULL;
         pap_error err = {""};
-        const pap_status status = pap_plan_parse(plan_with(cases[i][0]), "plan.json", &plan, &err);
+        const pap_status status =
+            pap_plan_parse(plan_with(cases[i][0]), "plan.json", PAP_PLAN_WRITTEN, &plan, &err);
         assert_contains(err.message, cases[i][1]);
         assert_contains(err.message, "plan.json: ");
         assert_int_equal(status, PAP_EINPUT);

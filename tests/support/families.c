@@ -49,7 +49,7 @@ void family_report(pap_result *result, const double *estimates, double correlati
         finding->se = 1;
         finding->df = INFINITY;
         finding->p = NAN;
-        pap_finding_infer(finding, result->plan->hypotheses[i].alternative);
+        pap_finding_infer(finding, &result->plan->hypotheses[i]);
         for (size_t j = 0; j < n; j++)
             result->correlation[i * n + j] = i == j ? 1 : correlation;
     }

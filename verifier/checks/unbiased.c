@@ -48,7 +48,8 @@ void pap_check_unbiased(pap_verification *verification, pap_check *check)
             pap_probe_leak(verification, chosen->inputs[k], step, check);
         for (size_t i = 0; i < plan->hypothesis_count; i++)
             if (pap_hypothesis_in(&plan->hypotheses[i], chosen->inputs[k]->frame->dataset) &&
-                plan->hypotheses[i].outcome && pap_json_count(step->findings[i].details, "missing"))
+                plan->hypotheses[i].kind == PAP_HYPOTHESIS_EFFECT &&
+                pap_json_count(step->findings[i].details, "missing"))
                 pap_probe_attrition(chosen->inputs[k], i,
                                     pap_ruling_on(plan, chosen->replayed->decisions, i).rejected,
                                     check);

@@ -72,7 +72,8 @@ const char *pap_id_advice(pap_arena *arena, const pap_plan *plan, const char *id
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++) {
         pap_names_add(arena, &ids, h->id);
-        if (h->outcome && strcasecmp(h->outcome, id) == 0 && strcasecmp(h->id, id) != 0)
+        if (h->kind == PAP_HYPOTHESIS_EFFECT && strcasecmp(h->model->outcome, id) == 0 &&
+            strcasecmp(h->id, id) != 0)
             pap_names_add(arena, &with_outcome, h->id);
     }
     for (size_t i = 0; i < plan->test_count; i++)

@@ -34,7 +34,7 @@ static bool has_cross_fit(const pap_plan *plan, const char *dataset)
 {
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++)
-        if (pap_json_is(h->estimator, "method", "crossfit") && pap_hypothesis_in(h, dataset))
+        if (pap_json_is(h->model->options, "method", "crossfit") && pap_hypothesis_in(h, dataset))
             return true;
     return false;
 }

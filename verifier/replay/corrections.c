@@ -51,7 +51,7 @@ static alternative suppose(pap_verification *verification, const pap_data *own,
         /* What was added after the data has no earlier finding to depart from. */
         const bool added =
             data->number < own->number && verification->verdict->standings[i] == PAP_EXPLORATORY;
-        if (pap_verification_data(verification, h) == own && (h->outcome || h->part_count) &&
+        if (pap_verification_data(verification, h) == own && h->kind != PAP_HYPOTHESIS_MANUAL &&
             !added)
             other.columns[i] = pap_verification_changed(verification, h, data, own);
         other.unknown[i] = other.columns[i].count;

@@ -8,8 +8,10 @@ static void add_bounds(const pap_inputs *inputs, size_t index, bool rejected, pa
 {
     const pap_method *lee = pap_method_find("lee_bounds");
     pap_hypothesis hypothesis = inputs->frame->plan->hypotheses[index];
-    hypothesis.method = lee->name;
-    hypothesis.estimator = json_pack("{ss}", "method", lee->name);
+    pap_model model = *hypothesis.model;
+    hypothesis.model = &model;
+    model.type = lee->name;
+    model.options = json_pack("{ss}", "method", lee->name);
     const pap_job job = {.frame = inputs->frame,
                          .hypothesis = &hypothesis,
                          .view = &inputs->frame->views[index],
@@ -28,7 +30,7 @@ static void add_bounds(const pap_inputs *inputs, size_t index, bool rejected, pa
                               : "");
     }
     json_decref(fit.details);
-    json_decref(hypothesis.estimator);
+    json_decref(model.options);
 }
 
 void pap_probe_attrition(const pap_inputs *inputs, size_t hypothesis, bool rejected,

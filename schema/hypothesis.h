@@ -1,0 +1,80 @@
+/* Models, terms and hypotheses. A model gives named coefficients; a term is a quantity built from
+ * them; a hypothesis tests one. Every string is borrowed from the plan. */
+#ifndef PAP_HYPOTHESIS_H
+#define PAP_HYPOTHESIS_H
+
+#include "base/json.h"
+#include "base/names.h"
+
+typedef enum { PAP_TWO_SIDED, PAP_GREATER, PAP_LESS } pap_alternative;
+
+/* One condition of a subgroup: any of `equals`, or else from `min` to `max`. */
+typedef struct {
+    const char *column;
+    pap_names equals;
+    double min, max; /* infinite where not given */
+} pap_condition;
+
+typedef enum {
+    PAP_MODEL_NONE,      /* a combination's, which fits nothing: it has no type or options */
+    PAP_MODEL_ESTIMATOR, /* a row of estimators/methods/: one coefficient, the treatment's effect */
+    PAP_MODEL_TYPED      /* a row of estimators/models/rows/: named coefficients */
+} pap_model_kind;
+
+typedef struct {
+    pap_model_kind kind;
+    const char *type;     /* the name of its row */
+    json_t *options;      /* the keys that its row describes */
+    const char *seed_key; /* keys its random streams: its id, or that of the hypothesis it is in */
+
+    /* Of an estimator. */
+    const char *outcome;
+    pap_names covariates;
+    pap_condition *where;
+    size_t where_count;
+} pap_model;
+
+typedef enum {
+    PAP_HYPOTHESIS_EFFECT,      /* about the one coefficient of an estimator */
+    PAP_HYPOTHESIS_TERM,        /* about a term of typed models */
+    PAP_HYPOTHESIS_COMBINATION, /* about a weighted sum of `parts` */
+    PAP_HYPOTHESIS_ADAPTIVE,    /* about the first of `parts`, adapted towards the others */
+    PAP_HYPOTHESIS_MANUAL       /* in words alone: nothing is computed */
+} pap_hypothesis_kind;
+
+typedef struct {
+    size_t hypothesis; /* its position in the plan */
+    double weight;
+} pap_part;
+
+typedef struct {
+    pap_hypothesis_kind kind;
+    const char *id;
+    const pap_model *model; /* never NULL */
+    const char *treatment;
+    const char *dataset; /* NULL if the plan names none */
+    bool primary;
+    pap_alternative alternative;
+    double null;                /* the value that is tested, on the scale of the standard error */
+    double level;               /* of the two-sided interval */
+    bool has_contrast;          /* without one, `treated` is "1" and `control` "0" */
+    pap_names treated, control; /* labels */
+    pap_part *parts;
+    size_t part_count;
+    json_t *json;
+} pap_hypothesis;
+
+/* Whether it is estimated from rows, rather than from other findings or not at all. */
+static inline bool pap_hypothesis_reads_data(const pap_hypothesis *hypothesis)
+{
+    return hypothesis->kind == PAP_HYPOTHESIS_EFFECT || hypothesis->kind == PAP_HYPOTHESIS_TERM;
+}
+
+/* The chance beyond each end of the interval. In doubles (1 - 0.95) / 2 is not quite the 0.025
+ * with which logged intervals were computed. */
+static inline double pap_hypothesis_tail(const pap_hypothesis *hypothesis)
+{
+    return hypothesis->level == 0.95 ? 0.025 : (1 - hypothesis->level) / 2;
+}
+
+#endif
