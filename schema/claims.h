@@ -43,7 +43,8 @@ typedef struct {
     pap_printed numbers[PAP_CLAIM_FIELDS];
     unsigned stars; /* the most that any of its numbers carries */
     pap_claim_answer reject;
-    bool exploratory;
+    bool exploratory, follow_up;
+    const char *elsewhere; /* where else its hypothesis is reported, or NULL */
     bool empty; /* it states no number and no `reject`, so it does not report its hypothesis */
 } pap_claim;
 

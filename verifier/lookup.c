@@ -51,31 +51,6 @@ void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypot
         pap_outcome_sources(arena, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], out);
 }
 
-pap_decision *pap_decisions_without(pap_arena *arena, const pap_result *result, const bool *hidden)
-{
-    const pap_plan *plan = result->plan;
-    pap_decision *decisions = PAP_NEW(arena, pap_decision, plan->test_count);
-    for (size_t i = 0; i < plan->test_count; i++) {
-        decisions[i] = pap_decision_new(arena, &plan->tests[i]);
-        pap_result_decide(result, &plan->tests[i], hidden, &decisions[i]);
-    }
-    return decisions;
-}
-
-void pap_decisions_free(pap_decision *decisions, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        json_decref(decisions[i].details);
-}
-
-bool pap_decision_is_joint(const pap_test *test, const pap_decision *decision)
-{
-    bool joint = decision->reject;
-    for (size_t i = 0; i < test->count; i++)
-        joint = joint && !decision->rejected[i];
-    return joint;
-}
-
 bool pap_attempt_is_whole(const pap_attempt *attempt)
 {
     return attempt->covered == attempt->logged->rests_on_count;

@@ -3,6 +3,8 @@
 #include "mechanism/analysis/analysis.h"
 
 const char *const pap_evidences[] = {"self_declared", "custodian", "randomized", NULL};
+const char *const pap_evidence_words[] = {"the researcher's word", "sealed by a custodian",
+                                          "randomized by the registry"};
 const char *const pap_evidence_meanings[] = {
     [PAP_SELF_DECLARED] = "The plan was logged before the data was. That nobody had seen the data "
                           "by then is the researcher's word.",

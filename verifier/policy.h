@@ -8,8 +8,9 @@
 /* From the weakest to the strongest. */
 typedef enum { PAP_SELF_DECLARED, PAP_CUSTODIAN, PAP_RANDOMIZED } pap_evidence;
 
-/* Their names in JSON, ending with NULL; and what each means, in a sentence. */
-extern const char *const pap_evidences[], *const pap_evidence_meanings[];
+/* Their names in JSON, ending with NULL; an editor's words for each; and what each means. */
+extern const char *const pap_evidences[], *const pap_evidence_words[],
+                                              *const pap_evidence_meanings[];
 
 extern const pap_option pap_policy_options[];
 

@@ -18,10 +18,12 @@ static json_t *hypotheses_json(const pap_verdict *verdict)
 {
     json_t *list = json_array();
     for (size_t i = 0; verdict->result && i < verdict->result->plan->hypothesis_count; i++)
-        json_array_append_new(list,
-                              json_pack("{ss ss ss}", "id", verdict->result->plan->hypotheses[i].id,
-                                        "standing", pap_standings[verdict->standings[i]],
-                                        "evidence", pap_evidences[verdict->evidences[i]]));
+        json_array_append_new(
+            list, json_pack("{ss ss sb ss ss}", "id", verdict->result->plan->hypotheses[i].id,
+                            "conclusion", pap_conclusion_words[verdict->conclusions.hypotheses[i]],
+                            "claimed", verdict->claimed[i].finding, "standing",
+                            pap_standings[verdict->standings[i]], "evidence",
+                            pap_evidences[verdict->evidences[i]]));
     return list;
 }
 
@@ -55,11 +57,27 @@ static json_t *winners_json(const pap_verdict *verdict)
     return list;
 }
 
+static json_t *reasons_json(const pap_verdict *verdict)
+{
+    json_t *list = json_array();
+    for (const pap_reason *r = verdict->reasons; r < verdict->reasons + verdict->reason_count; r++)
+        json_array_append_new(
+            list, json_pack("{ss ss so so so}", "check", verdict->checks[r->check].id, "status",
+                            pap_grades[r->grade], "reason", pap_json_string(r->sentence), "ask",
+                            pap_json_string(r->ask), "claim",
+                            r->comparison ? json_integer(r->comparison - verdict->comparisons)
+                                          : json_null()));
+    return list;
+}
+
 json_t *pap_verdict_json(const pap_verdict *verdict)
 {
     const pap_history *history = verdict->history;
     return json_pack(
-        "{ss ss so so so so so so so sb so}", "verdict", pap_verdict_name(verdict->status),
+        "{ss ss so so so ss so so so so so so so sb so}", "verdict",
+        pap_verdict_name(verdict->status), "heading", verdict->heading, "headline",
+        pap_json_string(verdict->headline), "reasons", reasons_json(verdict), "plan_version",
+        verdict->version ? json_integer((json_int_t)verdict->version->number) : json_null(),
         "evidence", pap_evidences[verdict->evidence], "study",
         history ? json_string(pap_digest_hex(&history->study->id).text) : json_null(), "title",
         pap_json_string(verdict->plan ? verdict->plan->title : NULL), "omitted",

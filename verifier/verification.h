@@ -38,6 +38,16 @@ typedef struct {
     pap_names differences; /* between `replayed` and the logged result */
 } pap_attempt;
 
+/* The reasons that came with a question, in the order in which they were said. */
+typedef struct pap_asked {
+    pap_reason reason;
+    struct pap_asked *next;
+} pap_asked;
+
+typedef struct {
+    pap_asked *first, *last;
+} pap_asked_list;
+
 typedef struct {
     const pap_verify_request *request;
     pap_verdict *verdict;
@@ -49,7 +59,19 @@ typedef struct {
     pap_arena *arena;      /* the verdict's */
     pap_status status;     /* of the environment, with `err` */
     pap_error *err;
+    pap_asked_list asked[PAP_VERIFY_CHECKS][PAP_CHECK_FAIL + 1];
 } pap_verification;
+
+/* As pap_check_say, with what to ask the authors if the sentence counts against the study. */
+pap_reason *pap_reason_say(pap_verification *verification, pap_check *check, pap_grade grade,
+                           const char *ask, const char *format, ...) PAP_FORMAT(5, 6);
+
+/* Opens the sentence of a check that another check's failure has stopped. It is no reason. */
+#define PAP_NOT_CHECKED "Not checked"
+
+/* These finish the verdict, in this order, once every check has run. */
+void pap_reasons_gather(const pap_verification *verification);
+void pap_headline_write(const pap_verification *verification);
 
 /* Reads the data files, and fills in `sources` and each attempt's readings. */
 PAP_MUST_USE pap_status pap_sources_read(pap_verification *verification);
@@ -88,14 +110,6 @@ pap_names pap_verification_changed(const pap_verification *verification,
 /* The columns of the file that make up its outcome, through derived columns and parts. */
 void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
                          pap_names *out);
-
-/* Each of the plan's tests, decided with the marked hypotheses at their worst case. Release them
- * with pap_decisions_free. */
-pap_decision *pap_decisions_without(pap_arena *arena, const pap_result *result, const bool *hidden);
-void pap_decisions_free(pap_decision *decisions, size_t count);
-
-/* Whether the test rejects, but no single hypothesis of it. */
-bool pap_decision_is_joint(const pap_test *test, const pap_decision *decision);
 
 bool pap_plan_runs_script(const pap_plan *plan);
 

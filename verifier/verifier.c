@@ -2,9 +2,27 @@
 
 #include <stdlib.h>
 
-#include "verifier/claims/comparison.h"
+#include "verifier/claims/findings.h"
 
-const char *const pap_standings[] = {"confirmatory", "corrected", "deviated", "exploratory", NULL};
+const char *const pap_standings[] = {"confirmatory", "corrected",   "follow_up",
+                                     "deviated",     "exploratory", NULL};
+const char *const pap_standing_words[] = {"as planned", "as planned, on corrected data",
+                                          "follow-up, planned after earlier data",
+                                          "changed after its data", "exploratory"};
+
+const char *const pap_check_titles[PAP_VERIFY_CHECKS] = {
+    [PAP_RECORD_TRUST] = "The registry",
+    [PAP_RECORD_LOG] = "The log",
+    [PAP_RECORD_SIGNATURES] = "The signatures",
+    [PAP_RECORD_COMPLETE] = "The whole record",
+    [PAP_VERIFY_ORDER] = "The order of events",
+    [PAP_VERIFY_DATA] = "The data",
+    [PAP_VERIFY_ASSIGNMENT] = "The sample and its assignment",
+    [PAP_VERIFY_REPLAY] = "The replay",
+    [PAP_VERIFY_UNBIASED] = "Bias",
+    [PAP_VERIFY_SIZE] = "The chance of a false finding",
+    [PAP_VERIFY_CLAIMS] = "The paper's numbers",
+    [PAP_VERIFY_POLICY] = "The journal's policy"};
 
 static const struct {
     const char *id;
@@ -56,7 +74,8 @@ static void choose_result(pap_verification *verification)
     pap_verdict *verdict = verification->verdict;
     pap_attempt *chosen = verification->chosen = pap_attempt_choose(verification);
     verdict->logged = chosen->logged;
-    verdict->plan = chosen->logged->version->plan;
+    verdict->version = chosen->logged->version;
+    verdict->plan = verdict->version->plan;
     (void)pap_attempt_replay(verification, chosen);
     verdict->replayed = chosen->replayed;
     verdict->result = chosen->replayed ? chosen->replayed : chosen->as_logged;
@@ -64,6 +83,11 @@ static void choose_result(pap_verification *verification)
         PAP_NEW(verification->arena, pap_standing, verdict->plan->hypothesis_count);
     verdict->evidences =
         PAP_NEW(verification->arena, pap_evidence, verdict->plan->hypothesis_count);
+    const pap_claims *claims = verification->request->claims;
+    pap_report report = pap_report_open(verification->arena, claims, verdict->result);
+    pap_findings_gather(claims, &report, verdict);
+    verdict->conclusions = pap_conclusions_of(verification->arena, verdict->result, report.omitted);
+    pap_report_close(&report);
     pap_judge_evidence(verification);
 }
 
@@ -82,63 +106,72 @@ static void close_verification(pap_verification *verification)
     pap_sources_free(verification);
 }
 
-static pap_status inquire(const pap_verify_request *given, pap_verdict *verdict, pap_error *err)
+static pap_status run_checks(pap_verification *verification)
 {
-    const pap_history *history = verdict->history;
-    pap_arena *arena = &verdict->arena;
-    pap_verify_request request = *given;
-    if (given->claims)
-        request.claims = pap_claims_respelled(arena, given->claims, history);
-    pap_verification verification = {.request = &request,
-                                     .verdict = verdict,
-                                     .history = history,
-                                     .attempts = PAP_NEW(arena, pap_attempt, history->result_count),
-                                     .arena = arena,
-                                     .err = err};
+    pap_verdict *verdict = verification->verdict;
+    const pap_history *history = verification->history = verdict->history;
+    pap_arena *arena = verification->arena;
+    verification->attempts = PAP_NEW(arena, pap_attempt, history->result_count);
     for (size_t i = 0; i < history->result_count; i++) {
         const pap_logged_result *logged = &history->results[i];
-        verification.attempts[i] =
+        verification->attempts[i] =
             (pap_attempt){.logged = logged,
                           .as_logged = pap_result_from_json(logged->version->plan, logged->json),
                           .readings = PAP_NEW(arena, const pap_reading *, logged->rests_on_count),
                           .inputs = PAP_NEW(arena, pap_inputs *, logged->rests_on_count),
                           .steps = PAP_NEW(arena, pap_result *, logged->rests_on_count)};
     }
-    verdict->plan = pap_history_latest(history)->plan;
-    verification.status = pap_sources_read(&verification);
-    if (verification.status == PAP_OK && history->result_count)
-        choose_result(&verification);
-    for (size_t i = PAP_RECORD_CHECKS; verification.status == PAP_OK && i < verdict->check_count;
+    verdict->version = pap_history_latest(history);
+    verdict->plan = verdict->version->plan;
+    verification->status = pap_sources_read(verification);
+    if (verification->status == PAP_OK && history->result_count)
+        choose_result(verification);
+    for (size_t i = PAP_RECORD_CHECKS; verification->status == PAP_OK && i < verdict->check_count;
          i++)
-        if (verification.chosen || i == PAP_VERIFY_DATA || i == PAP_VERIFY_SIZE)
-            rows[i].run(&verification, &verdict->checks[i]);
-    close_verification(&verification);
-    return verification.status;
+        if (verification->chosen || i == PAP_VERIFY_DATA || i == PAP_VERIFY_SIZE)
+            rows[i].run(verification, &verdict->checks[i]);
+    close_verification(verification);
+    return verification->status;
 }
 
-pap_status pap_verify(const pap_verify_request *request, pap_verdict **out, pap_error *err)
+static void conclude(pap_verification *verification)
 {
-    if (request->data.count > PAP_MAX_DATA_FILES)
+    pap_verdict *verdict = verification->verdict;
+    /* A check passes only by saying so. */
+    for (size_t i = PAP_RECORD_CHECKS; i < verdict->check_count; i++)
+        if (!verdict->checks[i].detail.size)
+            pap_check_say(&verdict->checks[i], PAP_CHECK_UNPROVEN, PAP_NOT_CHECKED ", since %s.",
+                          verdict->history ? "no result is logged yet"
+                                           : "the record does not hold");
+    verdict->status = pap_checks_status(verdict->checks, verdict->check_count);
+    pap_reasons_gather(verification);
+    pap_headline_write(verification);
+}
+
+pap_status pap_verify(const pap_verify_request *given, pap_verdict **out, pap_error *err)
+{
+    if (given->data.count > PAP_MAX_DATA_FILES)
         return pap_fail(err, PAP_EINPUT, "%zu data files are given, and the limit is %d",
-                        request->data.count, PAP_MAX_DATA_FILES);
+                        given->data.count, PAP_MAX_DATA_FILES);
+    pap_verify_request request = *given;
     pap_verdict *verdict = pap_alloc(1, sizeof *verdict);
-    verdict->check_count = request->policy ? PAP_VERIFY_CHECKS : PAP_VERIFY_POLICY;
+    pap_verification verification = {
+        .request = &request, .verdict = verdict, .arena = &verdict->arena, .err = err};
+    verdict->check_count = request.policy ? PAP_VERIFY_CHECKS : PAP_VERIFY_POLICY;
     for (size_t i = PAP_RECORD_CHECKS; i < PAP_VERIFY_CHECKS; i++)
         verdict->checks[i].id = rows[i].id;
-    pap_status status = open_record(request, verdict, err);
-    if (status == PAP_OK && verdict->history)
-        status = inquire(request, verdict, err);
+    pap_status status = open_record(&request, verdict, err);
+    if (status == PAP_OK && verdict->history) {
+        if (request.claims)
+            request.claims =
+                pap_claims_respelled(&verdict->arena, request.claims, verdict->history);
+        status = run_checks(&verification);
+    }
     if (status != PAP_OK) {
         pap_verdict_free(verdict);
         return status;
     }
-    /* A check passes only by saying so. */
-    for (size_t i = PAP_RECORD_CHECKS; i < verdict->check_count; i++)
-        if (!verdict->checks[i].detail.size)
-            pap_check_say(&verdict->checks[i], PAP_CHECK_UNPROVEN, "Not checked, since %s.",
-                          verdict->history ? "no result is logged yet"
-                                           : "the record does not hold");
-    verdict->status = pap_checks_status(verdict->checks, verdict->check_count);
+    conclude(&verification);
     *out = verdict;
     return PAP_OK;
 }

@@ -4,6 +4,7 @@
 #define PAP_VERIFIER_H
 
 #include "mechanism/analysis/analysis.h"
+#include "mechanism/analysis/conclusion.h"
 #include "mechanism/selection/truncated.h"
 #include "registry/client.h"
 #include "schema/claims.h"
@@ -21,14 +22,28 @@ typedef struct {
     const json_t *policy;
     pap_client *registry; /* asked whether the record is still current */
     pap_services services;
-    bool anonymous; /* the checks then quote no reason and no file's name */
+    bool anonymous; /* no sentence of the verdict then names a person, key, registry, file or path,
+                       or quotes a --reason or a script */
 } pap_verify_request;
 
 /* From the best to the worst. */
-typedef enum { PAP_CONFIRMATORY, PAP_CORRECTED, PAP_DEVIATED, PAP_EXPLORATORY } pap_standing;
+typedef enum {
+    PAP_CONFIRMATORY,
+    PAP_CORRECTED,
+    PAP_FOLLOW_UP,
+    PAP_DEVIATED,
+    PAP_EXPLORATORY
+} pap_standing;
 
-/* Their names in JSON; the list ends with NULL. */
-extern const char *const pap_standings[];
+/* Their names in JSON, ending with NULL; and an editor's words for each. */
+extern const char *const pap_standings[], *const pap_standing_words[];
+
+/* What the paper makes of a hypothesis or a test: see claims/findings.h. */
+typedef struct {
+    bool finding;    /* it claims a finding, on its own row or on that of a test which rejects it */
+    bool unlabelled; /* and on some row that does not say `follow_up` */
+    unsigned stars;  /* the most on such a row */
+} pap_claimed;
 
 /* One thing that the paper says, beside what the plan gives. */
 typedef struct {
@@ -38,6 +53,7 @@ typedef struct {
     double value;              /* the plan's, unscaled */
     const char *planned;       /* on the paper's scale; "" if the plan gives nothing */
     pap_grade grade;           /* a note: exploratory, and not checked */
+    bool last_digit;           /* it fails by one unit of the last digit, and nothing turns on it */
     bool understated;          /* it holds only since the paper leaves out what a rejection needs */
 } pap_comparison;
 
@@ -61,8 +77,21 @@ typedef enum {
     PAP_VERIFY_CHECKS
 } pap_verify_check;
 
+/* Why the verdict is not `verified`. */
 typedef struct {
-    pap_status status; /* PAP_OK, PAP_REFUTED or PAP_UNPROVEN */
+    size_t check;    /* where its detail is, among the verdict's checks */
+    pap_grade grade; /* PAP_CHECK_FAIL or PAP_CHECK_UNPROVEN */
+    const char *sentence;
+    const char *ask;                  /* what to ask the authors, or to do, as a sentence */
+    const pap_comparison *comparison; /* the cell of the paper that it is about, or NULL */
+} pap_reason;
+
+typedef struct {
+    pap_status status;    /* PAP_OK, PAP_REFUTED or PAP_UNPROVEN */
+    const char *heading;  /* "Verified", "Unproven", "Refuted" or "Needs corrections" */
+    const char *headline; /* a few sentences to follow it */
+    pap_reason *reasons;  /* the gravest first; none if it is verified */
+    size_t reason_count;
     pap_check checks[PAP_VERIFY_CHECKS];
     size_t check_count; /* `policy` counts only if there is one */
     pap_evidence evidence;
@@ -70,12 +99,16 @@ typedef struct {
 
     /* The rest is NULL or empty if the record does not check out. */
     pap_history *history;
-    const pap_plan *plan;            /* of `logged`, or else the latest */
+    const pap_version *version;      /* of `logged`, or else the latest */
+    const pap_plan *plan;            /* that version's */
     const pap_logged_result *logged; /* the result that was judged; NULL if there is none */
     pap_result *result;              /* as replayed if `replayed`, and otherwise as logged */
-    bool replayed;
-    pap_standing *standings; /* these two have a value for each of the plan's hypotheses */
+    bool replayed;                   /* on any data; no comparison passes without its own */
+    pap_standing *standings; /* these three have a value for each of the plan's hypotheses */
     pap_evidence *evidences;
+    pap_claimed *claimed;
+    pap_claimed *claimed_tests;  /* one for each of its tests */
+    pap_conclusions conclusions; /* on what the paper reports, as its decisions are judged */
     pap_names omitted;
     pap_comparison *comparisons;
     size_t comparison_count;
@@ -91,6 +124,9 @@ void pap_verdict_free(pap_verdict *verdict);
 
 /* "verified", "refuted", "unproven", "bad_input" or "error". */
 const char *pap_verdict_name(pap_status status);
+
+/* An editor's words for each check, as "The order of events". */
+extern const char *const pap_check_titles[PAP_VERIFY_CHECKS];
 
 json_t *pap_verdict_json(const pap_verdict *verdict);
 

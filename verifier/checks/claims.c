@@ -3,9 +3,7 @@
 
 #include <math.h>
 
-#include "verifier/claims/comparison.h"
-
-#define CUSTOMARY_LEVEL 0.05
+#include "verifier/claims/findings.h"
 
 /* The ids that call for each remark. */
 typedef struct {
@@ -66,14 +64,6 @@ static void judge_stranger(const pap_verification *verification, const pap_claim
     }
 }
 
-static bool looks_significant(const pap_printed *p)
-{
-    const double value = p->value / p->scale;
-    return p->text && p->relation != PAP_PRINTED_ABOVE &&
-           (value < CUSTOMARY_LEVEL ||
-            (value == CUSTOMARY_LEVEL && p->relation == PAP_PRINTED_BELOW));
-}
-
 static const char *with_p(const pap_report *report, size_t index)
 {
     const char *id = report->result->plan->hypotheses[index].id;
@@ -85,8 +75,8 @@ static void remark_on(const pap_report *report, const pap_claim *claim, size_t i
 {
     const pap_printed *numbers = claim->numbers;
     const pap_plan *plan = report->result->plan;
-    if ((claim->stars || looks_significant(&numbers[PAP_CLAIM_P]) ||
-         looks_significant(&numbers[PAP_CLAIM_ADJUSTED_P])) &&
+    if ((claim->stars || pap_p_looks_significant(&numbers[PAP_CLAIM_P]) ||
+         pap_p_looks_significant(&numbers[PAP_CLAIM_ADJUSTED_P])) &&
         !pap_ruling_on(plan, report->decisions, index).rejected)
         pap_names_add(report->arena, &said->starred, with_p(report, index));
     static const pap_claim_field in_units[] = {PAP_CLAIM_ESTIMATE,  PAP_CLAIM_SE,

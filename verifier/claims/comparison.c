@@ -28,6 +28,8 @@ pap_report pap_report_open(pap_arena *arena, const pap_claims *claims, const pap
                          .omitted = PAP_NEW(arena, bool, plan->hypothesis_count),
                          .decisions = result->decisions,
                          .arena = arena};
+    if (!claims)
+        return report;
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         report.omitted[i] = true;
     for (const pap_claim *claim = claims->rows; claim < claims->rows + claims->count; claim++) {

@@ -12,6 +12,7 @@ typedef struct {
     pap_arena *arena;
 } pap_report;
 
+/* Without claims, nothing is omitted. */
 pap_report pap_report_open(pap_arena *arena, const pap_claims *claims, const pap_result *result);
 void pap_report_close(pap_report *report);
 
