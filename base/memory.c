@@ -6,11 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 struct pap_arena_block {
     struct pap_arena_block *previous;
+    void *adopted;
     max_align_t data[];
 };
 
@@ -49,41 +48,21 @@ void pap_memory_on_exhaustion(void (*handler)(void))
     json_set_alloc_funcs(json_allocate, free);
 }
 
-/* Small page faults would cost as much as parsing. The advice reaches to whole pages on both sides,
- * since a mapping that it split could no longer be resized in place. */
-static void *with_huge_pages(void *block, size_t size)
-{
-    enum { HUGE_PAGE = 2 << 20 };
-    if (size >= HUGE_PAGE) {
-        const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)block - before, before + size, MADV_HUGEPAGE);
-    }
-    return block;
-}
-
 void *pap_alloc(size_t count, size_t size)
 {
     const size_t bytes = bytes_for(count, size);
-    return with_huge_pages(checked(calloc(bytes, 1)), bytes);
+    return checked(calloc(bytes, 1));
 }
 
 void *pap_resize(void *block, size_t count, size_t size)
 {
     const size_t bytes = bytes_for(count, size);
-    return with_huge_pages(checked(realloc(block, bytes)), bytes);
+    return checked(realloc(block, bytes));
 }
 
 char *pap_strdup(const char *text)
 {
     return checked(strdup(text));
-}
-
-void pap_memory_discard(void *block, size_t size)
-{
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    const size_t skipped = (page - (uintptr_t)block % page) % page;
-    if (size > skipped + page)
-        madvise((char *)block + skipped, (size - skipped) / page * page, MADV_DONTNEED);
 }
 
 void *pap_arena_alloc(pap_arena *arena, size_t count, size_t size)
@@ -92,6 +71,13 @@ void *pap_arena_alloc(pap_arena *arena, size_t count, size_t size)
     block->previous = arena->last;
     arena->last = block;
     return block->data;
+}
+
+void *pap_arena_adopt(pap_arena *arena, void *block)
+{
+    if (block && pap_arena_alloc(arena, 0, 0))
+        arena->last->adopted = block;
+    return block;
 }
 
 char *pap_arena_printf(pap_arena *arena, const char *format, ...)
@@ -112,6 +98,7 @@ void pap_arena_free(pap_arena *arena)
     while (arena->last) {
         struct pap_arena_block *block = arena->last;
         arena->last = block->previous;
+        free(block->adopted);
         free(block);
     }
 }

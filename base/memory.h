@@ -24,9 +24,6 @@ PAP_ALLOCATES void *pap_alloc(size_t count, size_t size);
 PAP_ALLOCATES void *pap_resize(void *block, size_t count, size_t size);
 PAP_ALLOCATES char *pap_strdup(const char *text);
 
-/* Gives back the whole pages of a block whose contents are no longer needed. */
-void pap_memory_discard(void *block, size_t size);
-
 /* Starts as {0}. Not thread-safe: give each task its own. */
 typedef struct {
     struct pap_arena_block *last;
@@ -34,6 +31,9 @@ typedef struct {
 
 PAP_ALLOCATES void *pap_arena_alloc(pap_arena *arena, size_t count, size_t size);
 PAP_ALLOCATES char *pap_arena_printf(pap_arena *arena, const char *format, ...) PAP_FORMAT(2, 3);
+
+/* Has the arena free a block from pap_alloc or pap_resize, or NULL. Returns the block. */
+void *pap_arena_adopt(pap_arena *arena, void *block);
 
 /* Zeroed room for `count` values of `type`. */
 #define PAP_NEW(arena, type, count) ((type *)pap_arena_alloc(arena, count, sizeof(type)))

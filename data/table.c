@@ -1,170 +1,160 @@
 #include "data/table.h"
 
-#include <fcntl.h>
+#include <assert.h>
+#include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
-#include "base/file.h"
-#include "data/read/formats.h"
-#include "data/read/settle.h"
-
-#define MAX_FILE_BYTES ((size_t)16 << 30)
-
-/* A fault maps the pages around it too, so the range is widened backwards. */
-void pap_input_release(const pap_input *input, const char *start, const char *end)
+pap_table *pap_table_new(pap_arena *arena, const char *source, size_t rows)
 {
-    enum { AROUND_BYTES = 1 << 21 };
-    const size_t first = (size_t)(start - input->bytes) / AROUND_BYTES * AROUND_BYTES;
-    if (input->mapped)
-        madvise((void *)(input->bytes + first), (size_t)(end - input->bytes) - first,
-                MADV_DONTNEED);
+    assert(rows < PAP_NO_ROW);
+    pap_table *table = PAP_NEW(arena, pap_table, 1);
+    *table = (pap_table){
+        .source = source, .rows = rows, .lines = PAP_NEW(arena, uint32_t, rows), .row_word = "row"};
+    return table;
 }
 
-bool pap_input_starts(const pap_input *input, const char *signature)
+pap_table *pap_table_like(pap_arena *arena, const pap_table *from)
 {
-    const size_t size = strlen(signature);
-    return input->size >= size && memcmp(input->bytes, signature, size) == 0;
+    pap_table *table = PAP_NEW(arena, pap_table, 1);
+    *table = (pap_table){.source = from->source,
+                         .rows = from->rows,
+                         .lines = from->lines,
+                         .row_word = from->row_word,
+                         .spellings = from->spellings,
+                         .others = from->others,
+                         .sha256 = from->sha256};
+    return table;
 }
 
-/* Before version 117, a Stata file opens with its version, its byte order and a 1. */
-static bool is_stata(const pap_input *input)
+pap_table *pap_table_share(pap_arena *arena, const pap_table *from)
 {
-    const char *head = input->bytes;
-    return pap_input_starts(input, "<stata_dta>") ||
-           (input->size > 3 && head[0] >= 104 && head[0] <= 115 && (head[1] == 1 || head[1] == 2) &&
-            head[2] == 1);
+    pap_table *table = pap_table_like(arena, from);
+    for (size_t i = 0; i < from->column_count; i++)
+        pap_table_put(arena, table, &from->columns[i]);
+    return table;
 }
 
-/* Formats that people may bring, and that pap does not read. */
-static const char *const others[][2] = {
-    {"\xd0\xcf\x11\xe0", "an old Excel file (.xls), or one with a password"},
-    {"\x1f\x8b", "compressed with gzip, as are R's .rds and .RData"},
-    {"\xfd\x37zXZ", "compressed with xz"},
-    {"PAR1\x15", "a Parquet file"},
-    {"ARROW1", "an Arrow or Feather file"},
-    {"SQLite format 3", "an SQLite database"},
-    {"%PDF-", "a PDF"},
-    {"{\\rtf", "rich text"},
-    {"<!DOCTYPE", "a web page"},
-    {"<html", "a web page"},
-    {"<?xml", "XML"},
-    {"version https://git-lfs", "a pointer to a file in Git LFS"}};
-
-/* The bytes decide the format, whatever the file's name. */
-static pap_status read_format(pap_sheet *sheet, const pap_input *input, pap_error *err)
+/* The slot that holds the name, or the empty one where it would go. The hash is FNV-1a. */
+static uint32_t *slot_of(const pap_table *table, const char *name)
 {
-    if (is_stata(input) || pap_input_starts(input, "$FL2") || pap_input_starts(input, "$FL3"))
-        return pap_statfile_read(sheet, input, err);
-    if (pap_input_starts(input, "PK\3\4"))
-        return pap_excel_read(sheet, input, err);
-    for (size_t i = 0; i < PAP_COUNT(others); i++)
-        if (pap_input_starts(input, others[i][0]))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s is %s. Give the table itself as CSV, .xlsx, .dta or .sav",
-                            sheet->table->source, others[i][1]);
-    return pap_delimited_read(sheet, input, err);
+    uint32_t hash = 2166136261U;
+    for (const char *at = name; *at; at++)
+        hash = (hash ^ (unsigned char)*at) * 16777619U;
+    const size_t mask = 2 * table->capacity - 1;
+    size_t at = hash & mask;
+    while (table->slots[at] && strcmp(table->columns[table->slots[at] - 1].name, name) != 0)
+        at = (at + 1) & mask;
+    return &table->slots[at];
 }
 
-static pap_status parse(const pap_input *input, const char *source,
-                        const pap_table_request *request, pap_table **out, pap_error *err)
+static void index_names(pap_table *table)
 {
-    pap_table *table = pap_alloc(1, sizeof *table);
-    table->source = pap_arena_printf(&table->arena, "%s", source);
-    table->row_word = "line";
-    pap_sheet sheet = {.table = table, .request = request};
-    if (request->hash)
-        table->sha256 = pap_sha256(input->bytes, input->size);
-    pap_status status = read_format(&sheet, input, err);
-    if (status == PAP_OK)
-        status = pap_sheet_settle(&sheet, err);
-    pap_sheet_free(&sheet);
-    if (status == PAP_OK)
-        *out = table;
-    else
-        pap_table_free(table);
-    return status;
+    memset(table->slots, 0, 2 * table->capacity * sizeof *table->slots);
+    for (size_t i = 0; i < table->column_count; i++)
+        *slot_of(table, table->columns[i].name) = (uint32_t)i + 1;
 }
 
-pap_status pap_table_parse(const char *bytes, size_t size, const char *source,
-                           const pap_table_request *request, pap_table **out, pap_error *err)
+static void widen(pap_arena *arena, pap_table *table)
 {
-    return parse(&(pap_input){size ? bytes : "", size, false}, source, request, out, err);
+    const pap_column *old = table->columns;
+    table->capacity = table->capacity ? 2 * table->capacity : 16;
+    table->columns = PAP_NEW(arena, pap_column, table->capacity);
+    table->slots = PAP_NEW(arena, uint32_t, 2 * table->capacity);
+    for (size_t i = 0; i < table->column_count; i++)
+        table->columns[i] = old[i];
+    index_names(table);
 }
 
-static pap_status read_mapped(const char *path, size_t size, const pap_table_request *request,
-                              pap_table **out, pap_error *err)
+void pap_table_put(pap_arena *arena, pap_table *table, const pap_column *column)
 {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return pap_file_fail("open", path, err);
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    const pap_status status = bytes == MAP_FAILED
-                                  ? pap_file_fail("read", path, err)
-                                  : parse(&(pap_input){bytes, size, true}, path, request, out, err);
-    if (bytes != MAP_FAILED)
-        munmap(bytes, size);
-    close(file);
-    return status;
+    assert(column->name && table->column_count <= table->capacity);
+    if (table->column_count == table->capacity)
+        widen(arena, table);
+    uint32_t *slot = slot_of(table, column->name);
+    if (!*slot)
+        *slot = (uint32_t)++table->column_count;
+    table->columns[*slot - 1] = *column;
 }
 
-pap_status pap_table_read(const char *path, const pap_table_request *request, pap_table **out,
-                          pap_error *err)
+void pap_table_put_first(pap_table *table, const char *name)
 {
-    struct stat info;
-    if (stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
-        (size_t)info.st_size <= MAX_FILE_BYTES)
-        return read_mapped(path, (size_t)info.st_size, request, out, err);
-    pap_buffer bytes = {0};
-    pap_status status = pap_file_read(path, MAX_FILE_BYTES, &bytes, err);
-    if (status == PAP_OK)
-        status = pap_table_parse(bytes.data, bytes.size, path, request, out, err);
-    pap_buffer_free(&bytes);
-    return status;
+    const pap_column *found = pap_table_column(table, name);
+    assert(found);
+    const pap_column first = *found;
+    memmove(table->columns + 1, table->columns, (size_t)(found - table->columns) * sizeof first);
+    table->columns[0] = first;
+    index_names(table);
+}
+
+/* Room that the caller fills at once, and so need not be zeroed. */
+static void *unset(pap_arena *arena, size_t count, size_t size)
+{
+    return pap_arena_adopt(arena, pap_resize(NULL, count, size));
+}
+
+pap_column pap_column_gather(pap_arena *arena, const pap_column *from, const uint32_t *rows,
+                             size_t count)
+{
+    pap_column out = *from;
+    size_t missing = 0;
+    if (from->numbers) {
+        out.numbers = unset(arena, count, sizeof *out.numbers);
+        for (size_t i = 0; i < count; i++) {
+            out.numbers[i] = rows[i] == PAP_NO_ROW ? NAN : from->numbers[rows[i]];
+            missing += isnan(out.numbers[i]) != 0;
+        }
+    }
+    if (from->codes) {
+        out.codes = unset(arena, count, sizeof *out.codes);
+        missing = 0;
+        for (size_t i = 0; i < count; i++) {
+            out.codes[i] = rows[i] == PAP_NO_ROW ? PAP_NO_CODE : from->codes[rows[i]];
+            missing += out.codes[i] == PAP_NO_CODE;
+        }
+    }
+    out.missing = missing;
+    return out;
+}
+
+pap_table *pap_table_gather(pap_arena *arena, const pap_table *from, const uint32_t *rows,
+                            size_t count)
+{
+    pap_table *table = pap_table_like(arena, from);
+    table->rows = count;
+    table->lines = PAP_NEW(arena, uint32_t, count);
+    table->spellings = from->spellings ? PAP_NEW(arena, const char *, count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        assert(rows[i] == PAP_NO_ROW || rows[i] < from->rows);
+        table->lines[i] = rows[i] == PAP_NO_ROW ? 0 : from->lines[rows[i]];
+        if (from->spellings)
+            table->spellings[i] = rows[i] == PAP_NO_ROW ? "" : from->spellings[rows[i]];
+    }
+    for (size_t i = 0; i < from->column_count; i++) {
+        const pap_column column = pap_column_gather(arena, &from->columns[i], rows, count);
+        pap_table_put(arena, table, &column);
+    }
+    return table;
 }
 
 void pap_table_free(pap_table *table)
 {
-    if (!table)
-        return;
-    for (size_t i = 0; i < table->column_count; i++) {
-
-        free(table->columns[i].codes);
-        free(table->columns[i].levels);
-    }
-    free(table->by_name);
-    free(table->lines);
-    free(table->cells);
-    pap_arena_free(&table->arena);
+    if (table)
+        pap_arena_free(&table->arena);
     free(table);
 }
 
-/* A copy of a table may have gained or lost columns since they were indexed. */
 const pap_column *pap_table_column(const pap_table *table, const char *name)
 {
-    size_t low = 0, high = table->indexed <= table->column_count ? table->indexed : 0;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        const pap_column *column = &table->columns[table->by_name[middle]];
-        const int order = strcmp(column->name, name);
-        if (!order)
-            return column;
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (size_t i = 0; i < table->column_count; i++)
-        if (strcmp(table->columns[i].name, name) == 0)
-            return &table->columns[i];
-    return NULL;
+    assert(table->column_count <= table->capacity);
+    const uint32_t place = table->capacity ? *slot_of(table, name) : 0;
+    return place ? &table->columns[place - 1] : NULL;
 }
 
 const char *pap_table_cell(pap_arena *arena, const pap_table *table, const pap_column *column,
                            size_t row)
 {
-    return pap_arena_printf(arena, "%s, %s %u, column \"%s\"", table->source,
-                            table->row_word ? table->row_word : "line", table->lines[row],
-                            column->name);
+    assert(row < table->rows);
+    return pap_arena_printf(arena, "%s, %s %u, column \"%s\"", table->source, table->row_word,
+                            table->lines[row], column->name);
 }

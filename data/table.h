@@ -1,4 +1,7 @@
-/* A data file as columns. Only the columns asked for are converted. */
+/* A table: named columns of equal length, whose rows remember where they came from.
+ *
+ * A table is read from a file (data/read/read.h), or built here in an arena. A built table borrows
+ * the columns that it is given, and lasts as long as they and the arena do. */
 #ifndef PAP_TABLE_H
 #define PAP_TABLE_H
 
@@ -9,26 +12,7 @@
 #include "base/pool.h"
 
 #define PAP_NO_CODE UINT32_MAX
-
-/* An id of this name, in a file with no such column, numbers the rows from 1, as in Stata. It is
- * the table's last column. */
-#define PAP_ROW_NUMBER "_n"
-
-/* How a column is to be read. LABELS combines with NUMBERS or EITHER. */
-typedef enum {
-    PAP_WANT_NUMBERS = 1, /* a word is an error that names its cell */
-    PAP_WANT_LABELS = 2, /* trimmed text, with numbers in their shortest form; digits with a leading
-                            zero, or more than 15 of them, stay text */
-    PAP_WANT_EITHER = 4, /* numbers, or labels if no cell is one; a mix is an error, unless
-                            LABELS is set too, which then gives labels alone */
-    PAP_WANT_TEXT = 8    /* as labels, but each cell is only trimmed: "1.50" and "NA" stay */
-} pap_want;
-
-typedef struct {
-    const char *name;
-    unsigned want;
-    bool optional; /* otherwise its absence is an error that suggests the nearest name */
-} pap_column_request;
+#define PAP_NO_ROW UINT32_MAX
 
 /* A Stata or SPSS value label. */
 typedef struct {
@@ -45,50 +29,57 @@ typedef struct {
     size_t missing; /* the number of missing cells */
     const pap_value_label *value_labels;
     size_t value_label_count;
+    bool dates; /* `numbers` are days since 1970-01-01; a time of day is their fraction */
 } pap_column;
 
 typedef struct {
     const char *source; /* the file's name, for messages */
     size_t rows;
-    pap_column *columns; /* those present, in the order requested */
+    pap_column *columns; /* in the order in which they were put */
     size_t column_count;
-    uint32_t *by_name; /* the first `indexed` columns, in the order of their names */
-    size_t indexed;
-    pap_names others; /* the file's columns that were not asked for, to suggest in place of one that
-                         is absent */
-    uint32_t *lines;  /* each row's line in the file, or its row in the sheet, from 1 */
+    uint32_t *lines;        /* each row's line in the file, or its row in the sheet, from 1 */
+    const char *row_word;   /* "line" or "row", as a message calls one of those */
     const char **spellings; /* each row's id as the file has it, such as "1.50"; NULL if all are as
                                their labels */
-    const char *row_word;   /* "line" or "row", as a message calls one of those */
-    double *cells;          /* one block, which holds every column of numbers */
-    pap_digest sha256;      /* of the file's bytes, if asked for */
-    pap_arena arena;        /* owns the names */
+    pap_names others; /* the file's columns that were not asked for, to suggest in place of one that
+                         is absent */
+    pap_digest sha256; /* of the file's bytes, if asked for */
+
+    /* The rest is the builder's own. */
+    size_t capacity; /* of `columns` */
+    uint32_t *slots; /* a hash table of twice that size: a column's place plus one, by its name */
+    pap_arena arena; /* owns all of a table that was read */
 } pap_table;
 
-typedef struct {
-    const pap_column_request *columns; /* NULL: every column, as EITHER | LABELS */
-    size_t column_count;
-    bool lenient; /* without `columns`: numbers get no labels, and a column that cannot be read is
-                     left out */
-    bool closed;  /* a column of the file that is not requested is an error */
-    pap_names missing; /* codes such as "-99", beside empty, NA, NaN and "." */
-    const char *id;    /* if set, a LABELS column that must be full and distinct: the rows are
-                          sorted by it, so that row i has levels[i] */
-    bool hash;         /* fill `sha256` */
-    pap_pool *pool;
-} pap_table_request;
+/* A table with no columns. Its `lines` are all 0, for the caller to fill. */
+pap_table *pap_table_new(pap_arena *arena, const char *source, size_t rows);
 
-/* Reads CSV, TSV, Stata, SPSS or Excel. */
-PAP_MUST_USE pap_status pap_table_read(const char *path, const pap_table_request *request,
-                                       pap_table **out, pap_error *err);
+/* A table with the rows of `from`, and no columns. */
+pap_table *pap_table_like(pap_arena *arena, const pap_table *from);
 
-/* The same for a file's bytes; `source` names it in messages. */
-PAP_MUST_USE pap_status pap_table_parse(const char *bytes, size_t size, const char *source,
-                                        const pap_table_request *request, pap_table **out,
-                                        pap_error *err);
+/* The same with all of its columns, so that more can be put without changing `from`. */
+pap_table *pap_table_share(pap_arena *arena, const pap_table *from);
+
+/* Adds the column, or replaces the one of that name. `arena` is the one that holds the table.
+ * Adding may move `columns`. */
+void pap_table_put(pap_arena *arena, pap_table *table, const pap_column *column);
+
+/* Moves the column of that name, which the table has, before the others. */
+void pap_table_put_first(pap_table *table, const char *name);
+
+/* The given rows of a column, in that order. A row may repeat, and PAP_NO_ROW gives a missing cell.
+ * The levels are shared with `from`, so some may have no row. */
+pap_column pap_column_gather(pap_arena *arena, const pap_column *from, const uint32_t *rows,
+                             size_t count);
+
+/* The same for a whole table. */
+pap_table *pap_table_gather(pap_arena *arena, const pap_table *from, const uint32_t *rows,
+                            size_t count);
+
+/* Only for a table that was read. */
 void pap_table_free(pap_table *table);
 
-/* The column of that requested name, or NULL if the file lacks it. */
+/* The column of that name, or NULL. */
 const pap_column *pap_table_column(const pap_table *table, const char *name);
 
 /* `data.csv, line 12, column "age"`, for a message. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "data/read/read.h"
 #include "data/read/spelling.h"
-#include "data/table.h"
 #include "schema/printed.h"
 
 enum { MAX_CLAIMS = 100000, ZERO_P_DECIMALS = 2 };

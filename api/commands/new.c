@@ -1,6 +1,7 @@
 #include "api/command.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "data/read/read.h"
 #include "report/terminal/print.h"
 #include "study/starter/starter.h"
 

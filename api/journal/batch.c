@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "data/read/read.h"
 #include "report/terminal/print.h"
 #include "report/verdict/batch.h"
 

@@ -3,7 +3,7 @@
 #define PAP_SELECTION_ESTIMATES_H
 
 #include "api/selection/request.h"
-#include "data/table.h"
+#include "data/read/read.h"
 
 /* It lives in the call's arena. */
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include "data/read/settle.h"
 
-static pap_status refuse(const pap_sheet *sheet, const pap_column *column, const uint32_t *order,
-                         uint32_t code, const char *other, const char *why, pap_error *err)
+static pap_status refuse(const pap_sheet *sheet, const pap_column *column, uint32_t code,
+                         const char *other, const char *why, pap_error *err)
 {
     size_t row = 0;
     while (column->codes[row] != code)
@@ -15,14 +15,12 @@ static pap_status refuse(const pap_sheet *sheet, const pap_column *column, const
         err,
         "%s holds \"%.80s\" and another row \"%.80s\", which %s. Spell them alike if they "
         "are one group, and otherwise rename one",
-        pap_sheet_where(&arena, sheet, column->name, order ? order[row] : row),
-        column->levels[code], other, why);
+        pap_sheet_where(&arena, sheet, column->name, row), column->levels[code], other, why);
     pap_arena_free(&arena);
     return PAP_EINPUT;
 }
 
-pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *column,
-                                 const uint32_t *order, pap_error *err)
+pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *column, pap_error *err)
 {
     enum { MOST_TYPED = 250 }; /* more are codes, made by a program */
     json_t *seen = json_object();
@@ -34,8 +32,7 @@ pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *colum
         pap_buffer_truncate(&key, key.size - (key.size && key.data[key.size - 1] == '.'));
         const json_t *earlier = json_object_get(seen, pap_buffer_text(&key));
         if (earlier)
-            status = refuse(sheet, column, order, (uint32_t)json_integer_value(earlier),
-                            column->levels[i],
+            status = refuse(sheet, column, (uint32_t)json_integer_value(earlier), column->levels[i],
                             "differ only in letter case, spaces, width or a full stop", err);
         json_object_set_new_nocheck(seen, pap_buffer_text(&key), json_integer(i));
     }
@@ -62,7 +59,7 @@ pap_status pap_labels_check_zeros(const pap_sheet *sheet, const pap_sheet_column
     pap_status status = PAP_OK;
     for (uint32_t i = 1; status == PAP_OK && i < spellings.level_count; i++)
         if (is_padded(spellings.levels[i - 1], spellings.levels[i]))
-            status = refuse(sheet, &spellings, NULL, i, spellings.levels[i - 1],
+            status = refuse(sheet, &spellings, i, spellings.levels[i - 1],
                             "are one number but may be two labels", err);
     free(spellings.codes);
     free(spellings.levels);

@@ -75,7 +75,8 @@ size_t pap_header_matches(const pap_table_request *request, const pap_names *row
         const char *name = request->columns[i].name;
         const bool present = look_up(index, name, found) > 0;
         matches += present;
-        lacks |= !present && !request->columns[i].optional && !pap_names_row_number(request, name);
+        lacks |= !present && !request->columns[i].optional &&
+                 !pap_wants_row_numbers(&request->columns[i]);
     }
     json_decref(index);
     *complete = !lacks && (matches >= 2 || matches == request->column_count);
@@ -130,8 +131,7 @@ static pap_status bind_column(pap_sheet *sheet, const pap_names *header, const j
     const char *source = sheet->table->source;
     size_t found[2];
     const size_t count = look_up(index, wanted->name, found);
-    if (!count && !*absent && !wanted->optional &&
-        !pap_names_row_number(sheet->request, wanted->name))
+    if (!count && !*absent && !wanted->optional && !pap_wants_row_numbers(wanted))
         *absent = wanted->name;
     if (!count)
         return PAP_OK;

@@ -1,4 +1,4 @@
-/* The id's column: full, distinct, and the order of the rows. */
+/* The id's column: the rows' numbers in its place, its spellings, and rows that are no unit. */
 #include <strings.h>
 
 #include "data/read/settle.h"
@@ -7,12 +7,12 @@ void pap_ids_number_rows(pap_sheet *sheet)
 {
     const pap_table_request *request = sheet->request;
     for (size_t i = 0; i < sheet->column_count; i++)
-        if (pap_names_row_number(request, sheet->columns[i].name))
+        if (strcmp(sheet->columns[i].name, PAP_ROW_NUMBER) == 0)
             return;
     for (size_t i = 0; request->columns && i < request->column_count; i++) {
-        if (!pap_names_row_number(request, request->columns[i].name))
+        if (!pap_wants_row_numbers(&request->columns[i]))
             continue;
-        double *cells = PAP_NEW(&sheet->table->arena, double, sheet->table->rows);
+        double *cells = pap_resize(NULL, sheet->table->rows, sizeof *cells);
         for (size_t row = 0; row < sheet->table->rows; row++)
             cells[row] = (double)(row + 1);
         sheet->columns[sheet->column_count++] = (pap_sheet_column){
@@ -49,58 +49,45 @@ static bool ends_in_footer(const pap_sheet *sheet, size_t id)
     return (alone && sheet->column_count > 1) || names_a_total(text);
 }
 
-static void keep_spellings(const pap_sheet *sheet, size_t id, const double *spelled,
-                           const uint32_t *order)
+void pap_ids_keep_spellings(const pap_sheet *sheet, const pap_column *id, const double *spelled)
 {
     pap_table *table = sheet->table;
-    const double *cells = sheet->columns[id].cells;
     size_t size = 0;
-    for (size_t row = 0; row < table->rows; row++)
-        if (!isnan(cells[row]) && isnan(spelled[row]))
-            size += strlen(pap_cell_text(sheet, spelled[row])) + 1;
+    for (size_t row = 0; row < table->rows; row++) {
+        const char *text = pap_cell_text(sheet, spelled[row]);
+        if (text && id->codes[row] != PAP_NO_CODE && strcmp(text, id->levels[id->codes[row]]) != 0)
+            size += strlen(text) + 1;
+    }
     if (!size)
         return;
-    char *text = PAP_NEW(&table->arena, char, size);
+    char *copy = PAP_NEW(&table->arena, char, size);
     table->spellings = PAP_NEW(&table->arena, const char *, table->rows);
-    for (size_t i = 0; i < table->rows; i++) {
-        const bool respelled = !isnan(cells[order[i]]) && isnan(spelled[order[i]]);
-        table->spellings[i] = respelled ? text : table->columns[id].levels[i];
-        if (respelled)
-            text = stpcpy(text, pap_cell_text(sheet, spelled[order[i]])) + 1;
+    for (size_t row = 0; row < table->rows; row++) {
+        const char *text = pap_cell_text(sheet, spelled[row]);
+        const char *label = id->codes[row] == PAP_NO_CODE ? NULL : id->levels[id->codes[row]];
+        const bool respelled = text && label && strcmp(text, label) != 0;
+        table->spellings[row] = respelled ? copy : label ? label : "";
+        if (respelled) {
+            memcpy(copy, text, strlen(text) + 1);
+            copy += strlen(text) + 1;
+        }
     }
 }
 
-pap_status pap_ids_settle(pap_sheet *sheet, size_t id, const double *spelled, uint32_t **order,
-                          pap_error *err)
+pap_status pap_ids_check_rows(pap_sheet *sheet, size_t id, pap_error *err)
 {
-    const pap_table *table = sheet->table;
-    const double *cells = sheet->columns[id].cells;
-    pap_column *column = &table->columns[id];
-    for (size_t row = 0; row < table->rows; row++) {
-        const char *text = pap_cell_text(sheet, cells[row]);
+    const size_t rows = sheet->table->rows;
+    const pap_sheet_column *column = &sheet->columns[id];
+    for (size_t row = 0; column->shapes & PAP_SHAPE_TEXT && row < rows; row++) {
+        const char *text = pap_cell_text(sheet, column->cells[row]);
         if (text && strcasecmp(text, column->name) == 0)
             return pap_fail(err, PAP_EINPUT, "%s repeats the header. Remove the row",
-                            pap_table_cell(&sheet->arena, table, column, row));
-        if (is_empty(sheet, cells[row]))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s is empty or missing. Give every row its own id, or remove the row",
-                            pap_table_cell(&sheet->arena, table, column, row));
+                            pap_sheet_where(&sheet->arena, sheet, column->name, row));
     }
-    if (table->rows && ends_in_footer(sheet, id))
+    if (rows && ends_in_footer(sheet, id))
         return pap_fail(err, PAP_EINPUT,
                         "%s holds \"%.80s\", which looks like a total or a note. Remove the row",
-                        pap_table_cell(&sheet->arena, table, column, table->rows - 1),
-                        pap_cell_text(sheet, cells[table->rows - 1]));
-    bool repeats;
-    const uint32_t *rows = *order = pap_labels_order(sheet, cells, column, &repeats);
-    for (size_t i = 1; repeats && i < table->rows; i++)
-        if (strcmp(column->levels[i - 1], column->levels[i]) == 0)
-            return pap_fail(err, PAP_EINPUT,
-                            "%s repeats the id \"%.80s\" of %s %u. Give every row its own id, or "
-                            "remove the duplicate",
-                            pap_table_cell(&sheet->arena, table, column, rows[i]),
-                            column->levels[i], table->row_word, table->lines[rows[i - 1]]);
-    if (spelled)
-        keep_spellings(sheet, id, spelled, rows);
+                        pap_sheet_where(&sheet->arena, sheet, column->name, rows - 1),
+                        pap_cell_text(sheet, column->cells[rows - 1]));
     return PAP_OK;
 }

@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "data/read/settle.h"
-#include "data/read/sort.h"
+#include "data/sort.h"
 
 /* The cells seen so far, by their bits. */
 typedef struct {
@@ -114,19 +114,4 @@ void pap_labels_build(const pap_sheet *sheet, const double *cells, pap_column *o
     free(order);
     free(set.slots);
     free(set.cells);
-}
-
-uint32_t *pap_labels_order(const pap_sheet *sheet, const double *cells, pap_column *out,
-                           bool *repeats)
-{
-    const size_t rows = sheet->table->rows;
-    uint32_t *order = pap_serials_order(cells, rows, &out->levels);
-    *repeats = false;
-    out->level_count = rows;
-    if (!order)
-        order = sorted_labels(sheet, cells, rows, out, repeats);
-    out->codes = pap_resize(NULL, rows, sizeof *out->codes);
-    for (size_t row = 0; row < rows; row++)
-        out->codes[row] = (uint32_t)row;
-    return order;
 }

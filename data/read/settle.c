@@ -3,13 +3,12 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "data/read/sort.h"
 #include "data/read/values.h"
 
 typedef struct {
     pap_sheet *sheet;
-    size_t id;       /* the id's column, or SIZE_MAX */
-    uint32_t *order; /* the file's rows by id, or NULL */
+    size_t id;           /* the id's column, or SIZE_MAX */
+    pap_column *columns; /* one for each of the sheet's; blank if it is left out */
     unsigned file_shapes;
 } settling;
 
@@ -25,7 +24,7 @@ static pap_status forgive(const settling *job, size_t index, pap_status status)
 {
     if (status == PAP_OK || !job->sheet->request->lenient)
         return status;
-    pap_sheet_release(job->sheet, &job->sheet->columns[index]);
+    pap_sheet_release(&job->sheet->columns[index]);
     return PAP_OK;
 }
 
@@ -39,29 +38,10 @@ static pap_status survey_column(void *context, size_t index, pap_error *err)
     return forgive(job, index, pap_values_survey(job->sheet, raw, codes_for(job, index), err));
 }
 
-static pap_status order_rows(settling *job, const double *spelled, pap_error *err)
-{
-    pap_sheet *sheet = job->sheet;
-    pap_sheet_column *raw = &sheet->columns[job->id];
-    bool words;
-    const pap_status status =
-        pap_values_decide(sheet, raw, codes_for(job, job->id), job->file_shapes, &words, err);
-    return status == PAP_OK ? pap_ids_settle(sheet, job->id, spelled, &job->order, err) : status;
-}
-
 static double *copy_of(const pap_sheet *sheet, const double *cells)
 {
     const size_t rows = sheet->table->rows;
     return memcpy(pap_resize(NULL, rows, sizeof *cells), cells, rows * sizeof *cells);
-}
-
-static void sort_cells(const settling *job, double *cells)
-{
-    const size_t rows = job->sheet->table->rows;
-    double *copy = copy_of(job->sheet, cells);
-    for (size_t row = 0; row < rows; row++)
-        cells[row] = copy[job->order[row]];
-    free(copy);
 }
 
 /* It also refuses a number whose square would overflow, which is most often a code for missing. */
@@ -90,75 +70,55 @@ static pap_status settle_column(void *context, size_t index, pap_error *err)
     const settling *job = context;
     const pap_sheet *sheet = job->sheet;
     pap_sheet_column *raw = &sheet->columns[index];
-    pap_column *column = &sheet->table->columns[index];
+    pap_column *column = &job->columns[index];
     bool words;
-    if (!raw->cells || (index == job->id && pap_sheet_is_labels(raw)))
+    if (!raw->cells)
         return PAP_OK;
     if (pap_values_decide(sheet, raw, codes_for(job, index), job->file_shapes, &words, err))
         return forgive(job, index, PAP_EINPUT);
     if (count_missing(sheet, raw, column, err) != PAP_OK)
         return forgive(job, index, PAP_EINPUT);
-    if (job->order)
-        sort_cells(job, raw->cells);
-    if (!column->codes && (words || raw->want & PAP_WANT_LABELS))
+    if (words || raw->want & PAP_WANT_LABELS || index == job->id)
         pap_labels_build(sheet, raw->cells, column);
     if (!words && !pap_sheet_is_labels(raw)) {
         pap_values_read_codes(sheet, raw);
         column->numbers = raw->cells;
-    } else {
-        pap_sheet_release(sheet, raw);
+        raw->cells = NULL;
     }
+    pap_sheet_release(raw);
     const bool groups =
         words && sheet->request->columns && index != job->id && !(raw->want & PAP_WANT_TEXT);
-    return groups ? pap_labels_check_case(sheet, column, job->order, err) : PAP_OK;
+    return groups ? pap_labels_check_case(sheet, column, err) : PAP_OK;
 }
 
-static void sort_lines(const settling *job)
+static settling start(pap_sheet *sheet)
 {
-    pap_table *table = job->sheet->table;
-    uint32_t *lines = pap_resize(NULL, table->rows, sizeof *lines);
-    for (size_t row = 0; row < table->rows; row++)
-        lines[row] = table->lines[job->order[row]];
-    free(table->lines);
-    table->lines = lines;
-}
-
-/* Gives the table a blank column for each of the sheet's, and returns the id's place. */
-static size_t start_columns(pap_sheet *sheet)
-{
-    pap_table *table = sheet->table;
-    size_t id = SIZE_MAX;
-    table->columns = PAP_NEW(&table->arena, pap_column, sheet->column_count);
-    table->column_count = sheet->column_count;
+    settling job = {.sheet = sheet,
+                    .id = SIZE_MAX,
+                    .columns = PAP_NEW(&sheet->arena, pap_column, sheet->column_count)};
     for (size_t i = 0; i < sheet->column_count; i++) {
         const pap_sheet_column *raw = &sheet->columns[i];
-        table->columns[i] = (pap_column){.name = raw->name,
-                                         .value_labels = raw->value_labels,
-                                         .value_label_count = raw->value_label_count};
+        job.columns[i] = (pap_column){.name = raw->name,
+                                      .value_labels = raw->value_labels,
+                                      .value_label_count = raw->value_label_count};
         if (sheet->request->id && strcmp(raw->name, sheet->request->id) == 0)
-            id = i;
+            job.id = i;
     }
-    return id;
+    return job;
 }
 
-static void drop_unread(pap_table *table)
+/* The table takes the columns' memory even after a failure, so that freeing it frees them. */
+static void give_columns(const settling *job)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < table->column_count; i++)
-        if (table->columns[i].numbers || table->columns[i].codes)
-            table->columns[kept++] = table->columns[i];
-    table->column_count = kept;
-}
-
-static void index_names(pap_sheet *sheet)
-{
-    pap_table *table = sheet->table;
-    const char **names = PAP_NEW(&sheet->arena, const char *, table->column_count);
-    for (size_t i = 0; i < table->column_count; i++)
-        names[i] = table->columns[i].name;
-    bool repeats;
-    table->by_name = pap_sort_strings(names, table->column_count, NULL, &repeats);
-    table->indexed = table->column_count;
+    pap_table *table = job->sheet->table;
+    for (size_t i = 0; i < job->sheet->column_count; i++) {
+        const pap_column *column = &job->columns[i];
+        pap_arena_adopt(&table->arena, column->numbers);
+        pap_arena_adopt(&table->arena, column->codes);
+        pap_arena_adopt(&table->arena, (void *)column->levels);
+        if (column->numbers || column->codes)
+            pap_table_put(&table->arena, table, column);
+    }
 }
 
 pap_status pap_sheet_settle(pap_sheet *sheet, pap_error *err)
@@ -167,7 +127,7 @@ pap_status pap_sheet_settle(pap_sheet *sheet, pap_error *err)
     pap_status status = sheet->table->rows ? PAP_OK : pap_sheet_reserve(sheet, 0, 1, err);
     pap_ids_number_rows(sheet);
     const size_t count = sheet->column_count;
-    settling job = {.sheet = sheet, .id = start_columns(sheet)};
+    settling job = start(sheet);
     double *spelled = job.id < count && sheet->columns[job.id].shapes & PAP_SHAPE_TEXT
                           ? copy_of(sheet, sheet->columns[job.id].cells)
                           : NULL;
@@ -177,14 +137,12 @@ pap_status pap_sheet_settle(pap_sheet *sheet, pap_error *err)
         if (!pap_sheet_is_labels(&sheet->columns[i]))
             job.file_shapes |= sheet->columns[i].shapes;
     if (status == PAP_OK && job.id < count)
-        status = order_rows(&job, spelled, err);
-    free(spelled);
+        status = pap_ids_check_rows(sheet, job.id, err);
     if (status == PAP_OK)
         status = pap_pool_try(pool, count, settle_column, &job, err);
-    if (status == PAP_OK && job.order)
-        sort_lines(&job);
-    drop_unread(sheet->table);
-    index_names(sheet);
-    free(job.order);
+    if (status == PAP_OK && spelled)
+        pap_ids_keep_spellings(sheet, &job.columns[job.id], spelled);
+    free(spelled);
+    give_columns(&job);
     return status;
 }

@@ -8,26 +8,10 @@ static bool fits(const pap_sheet *sheet, size_t rows)
     return rows <= PAP_TABLE_MAX_ROWS && rows * sheet->column_count <= PAP_TABLE_MAX_CELLS;
 }
 
-void pap_sheet_release(const pap_sheet *sheet, pap_sheet_column *column)
+void pap_sheet_release(pap_sheet_column *column)
 {
-    pap_memory_discard(column->cells, sheet->table->rows * sizeof *column->cells);
+    free(column->cells);
     column->cells = NULL;
-}
-
-/* One block lets the kernel use huge pages, where faults would cost as much as parsing. */
-static void move_cells(pap_sheet *sheet, size_t rows)
-{
-    double *block = pap_resize(NULL, rows * sheet->column_count, sizeof *block);
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        pap_sheet_column *column = &sheet->columns[i];
-        if (sheet->table->rows) {
-            memcpy(block + i * rows, column->cells, sheet->table->rows * sizeof *block);
-            pap_sheet_release(sheet, column);
-        }
-        column->cells = block + i * rows;
-    }
-    free(sheet->table->cells);
-    sheet->table->cells = block;
 }
 
 pap_status pap_sheet_reserve(pap_sheet *sheet, size_t rows, size_t heaps, pap_error *err)
@@ -40,7 +24,8 @@ pap_status pap_sheet_reserve(pap_sheet *sheet, size_t rows, size_t heaps, pap_er
                         table->source, rows, sheet->column_count, PAP_TABLE_MAX_ROWS,
                         PAP_TABLE_MAX_CELLS);
     table->lines = pap_resize(table->lines, rows, sizeof *table->lines);
-    move_cells(sheet, rows);
+    for (size_t i = 0; i < sheet->column_count; i++)
+        sheet->columns[i].cells = pap_resize(sheet->columns[i].cells, rows, sizeof(double));
     sheet->room = rows;
     if (!sheet->heaps) {
         sheet->heaps = pap_alloc(heaps, sizeof *sheet->heaps);
@@ -61,7 +46,8 @@ pap_status pap_sheet_open_row(pap_sheet *sheet, size_t line, pap_error *err)
 
 void pap_sheet_free(pap_sheet *sheet)
 {
-
+    for (size_t i = 0; i < sheet->column_count; i++)
+        pap_sheet_release(&sheet->columns[i]);
     for (size_t i = 0; i < sheet->heap_count; i++)
         pap_buffer_free(&sheet->heaps[i].text);
     free(sheet->heaps);
@@ -118,5 +104,7 @@ double pap_sheet_numeral(pap_sheet *sheet, double value, int decimals, const cha
 const char *pap_sheet_where(pap_arena *arena, const pap_sheet *sheet, const char *column,
                             size_t row)
 {
-    return pap_table_cell(arena, sheet->table, &(pap_column){.name = column}, row);
+    const pap_table *table = sheet->table;
+    return pap_arena_printf(arena, "%s, %s %u, column \"%s\"", table->source, table->row_word,
+                            table->lines[row], column);
 }

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
+#include "data/read/read.h"
 #include "data/read/spelling.h"
-#include "data/table.h"
 
 enum {
     PAP_TABLE_MAX_ROWS = 50000000,
@@ -61,7 +61,7 @@ PAP_MUST_USE pap_status pap_sheet_reserve(pap_sheet *sheet, size_t rows, size_t 
 PAP_MUST_USE pap_status pap_sheet_open_row(pap_sheet *sheet, size_t line, pap_error *err);
 
 /* Gives back the memory of cells that are no longer needed. */
-void pap_sheet_release(const pap_sheet *sheet, pap_sheet_column *column);
+void pap_sheet_release(pap_sheet_column *column);
 void pap_sheet_free(pap_sheet *sheet);
 
 /* A cell holding the text, trimmed; NaN if nothing is left. Text that is too long or holds a NUL
@@ -81,9 +81,9 @@ static inline bool pap_sheet_is_labels(const pap_sheet_column *column)
     return !(column->want & (PAP_WANT_NUMBERS | PAP_WANT_EITHER));
 }
 
-static inline bool pap_names_row_number(const pap_table_request *request, const char *name)
+static inline bool pap_wants_row_numbers(const pap_column_request *wanted)
 {
-    return request->id && strcmp(name, request->id) == 0 && strcmp(name, PAP_ROW_NUMBER) == 0;
+    return !wanted->optional && strcmp(wanted->name, PAP_ROW_NUMBER) == 0;
 }
 
 #define PAP_CELL_TEXT 0x7FFC000000000000U

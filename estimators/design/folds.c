@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "data/units.h"
 #include "estimators/design/order.h"
 
 bool pap_folds_keep_blocks(const pap_plan *plan, const pap_layout *layout)
@@ -57,7 +58,7 @@ static pap_status read_file(const pap_plan *plan, pap_pool *pool, pap_table **ou
                                                  {"fold", PAP_WANT_NUMBERS, false}};
     const pap_table_request request = {columns, PAP_COUNT(columns), .id = "id", .pool = pool};
     const pap_plan_file *file = pap_plan_file_named(plan, plan->folds.file);
-    const pap_status status = pap_table_parse(pap_buffer_text(&file->bytes), file->bytes.size,
+    const pap_status status = pap_units_parse(pap_buffer_text(&file->bytes), file->bytes.size,
                                               file->name, &request, out, err);
     if (status != PAP_OK)
         return status;

@@ -223,15 +223,9 @@ pap_status pap_frame_vary(const pap_frame *base, const pap_column *columns, size
 {
     pap_frame *frame = pap_alloc(1, sizeof *frame);
     *frame = (pap_frame){.plan = base->plan, .dataset = base->dataset, .layout = base->layout};
-    pap_table *table = PAP_NEW(&frame->arena, pap_table, 1);
-    *table = *base->table;
-    table->arena = (pap_arena){0};
-    table->columns = PAP_NEW(&frame->arena, pap_column, table->column_count + count);
-    memcpy(table->columns, base->table->columns, table->column_count * sizeof *table->columns);
-    for (size_t i = 0; i < count; i++) {
-        const pap_column *old = pap_table_column(table, columns[i].name);
-        table->columns[old ? (size_t)(old - table->columns) : table->column_count++] = columns[i];
-    }
+    pap_table *table = pap_table_share(&frame->arena, base->table);
+    for (size_t i = 0; i < count; i++)
+        pap_table_put(&frame->arena, table, &columns[i]);
     frame->table = table;
     return finish(frame, base, out, err);
 }

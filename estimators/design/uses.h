@@ -3,7 +3,7 @@
 #ifndef PAP_USES_H
 #define PAP_USES_H
 
-#include "data/table.h"
+#include "data/read/read.h"
 #include "schema/plan.h"
 
 typedef enum {

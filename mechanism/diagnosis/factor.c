@@ -1,6 +1,7 @@
 #include "mechanism/diagnosis/factor.h"
 
 #include "data/csv_writer.h"
+#include "data/read/read.h"
 #include "estimators/design/assignment.h"
 
 static void list_blocks(pap_arena *arena, pap_outcome_factor *factor)
@@ -111,20 +112,4 @@ uint32_t *pap_factor_draw(pap_arena *arena, const pap_outcome_factor *factor, pa
     for (size_t row = 0; row < units->rows; row++)
         donors[row] = of_unit[units->cluster[row]];
     return donors;
-}
-
-pap_column pap_column_take(pap_arena *arena, const pap_column *source, const uint32_t *donors,
-                           size_t rows)
-{
-    pap_column column = *source;
-    column.codes = source->codes ? PAP_NEW(arena, uint32_t, rows) : NULL;
-    column.numbers = source->numbers ? PAP_NEW(arena, double, rows) : NULL;
-    column.missing = 0;
-    for (size_t row = 0; column.codes && row < rows; row++)
-        column.codes[row] = source->codes[donors[row]];
-    for (size_t row = 0; column.numbers && row < rows; row++)
-        column.numbers[row] = source->numbers[donors[row]];
-    for (size_t row = 0; source->missing && (column.codes || column.numbers) && row < rows; row++)
-        column.missing += is_missing(&column, row);
-    return column;
 }

@@ -30,8 +30,4 @@ pap_outcome_factor pap_factor_shuffled(pap_arena *arena, const pap_layout *layou
 /* Each row's donor. */
 uint32_t *pap_factor_draw(pap_arena *arena, const pap_outcome_factor *factor, pap_random *random);
 
-/* The column whose row i is row donors[i] of `source`. */
-pap_column pap_column_take(pap_arena *arena, const pap_column *source, const uint32_t *donors,
-                           size_t rows);
-
 #endif

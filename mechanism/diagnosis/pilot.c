@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/units.h"
 #include "estimators/design/uses.h"
 #include "mechanism/plan/columns.h"
 
@@ -200,18 +201,13 @@ static pap_status build_frame(reading *job, pap_error *err)
     pap_random_start(&random, &(pap_digest){{0}}, 0);
     const pap_column *drawn = pap_pilot_draw(&pilot->arena, pilot, &random);
     const pap_outcome_factor *last = &pilot->lotteries[pilot->lottery_count - 1].factor;
-    pap_table *table = PAP_NEW(&pilot->arena, pap_table, 1);
-    *table = *pilot->table;
-    table->arena = (pap_arena){0};
-    table->columns = PAP_NEW(&pilot->arena, pap_column, table->column_count + pilot->column_count);
-    memcpy(table->columns, pilot->table->columns, table->column_count * sizeof *table->columns);
+    pap_table *table = pap_table_share(&pilot->arena, pilot->table);
     for (size_t i = 0; i < pilot->column_count; i++) {
-        const pap_column *old = pap_table_column(table, drawn[i].name);
         bool kept = false;
         for (size_t j = 0; last->stand_in && j < last->source_count; j++)
             kept = kept || strcmp(last->sources[j]->name, drawn[i].name) == 0;
         if (!kept)
-            table->columns[old ? (size_t)(old - table->columns) : table->column_count++] = drawn[i];
+            pap_table_put(&pilot->arena, table, &drawn[i]);
     }
     return pap_frame_build(job->plan, table, job->dataset, &pilot->frame, err);
 }
@@ -226,7 +222,7 @@ pap_status pap_pilot_read(const pap_plan *plan, const char *dataset, const char 
     prepare_request(&job, pool);
     if (!job.treatments.count)
         return pap_fail(err, PAP_EINPUT, "%s has no hypothesis that pap can run", plan->source);
-    pap_status status = pap_table_read(path, &job.request, &out->table, err);
+    pap_status status = pap_units_read(path, &job.request, &out->table, err);
     if (status == PAP_OK && !out->table->rows)
         status = pap_fail(err, PAP_EINPUT, "%s has no rows below its header", path);
     if (status == PAP_OK)
@@ -257,7 +253,7 @@ const pap_column *pap_pilot_draw(pap_arena *arena, const pap_pilot *pilot, pap_r
         const uint32_t *donors = pap_factor_draw(arena, &lottery->factor, random);
         for (size_t j = 0; j < lottery->factor.source_count; j++) {
             *next++ =
-                pap_column_take(arena, lottery->factor.sources[j], donors, pilot->table->rows);
+                pap_column_gather(arena, lottery->factor.sources[j], donors, pilot->table->rows);
             pap_takeup_draw(arena, &lottery->takeups[j], donors, random, next);
             next += lottery->takeups[j].names.count;
         }

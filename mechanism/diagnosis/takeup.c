@@ -120,8 +120,8 @@ void pap_takeup_draw(pap_arena *arena, const pap_takeup *takeup, const uint32_t 
     for (size_t i = 0; i < takeup->names.count; i++) {
         const char *name = takeup->names.items[i];
         out[i] = isnan(takeup->share)
-                     ? pap_column_take(arena, pap_table_column(takeup->table, name), donors,
-                                       takeup->table->rows)
+                     ? pap_column_gather(arena, pap_table_column(takeup->table, name), donors,
+                                         takeup->table->rows)
                      : draw_takers(arena, takeup, donors, random);
         out[i].name = name;
     }

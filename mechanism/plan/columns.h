@@ -2,7 +2,7 @@
 #ifndef PAP_COLUMNS_H
 #define PAP_COLUMNS_H
 
-#include "data/table.h"
+#include "data/read/read.h"
 #include "schema/plan.h"
 
 /* What to ask of a file of `dataset`, which is NULL if the plan names none. The rows come sorted

@@ -1,5 +1,6 @@
 #include "mechanism/plan/dataset.h"
 
+#include "data/units.h"
 #include "mechanism/plan/columns.h"
 
 pap_status pap_dataset_read(const pap_plan *plan, const char *name, const char *path,
@@ -12,7 +13,7 @@ pap_status pap_dataset_read(const pap_plan *plan, const char *name, const char *
                           pap_names_advice(&arena, &plan->datasets, name));
     if (status == PAP_OK) {
         const pap_table_request request = pap_plan_request(&arena, plan, name, pool);
-        status = pap_table_read(path, &request, &out->table, err);
+        status = pap_units_read(path, &request, &out->table, err);
     }
     if (status == PAP_OK)
         status = pap_frame_build(plan, out->table, name, &out->frame, err);

@@ -142,7 +142,7 @@ static pap_status pack_forecast(pap_arena *arena, const pap_table *file, const p
         if (rows[i] == PAP_NO_CODE)
             return pap_fail(err, PAP_EINPUT, "%s lacks unit \"%s\". Predict every unit of the fold",
                             file->source, ids[i]);
-    pap_table *table = pap_table_labels(arena, held, &held->columns->name, 1, file->column_count);
+    pap_table *table = pap_table_labels(arena, held, &held->columns->name, 1);
     for (const pap_column *column = file->columns + 1; column < file->columns + file->column_count;
          column++) {
         double *numbers = PAP_NEW(arena, double, held->rows);
@@ -153,7 +153,7 @@ static pap_status pack_forecast(pap_arena *arena, const pap_table *file, const p
                                 pap_table_cell(arena, file, column, rows[i]),
                                 isnan(numbers[i]) ? "empty" : "too large");
         }
-        table->columns[table->column_count++] = (pap_column){column->name, .numbers = numbers};
+        pap_table_put(arena, table, &(pap_column){column->name, .numbers = numbers});
     }
     pap_pack_write(table, out);
     return PAP_OK;

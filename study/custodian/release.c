@@ -121,8 +121,9 @@ static pap_status write_release_file(pap_workspace *workspace, const pap_study_d
         pap_column ids =
             add_table(&workspace->arena, study_data->inputs, statement->fold, release_file);
         pap_buffer pack = {0};
-        pap_pack_write(&(pap_table){.rows = ids.level_count, .columns = &ids, .column_count = 1},
-                       &pack);
+        pap_table *held_ids = pap_table_new(&workspace->arena, "the ids", ids.level_count);
+        pap_table_put(&workspace->arena, held_ids, &ids);
+        pap_pack_write(held_ids, &pack);
         if (ids.level_count)
             pap_release_file_add(release_file, PAP_PART_HELD, &pack);
         pap_buffer_free(&pack);

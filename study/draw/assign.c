@@ -68,12 +68,12 @@ static pap_status read_candidate(const pap_workspace *workspace, const pap_versi
         return status;
     const pap_table *file = one->file;
     const char *const names[] = {file->columns->name, plan->design.block, plan->design.cluster};
-    pap_table *table = pap_table_labels(arena, file, names, PAP_COUNT(names), file->column_count);
+    pap_table *table = pap_table_labels(arena, file, names, PAP_COUNT(names));
     /* An empty column is one that is yet to be measured. */
     for (const pap_column *column = file->columns; column < file->columns + file->column_count;
          column++)
         if (!pap_table_column(table, column->name) && column->missing < file->rows)
-            table->columns[table->column_count++] = *column;
+            pap_table_put(arena, table, column);
     one->roster.table = table;
     one->spellings = file->spellings;
     pap_pack_write(table, &one->pack);

@@ -132,14 +132,9 @@ pap_table *pap_table_extend(pap_arena *arena, const pap_table *table, const char
     uint32_t *origins = PAP_NEW(arena, uint32_t, count), *places = PAP_NEW(arena, uint32_t, count);
     merge(key->levels, table->rows, rows->ids, rows->count, ids, origins);
 
-    pap_table *out = PAP_NEW(arena, pap_table, 1);
-    *out = (pap_table){.source = table->source,
-                       .rows = count,
-                       .columns = PAP_NEW(arena, pap_column, table->column_count),
-                       .column_count = table->column_count,
-                       .lines = PAP_NEW(arena, uint32_t, count),
-                       .row_word = table->row_word,
-                       .spellings = table->spellings ? PAP_NEW(arena, const char *, count) : NULL};
+    pap_table *out = pap_table_new(arena, table->source, count);
+    out->row_word = table->row_word;
+    out->spellings = table->spellings ? PAP_NEW(arena, const char *, count) : NULL;
     for (size_t row = 0; row < count; row++) {
         places[row] = (uint32_t)row;
         out->lines[row] = origins[row] < table->rows ? table->lines[origins[row]] : 0;
@@ -150,18 +145,18 @@ pap_table *pap_table_extend(pap_arena *arena, const pap_table *table, const char
     const extension job = {arena, rows, origins, table->rows, count};
     for (size_t i = 0; i < table->column_count; i++) {
         const pap_column *old = &table->columns[i];
-        pap_column *column = &out->columns[i];
-        *column = *old;
+        pap_column column = *old;
         if (old->numbers)
-            extend_numbers(&job, old, column);
+            extend_numbers(&job, old, &column);
         if (old == key)
-            *column = (pap_column){.name = old->name,
-                                   .numbers = column->numbers,
-                                   .codes = places,
-                                   .levels = ids,
-                                   .level_count = count};
+            column = (pap_column){.name = old->name,
+                                  .numbers = column.numbers,
+                                  .codes = places,
+                                  .levels = ids,
+                                  .level_count = count};
         else if (old->codes)
-            extend_labels(&job, old, column);
+            extend_labels(&job, old, &column);
+        pap_table_put(arena, out, &column);
     }
     *sources = origins;
     return out;

@@ -92,13 +92,9 @@ void pap_manifest_write(const json_t *manifest, const pap_plan *plan, pap_buffer
 const pap_table *pap_manifest_label(pap_arena *arena, const json_t *manifest, const pap_plan *plan,
                                     const pap_table *table)
 {
-    pap_table *out = PAP_NEW(arena, pap_table, 1);
-    *out = *table;
-    out->arena = (pap_arena){0};
-    out->columns = PAP_NEW(arena, pap_column, table->column_count);
+    pap_table *out = pap_table_share(arena, table);
     for (size_t i = 0; i < table->column_count; i++) {
         pap_column *column = &out->columns[i];
-        *column = table->columns[i];
         if (!selects_by(plan, column->name))
             continue;
         json_t *own = labels_in(manifest, column->name), *text;

@@ -124,15 +124,14 @@ static bool take_table(reader *in, json_t *header, pap_table *table)
         return false;
     in->rows = table->rows = (size_t)rows;
     table->lines = PAP_NEW(in->arena, uint32_t, table->rows);
-    table->columns = PAP_NEW(in->arena, pap_column, json_array_size(columns));
-    json_t *names = json_object();
     bool whole = true;
     for (size_t i = 0; whole && i < json_array_size(columns); i++) {
-        whole = take_column(in, json_array_get(columns, i), i == 0, &table->columns[i]);
-        json_object_set_new(names, table->columns[i].name, json_null());
-        whole = whole && json_object_size(names) == ++table->column_count;
+        pap_column column = {0};
+        whole = take_column(in, json_array_get(columns, i), i == 0, &column) &&
+                !pap_table_column(table, column.name);
+        if (whole)
+            pap_table_put(in->arena, table, &column);
     }
-    json_decref(names);
     return whole && in->at == in->end;
 }
 
@@ -141,9 +140,7 @@ pap_status pap_pack_read(pap_arena *arena, const char *bytes, size_t size, const
 {
     const char *stop = memchr(bytes, '\n', size < MOST_HEADER_BYTES ? size : MOST_HEADER_BYTES);
     json_t *header = NULL;
-    pap_table *table = PAP_NEW(arena, pap_table, 1);
-    table->source = source;
-    table->row_word = "row";
+    pap_table *table = pap_table_new(arena, source, 0);
     const bool whole =
         stop && pap_json_parse(bytes, (size_t)(stop - bytes), source, &header, err) == PAP_OK &&
         take_table(&(reader){.arena = arena, .at = stop + 1, .end = bytes + size}, header, table);
@@ -155,18 +152,15 @@ pap_status pap_pack_read(pap_arena *arena, const char *bytes, size_t size, const
 }
 
 pap_table *pap_table_labels(pap_arena *arena, const pap_table *table, const char *const *names,
-                            size_t count, size_t more)
+                            size_t count)
 {
-    pap_table *part = PAP_NEW(arena, pap_table, 1);
-    *part = (pap_table){.source = table->source,
-                        .rows = table->rows,
-                        .lines = table->lines,
-                        .row_word = table->row_word,
-                        .columns = PAP_NEW(arena, pap_column, count + more)};
+    pap_table *part = pap_table_like(arena, table);
+    part->spellings = NULL;
     for (size_t i = 0; i < count; i++)
-        if (names[i] && !pap_table_column(part, names[i])) {
-            part->columns[part->column_count] = *pap_table_column(table, names[i]);
-            part->columns[part->column_count++].numbers = NULL;
+        if (names[i]) {
+            pap_column labels = *pap_table_column(table, names[i]);
+            labels.numbers = NULL;
+            pap_table_put(arena, part, &labels);
         }
     return part;
 }

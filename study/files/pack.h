@@ -17,10 +17,10 @@ void pap_pack_write(const pap_table *table, pap_buffer *out);
 PAP_MUST_USE pap_status pap_pack_read(pap_arena *arena, const char *bytes, size_t size,
                                       const char *source, pap_table **out, pap_error *err);
 
-/* A table in `arena` that borrows the labels of these columns, with room for `more` columns. A
+/* A table in `arena` that borrows the labels of these columns. A
  * name may be NULL or repeated, and then adds nothing. */
 pap_table *pap_table_labels(pap_arena *arena, const pap_table *table, const char *const *names,
-                            size_t count, size_t more);
+                            size_t count);
 
 /* For each of the sorted labels, its place among the sorted `others`, or PAP_NO_CODE. */
 uint32_t *pap_labels_match(pap_arena *arena, const char *const *labels, size_t count,

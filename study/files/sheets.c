@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "data/units.h"
 #include "estimators/design/uses.h"
 
 pap_status pap_sheet_read(const char *path, pap_table_request request, const char *other,
@@ -15,7 +16,7 @@ pap_status pap_sheet_read(const char *path, pap_table_request request, const cha
         const pap_table_request glance = {either, PAP_COUNT(either), .pool = request.pool};
         pap_table *seen = NULL;
         /* Rows that are merely numbered could be taken for the wrong units. */
-        if (pap_table_read(path, &glance, &seen, err) == PAP_OK && !pap_table_column(seen, key) &&
+        if (pap_units_read(path, &glance, &seen, err) == PAP_OK && !pap_table_column(seen, key) &&
             (pap_table_column(seen, other) || strcmp(key, PAP_ROW_NUMBER) == 0))
             key = other;
         pap_table_free(seen);
@@ -30,15 +31,11 @@ pap_status pap_sheet_read(const char *path, pap_table_request request, const cha
     request.columns = columns;
     request.column_count = count;
     request.id = key;
-    const pap_status status = pap_table_read(path, &request, out, err);
+    const pap_status status = pap_units_read(path, &request, out, err);
     pap_arena_free(&arena);
     if (status != PAP_OK)
         return status;
-    pap_column *all = (*out)->columns;
-    const size_t at = (size_t)(pap_table_column(*out, key) - all);
-    const pap_column first = all[at];
-    memmove(all + 1, all, at * sizeof *all);
-    all[0] = first;
+    pap_table_put_first(*out, key);
     return (*out)->rows ? PAP_OK
                         : pap_fail(err, PAP_EINPUT, "%s has no rows below its header", path);
 }

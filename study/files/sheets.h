@@ -3,7 +3,7 @@
 #define PAP_SHEETS_H
 
 #include "data/csv_writer.h"
-#include "data/table.h"
+#include "data/read/read.h"
 #include "schema/plan.h"
 
 /* Reads a file that is keyed by request.columns[0] or, if it lacks that column and `other` is not

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "data/units.h"
 #include "mechanism/plan/columns.h"
 #include "study/files/manifest.h"
 #include "study/files/pack.h"
@@ -13,7 +14,7 @@ pap_status pap_study_data_load(const pap_plan *plan, pap_study_data *study_data,
     pap_table_request request =
         pap_plan_request(&arena, plan, study_data->dataset, study_data->services.pool);
     request.hash = true;
-    const pap_status status = pap_table_read(study_data->path, &request, &study_data->table, err);
+    const pap_status status = pap_units_read(study_data->path, &request, &study_data->table, err);
     if (status == PAP_OK)
         study_data->manifest = pap_manifest_of(study_data->table, study_data->services.pool);
     pap_arena_free(&arena);
@@ -46,8 +47,8 @@ static void draft_files(const pap_workspace *workspace, const pap_study_data *st
     if (pap_data_lists_units(data)) {
         const char *const names[] = {plan->id, plan->design.block, plan->design.cluster};
         pap_buffer_truncate(&bytes, 0);
-        pap_pack_write(
-            pap_table_labels(&draft->arena, study_data->table, names, PAP_COUNT(names), 0), &bytes);
+        pap_pack_write(pap_table_labels(&draft->arena, study_data->table, names, PAP_COUNT(names)),
+                       &bytes);
         pap_draft_add(draft, PAP_HOLDS_UNITS, workspace->key, bytes.data, bytes.size);
     }
     pap_buffer_free(&bytes);

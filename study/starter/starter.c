@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "data/read/read.h"
 
 static json_t *strings_json(const pap_names *names)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data/table.h"
+#include "data/units.h"
 
 static void check_column(const pap_column *column, size_t rows)
 {
@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < PAP_COUNT(requests); i++) {
         pap_table *table;
         pap_error err;
-        if (pap_table_parse((const char *)data, size, "f", &requests[i], &table, &err) != PAP_OK)
+        if (pap_units_parse((const char *)data, size, "f", &requests[i], &table, &err) != PAP_OK)
             continue;
         for (size_t j = 0; j < table->column_count; j++)
             check_column(&table->columns[j], table->rows);

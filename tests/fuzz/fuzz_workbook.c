@@ -1,5 +1,5 @@
 /* The input is a worksheet's rows, so that mutations get past the archive's checksums. */
-#include "data/table.h"
+#include "data/read/read.h"
 #include "schema/claims.h"
 #include "tests/support/workbook.h"
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "data/units.h"
 #include "study/files/cells.h"
 #include "study/files/pack.h"
 #include "tests/support/support.h"
@@ -15,7 +16,7 @@ static pap_table *table_of(const char *csv)
     const pap_table_request request = {columns, PAP_COUNT(columns), .id = "id"};
     pap_error err;
     pap_table *table = NULL;
-    assert_ok(pap_table_parse(csv, strlen(csv), "t.csv", &request, &table, &err), &err);
+    assert_ok(pap_units_parse(csv, strlen(csv), "t.csv", &request, &table, &err), &err);
     return table;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/random.h"
+#include "data/units.h"
 #include "mechanism/plan/columns.h"
 #include "mechanism/plan/resolver.h"
 
@@ -89,7 +90,7 @@ pap_status experiment_try(experiment *e)
     pap_buffer csv = experiment_table(e);
     const pap_table_request request = pap_plan_request(&arena, e->plan, NULL, NULL);
     pap_status status =
-        pap_table_parse(csv.data, csv.size, "data.csv", &request, &e->data.table, &e->err);
+        pap_units_parse(csv.data, csv.size, "data.csv", &request, &e->data.table, &e->err);
     if (status == PAP_OK)
         status = pap_frame_build(e->plan, e->data.table, NULL, &e->data.frame, &e->err);
     const pap_analysis analysis = {

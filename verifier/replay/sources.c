@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "data/units.h"
 #include "mechanism/plan/columns.h"
 #include "study/files/manifest.h"
 
@@ -45,7 +46,7 @@ static pap_reading *read_for(search *s, const pap_plan *plan, const char *datase
     *reading = (pap_reading){.file = s->file, .request = digest, .next = verification->readings};
     verification->readings = reading;
     pap_error fault;
-    const pap_status status = pap_table_read(source->path, &request, &reading->table, &fault);
+    const pap_status status = pap_units_read(source->path, &request, &reading->table, &fault);
     if (status == PAP_OK) {
         s->readable = true;
         reading->table->source = source->name;

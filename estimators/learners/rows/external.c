@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "data/csv_writer.h"
+#include "data/units.h"
 #include "estimators/learners/learner.h"
 
 static const pap_option options[] = {
@@ -112,7 +113,7 @@ static pap_status read_predictions(const pap_training *training, const pap_buffe
     const pap_table_request request = {columns, PAP_COUNT(columns), .id = "id"};
     pap_table *table = NULL;
     pap_status status =
-        pap_table_parse(pap_buffer_text(out), out->size, "the script's OUT", &request, &table, err);
+        pap_units_parse(pap_buffer_text(out), out->size, "the script's OUT", &request, &table, err);
     status = status == PAP_OK ? match_predictions(table, training->covariates->layout, query, err)
                               : PAP_UNPROVEN;
     pap_table_free(table);

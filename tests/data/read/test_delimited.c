@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "data/csv_writer.h"
-#include "data/table.h"
+#include "data/units.h"
 
 static const pap_column_request columns[] = {{"id", PAP_WANT_LABELS, false},
                                              {"d", PAP_WANT_EITHER | PAP_WANT_LABELS, false},
@@ -21,7 +21,7 @@ static pap_table *table_of(const char *text, const pap_table_request *asked)
 {
     pap_table *table;
     pap_error err;
-    assert_ok(pap_table_parse(text, strlen(text), "t.csv", asked, &table, &err), &err);
+    assert_ok(pap_units_parse(text, strlen(text), "t.csv", asked, &table, &err), &err);
     return table;
 }
 
@@ -80,7 +80,7 @@ static void numbered_ids_sort_as_bytes_however_sparse(void **state)
 
         pap_error err;
         pap_buffer_printf(&text, "%u,1,0\n", round % 2);
-        assert_int_equal(pap_table_parse(text.data, text.size, "t.csv", &request, &table, &err),
+        assert_int_equal(pap_units_parse(text.data, text.size, "t.csv", &request, &table, &err),
                          PAP_EINPUT);
         assert_contains(err.message, "of line 2. Give every row its own id");
         pap_buffer_free(&text);
@@ -157,7 +157,7 @@ static void faults_are_named(void **state)
         pap_table *table;
         pap_error err;
         const char *text = cases[i][0];
-        assert_int_equal(pap_table_parse(text, strlen(text), "t.csv", &request, &table, &err),
+        assert_int_equal(pap_units_parse(text, strlen(text), "t.csv", &request, &table, &err),
                          PAP_EINPUT);
         assert_contains(err.message, cases[i][1]);
     }
@@ -221,7 +221,7 @@ static void labels_that_differ_in_zeros_are_not_merged(void **state)
     const char *text = "village\n1.1\n1.2\n1.10\n";
     pap_table *table;
     pap_error err;
-    assert_int_equal(pap_table_parse(text, strlen(text), "t.csv",
+    assert_int_equal(pap_units_parse(text, strlen(text), "t.csv",
                                      &(pap_table_request){.columns = &village, .column_count = 1},
                                      &table, &err),
                      PAP_EINPUT);
@@ -305,7 +305,7 @@ static void tiles_and_single_fields_agree(void **state)
         pap_table *tables[2] = {0};
         pap_error errors[2] = {{{0}}};
         for (int i = 0; i < 2; i++) {
-            read += pap_table_parse(text[i].data, text[i].size, "t.csv", &both, &tables[i],
+            read += pap_units_parse(text[i].data, text[i].size, "t.csv", &both, &tables[i],
                                     &errors[i]) == PAP_OK;
             pap_buffer_free(&text[i]);
         }

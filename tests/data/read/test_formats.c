@@ -5,7 +5,7 @@
 #include <readstat.h>
 #include <string.h>
 
-#include "data/table.h"
+#include "data/units.h"
 #include "schema/claims.h"
 #include "tests/support/workbook.h"
 
@@ -18,14 +18,14 @@ static const char clean[] = "id,arm,pay,place\n1,1,0.346,Ås\n2,2,,Oslo\n3,1,-1.
 
 static pap_status parse(const pap_buffer *file, pap_table **table, pap_error *err)
 {
-    return pap_table_parse(file->data, file->size, "f", &request, table, err);
+    return pap_units_parse(file->data, file->size, "f", &request, table, err);
 }
 
 static bool has_content(const pap_table *table, const char *csv)
 {
     pap_table *want;
     pap_error err;
-    assert_ok(pap_table_parse(csv, strlen(csv), "f", &request, &want, &err), &err);
+    assert_ok(pap_units_parse(csv, strlen(csv), "f", &request, &want, &err), &err);
     bool same = table->rows == want->rows;
     for (size_t i = 0; same && i < PAP_COUNT(columns); i++) {
         const pap_digest a = pap_column_digest(&table->columns[i], table->rows);

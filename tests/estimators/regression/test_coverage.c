@@ -2,6 +2,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "base/random.h"
+#include "data/units.h"
 #include "mechanism/analysis/analysis.h"
 #include "mechanism/plan/columns.h"
 #include "mechanism/plan/resolver.h"
@@ -103,7 +104,7 @@ static void tally(const pap_plan *plan, const pap_buffer *csv, double *covered)
     pap_frame *frame;
     pap_result *result;
     pap_error err;
-    assert_ok(pap_table_parse(csv->data, csv->size, "draw.csv", &request, &table, &err), &err);
+    assert_ok(pap_units_parse(csv->data, csv->size, "draw.csv", &request, &table, &err), &err);
     assert_ok(pap_frame_build(plan, table, NULL, &frame, &err), &err);
     assert_ok(pap_analyse(&(pap_analysis){.frame = frame}, &result, &err), &err);
     for (size_t h = 0; h < plan->hypothesis_count; h++)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "data/read/sort.h"
+#include "data/sort.h"
 
 static void strings_sort_as_strcmp_orders_them(void **state)
 {

@@ -1,4 +1,4 @@
-#include "data/read/sort.h"
+#include "data/sort.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,126 @@
+#include "data/read/read.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "data/read/formats.h"
+#include "data/read/settle.h"
+
+#define MAX_FILE_BYTES ((size_t)16 << 30)
+
+/* A fault maps the pages around it too, so the range is widened backwards. */
+void pap_input_release(const pap_input *input, const char *start, const char *end)
+{
+    enum { AROUND_BYTES = 1 << 21 };
+    const size_t first = (size_t)(start - input->bytes) / AROUND_BYTES * AROUND_BYTES;
+    if (input->mapped)
+        madvise((void *)(input->bytes + first), (size_t)(end - input->bytes) - first,
+                MADV_DONTNEED);
+}
+
+bool pap_input_starts(const pap_input *input, const char *signature)
+{
+    const size_t size = strlen(signature);
+    return input->size >= size && memcmp(input->bytes, signature, size) == 0;
+}
+
+/* Before version 117, a Stata file opens with its version, its byte order and a 1. */
+static bool is_stata(const pap_input *input)
+{
+    const char *head = input->bytes;
+    return pap_input_starts(input, "<stata_dta>") ||
+           (input->size > 3 && head[0] >= 104 && head[0] <= 115 && (head[1] == 1 || head[1] == 2) &&
+            head[2] == 1);
+}
+
+/* Formats that people may bring, and that pap does not read. */
+static const char *const others[][2] = {
+    {"\xd0\xcf\x11\xe0", "an old Excel file (.xls), or one with a password"},
+    {"\x1f\x8b", "compressed with gzip, as are R's .rds and .RData"},
+    {"\xfd\x37zXZ", "compressed with xz"},
+    {"PAR1\x15", "a Parquet file"},
+    {"ARROW1", "an Arrow or Feather file"},
+    {"SQLite format 3", "an SQLite database"},
+    {"%PDF-", "a PDF"},
+    {"{\\rtf", "rich text"},
+    {"<!DOCTYPE", "a web page"},
+    {"<html", "a web page"},
+    {"<?xml", "XML"},
+    {"version https://git-lfs", "a pointer to a file in Git LFS"}};
+
+/* The bytes decide the format, whatever the file's name. */
+static pap_status read_format(pap_sheet *sheet, const pap_input *input, pap_error *err)
+{
+    if (is_stata(input) || pap_input_starts(input, "$FL2") || pap_input_starts(input, "$FL3"))
+        return pap_statfile_read(sheet, input, err);
+    if (pap_input_starts(input, "PK\3\4"))
+        return pap_excel_read(sheet, input, err);
+    for (size_t i = 0; i < PAP_COUNT(others); i++)
+        if (pap_input_starts(input, others[i][0]))
+            return pap_fail(err, PAP_EINPUT,
+                            "%s is %s. Give the table itself as CSV, .xlsx, .dta or .sav",
+                            sheet->table->source, others[i][1]);
+    return pap_delimited_read(sheet, input, err);
+}
+
+static pap_status parse(const pap_input *input, const char *source,
+                        const pap_table_request *request, pap_table **out, pap_error *err)
+{
+    pap_table *table = pap_alloc(1, sizeof *table);
+    table->source = pap_arena_printf(&table->arena, "%s", source);
+    table->row_word = "line";
+    pap_sheet sheet = {.table = table, .request = request};
+    if (request->hash)
+        table->sha256 = pap_sha256(input->bytes, input->size);
+    pap_status status = read_format(&sheet, input, err);
+    if (status == PAP_OK)
+        status = pap_sheet_settle(&sheet, err);
+    pap_sheet_free(&sheet);
+    pap_arena_adopt(&table->arena, table->lines);
+    if (status == PAP_OK)
+        *out = table;
+    else
+        pap_table_free(table);
+    return status;
+}
+
+pap_status pap_table_parse(const char *bytes, size_t size, const char *source,
+                           const pap_table_request *request, pap_table **out, pap_error *err)
+{
+    return parse(&(pap_input){size ? bytes : "", size, false}, source, request, out, err);
+}
+
+static pap_status read_mapped(const char *path, size_t size, const pap_table_request *request,
+                              pap_table **out, pap_error *err)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return pap_file_fail("open", path, err);
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    const pap_status status = bytes == MAP_FAILED
+                                  ? pap_file_fail("read", path, err)
+                                  : parse(&(pap_input){bytes, size, true}, path, request, out, err);
+    if (bytes != MAP_FAILED)
+        munmap(bytes, size);
+    close(file);
+    return status;
+}
+
+pap_status pap_table_read(const char *path, const pap_table_request *request, pap_table **out,
+                          pap_error *err)
+{
+    struct stat info;
+    if (stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
+        (size_t)info.st_size <= MAX_FILE_BYTES)
+        return read_mapped(path, (size_t)info.st_size, request, out, err);
+    pap_buffer bytes = {0};
+    pap_status status = pap_file_read(path, MAX_FILE_BYTES, &bytes, err);
+    if (status == PAP_OK)
+        status = pap_table_parse(bytes.data, bytes.size, path, request, out, err);
+    pap_buffer_free(&bytes);
+    return status;
+}

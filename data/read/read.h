@@ -1,0 +1,52 @@
+/* Reads a data file as a table, with its rows in the file's order. Only the columns asked for are
+ * converted. */
+#ifndef PAP_READ_H
+#define PAP_READ_H
+
+#include "base/pool.h"
+#include "data/table.h"
+
+/* In a file with no such column, a required column of this name numbers the rows from 1, as in
+ * Stata. It is the table's last column. */
+#define PAP_ROW_NUMBER "_n"
+
+/* How a column is to be read. LABELS combines with NUMBERS or EITHER. */
+typedef enum {
+    PAP_WANT_NUMBERS = 1, /* a word is an error that names its cell */
+    PAP_WANT_LABELS = 2, /* trimmed text, with numbers in their shortest form; digits with a leading
+                            zero, or more than 15 of them, stay text */
+    PAP_WANT_EITHER = 4, /* numbers, or labels if no cell is one; a mix is an error, unless
+                            LABELS is set too, which then gives labels alone */
+    PAP_WANT_TEXT = 8    /* as labels, but each cell is only trimmed: "1.50" and "NA" stay */
+} pap_want;
+
+typedef struct {
+    const char *name;
+    unsigned want;
+    bool optional; /* otherwise its absence is an error that suggests the nearest name */
+} pap_column_request;
+
+typedef struct {
+    const pap_column_request *columns; /* NULL: every column, as EITHER | LABELS */
+    size_t column_count;
+    bool lenient; /* without `columns`: numbers get no labels, and a column that cannot be read is
+                     left out */
+    bool closed;  /* a column of the file that is not requested is an error */
+    pap_names missing; /* codes such as "-99", beside empty, NA, NaN and "." */
+    const char *id;    /* the column that names units, if any. `missing` does not apply to it, and
+                          its spellings are kept. See also data/units.h */
+    bool dates;        /* a column of dates is read as days since 1970, and not as text */
+    bool hash;         /* fill `sha256` */
+    pap_pool *pool;
+} pap_table_request;
+
+/* Reads CSV, TSV, Stata, SPSS or Excel. */
+PAP_MUST_USE pap_status pap_table_read(const char *path, const pap_table_request *request,
+                                       pap_table **out, pap_error *err);
+
+/* The same for a file's bytes; `source` names it in messages. */
+PAP_MUST_USE pap_status pap_table_parse(const char *bytes, size_t size, const char *source,
+                                        const pap_table_request *request, pap_table **out,
+                                        pap_error *err);
+
+#endif

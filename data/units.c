@@ -1,0 +1,103 @@
+#include "data/units.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+pap_status pap_units_order(pap_arena *arena, const pap_table *table, const pap_column *id,
+                           const uint32_t **out, pap_error *err)
+{
+    assert(id->codes);
+    uint32_t *order = PAP_NEW(arena, uint32_t, id->level_count); /* at first, a row plus one */
+    size_t repeat = PAP_NO_ROW;                                  /* of the lowest id */
+    for (size_t row = 0; row < table->rows; row++) {
+        const uint32_t code = id->codes[row];
+        if (code == PAP_NO_CODE)
+            return pap_fail(err, PAP_EINPUT,
+                            "%s is empty or missing. Give every row its own id, or remove the row",
+                            pap_table_cell(arena, table, id, row));
+        if (!order[code])
+            order[code] = (uint32_t)row + 1;
+        else if (repeat == PAP_NO_ROW || code < id->codes[repeat])
+            repeat = row;
+    }
+    if (repeat != PAP_NO_ROW)
+        return pap_fail(err, PAP_EINPUT,
+                        "%s repeats the id \"%.80s\" of %s %u. Give every row its own id, or "
+                        "remove the duplicate",
+                        pap_table_cell(arena, table, id, repeat), id->levels[id->codes[repeat]],
+                        table->row_word, table->lines[order[id->codes[repeat]] - 1]);
+    size_t count = 0;
+    for (size_t code = 0; code < id->level_count; code++)
+        if (order[code])
+            order[count++] = order[code] - 1;
+    assert(count == table->rows);
+    *out = order;
+    return PAP_OK;
+}
+
+/* Reorders a table that was just read where it lies, so that memory does not double. */
+typedef struct {
+    pap_table *table;
+    const uint32_t *order;
+    size_t tasks;
+} reordering;
+
+static inline void reorder(const reordering *job, void *cells, size_t size, char *spare)
+{
+    if (!cells)
+        return;
+    memcpy(spare, cells, job->table->rows * size);
+    for (size_t row = 0; row < job->table->rows; row++)
+        memcpy((char *)cells + row * size, spare + job->order[row] * size, size);
+}
+
+static void reorder_columns(void *context, size_t task)
+{
+    const reordering *job = context;
+    pap_table *table = job->table;
+    char *spare = pap_resize(NULL, table->rows, sizeof(double));
+    for (size_t i = task; i < table->column_count; i += job->tasks) {
+        reorder(job, table->columns[i].numbers, sizeof(double), spare);
+        reorder(job, table->columns[i].codes, sizeof(uint32_t), spare);
+    }
+    if (task + 1 == job->tasks) {
+        reorder(job, table->lines, sizeof *table->lines, spare);
+        reorder(job, (void *)table->spellings, sizeof *table->spellings, spare);
+    }
+    free(spare);
+}
+
+/* Takes the table, and gives it to `out` unless its ids are refused. */
+static pap_status put_in_order(pap_table *table, const pap_table_request *request, pap_table **out,
+                               pap_error *err)
+{
+    const pap_column *id = request->id ? pap_table_column(table, request->id) : NULL;
+    pap_arena scratch = {0};
+    reordering job = {.table = table, .tasks = pap_pool_threads(request->pool)};
+    const pap_status status = id ? pap_units_order(&scratch, table, id, &job.order, err) : PAP_OK;
+    if (job.order)
+        pap_pool_run(request->pool, job.tasks, reorder_columns, &job);
+    pap_arena_free(&scratch);
+    if (status == PAP_OK)
+        *out = table;
+    else
+        pap_table_free(table);
+    return status;
+}
+
+pap_status pap_units_read(const char *path, const pap_table_request *request, pap_table **out,
+                          pap_error *err)
+{
+    pap_table *table = NULL;
+    const pap_status status = pap_table_read(path, request, &table, err);
+    return status == PAP_OK ? put_in_order(table, request, out, err) : status;
+}
+
+pap_status pap_units_parse(const char *bytes, size_t size, const char *source,
+                           const pap_table_request *request, pap_table **out, pap_error *err)
+{
+    pap_table *table = NULL;
+    const pap_status status = pap_table_parse(bytes, size, source, request, &table, err);
+    return status == PAP_OK ? put_in_order(table, request, out, err) : status;
+}
