@@ -16,6 +16,8 @@ typedef struct {
     void (*add_scaled)(double *y, double a, const double *x, size_t n);
     /* y += a x^2 */
     void (*add_squares)(double *y, double a, const double *x, size_t n);
+    /* out = x y */
+    void (*multiply)(double *out, const double *x, const double *y, size_t n);
     /* y = a (y - shift) */
     void (*shift_scale)(double *y, double shift, double a, size_t n);
     /* Replaces the columns X by X L^-T, for rows `first` to `end`. L is lower triangular, with

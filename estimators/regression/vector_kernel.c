@@ -62,6 +62,12 @@ static void add_squares(double *restrict y, double a, const double *restrict x, 
         y[i] += a * x[i] * x[i];
 }
 
+static void multiply(double *out, const double *x, const double *y, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = x[i] * y[i];
+}
+
 static void shift_scale(double *y, double shift, double a, size_t n)
 {
     for (size_t i = 0; i < n; i++)
@@ -185,7 +191,8 @@ static void subtract(double *const *y, size_t y_count, const double *const *x, s
 
 const pap_vector_ops *PAP_KERNEL(pap_vector_table)(void)
 {
-    static const pap_vector_ops table = {sum,         dot,   dot_squares, add_scaled, add_squares,
-                                         shift_scale, solve, cross,       subtract};
+    static const pap_vector_ops table = {sum,         dot,      dot_squares, add_scaled,
+                                         add_squares, multiply, shift_scale, solve,
+                                         cross,       subtract};
     return &table;
 }

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/buffer.h"
+#include "estimators/numeric/search.h"
 #include "mechanism/selection/bounded.h"
-#include "mechanism/selection/search.h"
 
 /* With less variance than this to save, adapting would move the estimate by no digit that counts.
  */

@@ -3,8 +3,8 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
+#include "estimators/numeric/search.h"
 #include "mechanism/selection/bounded.h"
-#include "mechanism/selection/search.h"
 
 double pap_threshold_estimate(pap_threshold rule, double t)
 {

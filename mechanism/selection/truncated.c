@@ -3,7 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sf_erf.h>
 
-#include "mechanism/selection/search.h"
+#include "estimators/numeric/search.h"
 
 /* Odds are held within e to this power, so that a root search never meets an infinity. */
 static const double most_log_odds = 700;

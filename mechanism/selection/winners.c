@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "estimators/numeric/multinormal.h"
-#include "mechanism/selection/search.h"
+#include "estimators/numeric/search.h"
 
 /* A slope or a gap below this, in standard errors, is rounding. */
 static const double nothing = 1e-11;

@@ -1,4 +1,4 @@
-#include "mechanism/selection/search.h"
+#include "estimators/numeric/search.h"
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_roots.h>
