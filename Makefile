@@ -35,7 +35,7 @@ FOLDERS := base data schema estimators mechanism registry study verifier report 
 SOURCES := $(call find,$(FOLDERS),*.c)
 CODE := $(call find,$(FOLDERS) tests,*.[ch])
 
-# A file named *_kernel.c is compiled once for each instruction set: estimators/numeric/isa.h.
+# A file named *_kernel.c is compiled once for each instruction set: base/isa.h.
 ISAS := base $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_base := -DPAP_ISA=base -DPAP_VECTOR_BYTES=16
 ISA_avx2 := -DPAP_ISA=avx2 -DPAP_VECTOR_BYTES=32 -mavx2 -mpopcnt

@@ -3,8 +3,8 @@
 #ifndef PAP_KEYS_H
 #define PAP_KEYS_H
 
+#include "base/isa.h"
 #include "estimators/design/order.h"
-#include "estimators/numeric/isa.h"
 
 /* Sets keys[i] as pap_draw_keys does, for i from `from` up to `to`. */
 PAP_KERNEL_DECLARE(void, pap_keys_fill,

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 
 /* Correlations shrink by this much, which parts variables that are copies of each other. */
 #define PAP_SHRINK (1 - 1e-7)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 
 /* How many doubles past its last one the matrix `b` must be readable. */
 enum { PAP_PRODUCT_SLACK = 8 };

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 
 typedef struct {
     double (*sum)(const double *x, size_t n);

@@ -3,7 +3,7 @@
 #ifndef PAP_NEWTON_H
 #define PAP_NEWTON_H
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 #include "mechanism/selection/game.h"
 
 enum { PAP_NEWTON_BLOCK = 16 };

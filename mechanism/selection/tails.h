@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 
 enum { PAP_TAIL_TERMS = 28, PAP_TAIL_BATCH = 64 };
 

@@ -2,8 +2,8 @@
 #ifndef PAP_GROW_H
 #define PAP_GROW_H
 
+#include "base/isa.h"
 #include "estimators/learners/trees/task.h"
-#include "estimators/numeric/isa.h"
 
 enum {
     PAP_CANDIDATES = 16, /* thresholds tried for a column in a node */

@@ -6,8 +6,8 @@
 #ifndef PAP_HISTOGRAM_H
 #define PAP_HISTOGRAM_H
 
+#include "base/isa.h"
 #include "estimators/learners/trees/bins.h"
-#include "estimators/numeric/isa.h"
 
 enum { PAP_BLOCK = 8 };
 

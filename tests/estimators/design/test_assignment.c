@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/isa.h"
 #include "base/random.h"
 #include "estimators/design/assignment.h"
 #include "estimators/design/order.h"
-#include "estimators/numeric/isa.h"
 
 static pap_arm three_arms[] = {{"a", 0.15}, {"b", 0.25}, {"c", 0.6}};
 

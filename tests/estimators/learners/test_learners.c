@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 
 typedef struct {
     size_t rows, block_size, more_columns;

@@ -1,7 +1,7 @@
+#include "base/isa.h"
 #include "base/random.h"
 #include "estimators/learners/trees/boost.h"
 #include "estimators/learners/trees/forest.h"
-#include "estimators/numeric/isa.h"
 #include "tests/support/support.h"
 
 enum { COLUMNS = 11, LEVELS = 60 };

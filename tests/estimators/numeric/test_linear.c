@@ -3,10 +3,10 @@
 
 #include <math.h>
 
+#include "base/isa.h"
 #include "base/random.h"
 #include "estimators/numeric/convex_mix.h"
 #include "estimators/numeric/gram.h"
-#include "estimators/numeric/isa.h"
 #include "estimators/numeric/lasso.h"
 #include "estimators/numeric/least_squares.h"
 

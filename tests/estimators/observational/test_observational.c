@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 #include "mechanism/analysis/analysis.h"
 #include "mechanism/plan/dataset.h"
 #include "mechanism/plan/resolver.h"

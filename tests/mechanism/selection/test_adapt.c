@@ -1,7 +1,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 #include "mechanism/selection/bounded.h"
 #include "mechanism/selection/comparison.h"
 #include "tests/support/support.h"

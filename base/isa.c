@@ -1,4 +1,4 @@
-#include "estimators/numeric/isa.h"
+#include "base/isa.h"
 
 static pap_isa limit = PAP_ISA_AVX512;
 
