@@ -1,11 +1,11 @@
 #include "api/session.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "api/password.h"
+#include "base/file.h"
+#include "base/platform/disk.h"
+#include "base/platform/system.h"
 #include "registry/http/remote.h"
 #include "registry/store/store.h"
 
@@ -17,30 +17,19 @@ void pap_session_close(pap_session *session)
     *session = (pap_session){.call = session->call};
 }
 
-static const char *variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static const char *setting(const pap_session *session, const char *flag, const char *name)
 {
     const char *given = pap_call_text(session->call, flag);
-    return given ? given : variable(name);
+    return given ? given : pap_setting(name);
 }
 
 pap_status pap_session_home(pap_session *session, pap_error *err)
 {
     if (session->home)
         return PAP_OK;
-    pap_arena *arena = &session->call->arena;
-    const char *path = variable("PAP_HOME"), *data = variable("XDG_DATA_HOME"),
-               *user = variable("HOME");
-    if (!path && !data && !user)
-        return pap_fail(err, PAP_EINPUT, "set PAP_HOME to the folder for your key and files");
+    const char *path = pap_default_home(&session->call->arena);
     if (!path)
-        path = data ? pap_arena_printf(arena, "%s/pap", data)
-                    : pap_arena_printf(arena, "%s/.local/share/pap", user);
+        return pap_fail(err, PAP_EINPUT, "set PAP_HOME to the folder for your key and files");
     session->home = pap_home_new(path);
     return PAP_OK;
 }
@@ -57,7 +46,7 @@ pap_status pap_session_key(pap_session *session, pap_error *err)
     if (status != PAP_OK || session->key)
         return status;
     const char *path = pap_session_key_path(session);
-    if (path == session->home->key && access(path, F_OK) != 0)
+    if (path == session->home->key && !pap_file_exists(path))
         return pap_fail(
             err, PAP_EINPUT,
             "you have no key at %s. Make one with `pap keygen`, or name yours with --key", path);
@@ -77,9 +66,8 @@ const char *pap_session_location(const pap_session *session)
 
 static pap_status open_local(const char *path, pap_registry **out, pap_error *err)
 {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISDIR(info.st_mode) ? pap_mirror_open(path, out, err)
-                                                           : pap_store_open(path, out, err);
+    return pap_disk_look(path).kind == PAP_PATH_FOLDER ? pap_mirror_open(path, out, err)
+                                                       : pap_store_open(path, out, err);
 }
 
 static pap_status open_file(const pap_session *session, const char *path, pap_registry **out,
@@ -91,7 +79,7 @@ static pap_status open_file(const pap_session *session, const char *path, pap_re
         status = pap_home_make(session->home, NULL, err);
     if (status == PAP_OK && (own ? session->creates : session->creates_named))
         status = pap_store_create(path, session->origin, err);
-    if (status == PAP_OK && access(path, F_OK) != 0)
+    if (status == PAP_OK && !pap_file_exists(path))
         return pap_fail(
             err, PAP_EINPUT, "there is no registry at %s. %s", path,
             own ? "`pap commit` or `pap init` makes one, and --registry names another"
@@ -119,7 +107,7 @@ pap_status pap_session_trust_own(pap_session *session, pap_trust *trust, pap_err
         return PAP_OK;
     }
     if (pap_session_home(session, &(pap_error){0}) != PAP_OK ||
-        access(pap_session_location(session), F_OK) != 0)
+        !pap_file_exists(pap_session_location(session)))
         return PAP_OK;
     pap_registry *registry;
     const pap_status status = open_local(pap_session_location(session), &registry, err);

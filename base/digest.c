@@ -1,6 +1,7 @@
 #include "base/digest.h"
 
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -13,7 +14,11 @@ pap_digest pap_sha256_joined(const pap_bytes *parts, size_t count)
     for (size_t i = 0; i < count; i++)
         if (parts[i].size)
             sha256_update(&state, parts[i].size, parts[i].data);
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(&state, digest.bytes);
+#else
     sha256_digest(&state, sizeof digest.bytes, digest.bytes);
+#endif
     return digest;
 }
 

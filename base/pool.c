@@ -144,7 +144,8 @@ static void try_one(void *context, size_t index)
     pthread_mutex_lock(&all->lock);
     if (index < all->failed_at) {
         all->failed_at = index;
-        all->status = pap_fail(all->err, status, "%s", err.message);
+        all->status = status;
+        *all->err = err;
     }
     pthread_mutex_unlock(&all->lock);
 }

@@ -1,7 +1,6 @@
 #include "registry/home.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 
@@ -53,7 +52,7 @@ pap_status pap_home_load(const pap_home *home, const pap_digest *hash, pap_files
 {
     pap_buffer path = path_of(home, hash), bytes = {0};
     pap_status status = PAP_OK;
-    if (access(path.data, F_OK) == 0) {
+    if (pap_file_exists(path.data)) {
         status = pap_file_read(path.data, PAP_MAX_FILE_BYTES, &bytes, err);
         if (status == PAP_OK)
             pap_files_take_as(files, hash, &bytes);

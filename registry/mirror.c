@@ -1,11 +1,10 @@
 #include "registry/mirror.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/platform/disk.h"
 
 typedef struct {
     pap_registry *registry;
@@ -90,7 +89,7 @@ static pap_status read_old(copying *job, pap_error *err)
 {
     pap_buffer path = {0}, note = {0};
     pap_buffer_printf(&path, "%s/" PAP_PATH_CHECKPOINT, job->folder);
-    const bool exists = access(path.data, F_OK) == 0;
+    const bool exists = pap_file_exists(path.data);
     pap_status status = exists ? pap_file_read(path.data, PAP_MAX_NOTE_BYTES, &note, err) : PAP_OK;
     if (exists && status == PAP_OK) {
         if (pap_checkpoint_open(pap_buffer_text(&note), &job->registry->key, &job->old))
@@ -106,23 +105,15 @@ static pap_status read_old(copying *job, pap_error *err)
     return status;
 }
 
-static pap_status sync_all(const char *folder, pap_error *err)
-{
-    const int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
-    const pap_status status =
-        descriptor >= 0 && syncfs(descriptor) == 0 ? PAP_OK : pap_file_fail("write", folder, err);
-    if (descriptor >= 0)
-        close(descriptor);
-    return status;
-}
-
 pap_status pap_mirror_write(pap_client *client, const char *folder, pap_mirrored *out,
                             pap_error *err)
 {
     copying job = {.registry = pap_client_registry(client), .folder = folder};
     pap_buffer note = {0}, key = {0};
     pap_buffer_printf(&key, "%s\n", pap_verifier_key_text(&job.registry->key).text);
-    pap_status status = pap_client_checkpoint(client, &note, &job.tree, err);
+    pap_status status = pap_output_check_name(folder, err);
+    if (status == PAP_OK)
+        status = pap_client_checkpoint(client, &note, &job.tree, err);
     if (status == PAP_OK)
         status = read_old(&job, err);
     if (status == PAP_OK)
@@ -131,8 +122,8 @@ pap_status pap_mirror_write(pap_client *client, const char *folder, pap_mirrored
         status = copy_level(&job, 0, true, err);
     for (unsigned level = 0; level < PAP_TILE_LEVELS && status == PAP_OK; level++)
         status = copy_level(&job, level, false, err);
-    if (status == PAP_OK)
-        status = sync_all(folder, err);
+    if (status == PAP_OK && !pap_file_is_lent(folder) && !pap_disk_sync_all(folder))
+        status = pap_file_fail("write", folder, err);
     if (status == PAP_OK)
         status = put(&job, PAP_PATH_CHECKPOINT, &note, PAP_FILE_PLAIN, err);
     *out = (pap_mirrored){job.old.size, job.tree.size};

@@ -2,20 +2,20 @@
  * signed checkpoint, which is the proof if the log forks. */
 #include "registry/watch.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/platform/disk.h"
 
 #define FOLDER "registries"
+
+enum { LOCK_SECONDS = 600 };
 
 static pap_status recall(const pap_watch *watch, pap_checkpoint *out, bool *known, pap_error *err)
 {
     const char *path = watch->path.data;
     const pap_registry *registry = watch->registry;
-    *known = access(path, F_OK) == 0;
+    *known = pap_file_exists(path);
     if (!*known)
         return PAP_OK;
     json_t *object = NULL;
@@ -99,12 +99,12 @@ static pap_status keep(const pap_watch *watch, const char *note, const pap_check
     pap_status status = pap_home_make(watch->home, FOLDER, err);
     if (status != PAP_OK)
         return status;
-    const int lock = open(watch->home->path, O_RDONLY | O_CLOEXEC);
-    if (lock < 0)
-        return pap_file_fail("open", watch->home->path, err);
-    flock(lock, LOCK_EX); /* where a file system has no locks, an older checkpoint may be kept */
+    /* Without the lock, as in a home that a host lends, an older checkpoint may be kept. */
+    pap_lock *lock = pap_file_is_lent(watch->home->path) ? NULL : pap_lock_open(watch->home->path);
+    if (lock)
+        pap_lock_take(lock, LOCK_SECONDS);
     status = merge(watch, note, tree, err);
-    close(lock);
+    pap_lock_close(lock);
     return status;
 }
 

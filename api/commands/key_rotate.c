@@ -1,11 +1,10 @@
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #include "api/password.h"
 #include "api/session.h"
 #include "base/file.h"
+#include "base/platform/disk.h"
 #include "report/terminal/print.h"
 
 enum { MAX_KEY_FILE_BYTES = 1 << 16 };
@@ -24,15 +23,15 @@ static const char *public_path(rotation *job, const char *path)
 
 static void remove_pair(rotation *job, const char *path)
 {
-    unlink(path);
-    unlink(public_path(job, path));
+    pap_disk_remove(path);
+    pap_disk_remove(public_path(job, path));
 }
 
 /* The successor is on the disk before the log names it, and an interrupted run finds it there. */
 static pap_status log_rotation(rotation *job, pap_error *err)
 {
     pap_session *session = &job->session;
-    const bool makes = access(job->new_path, F_OK) != 0,
+    const bool makes = !pap_file_exists(job->new_path),
                locked = session->key->locked && !pap_call_has(session->call, "no-password");
     pap_status status =
         makes ? pap_key_make(job->new_path, locked, &job->successor, err)
@@ -70,9 +69,9 @@ static pap_status take_place(rotation *job, pap_error *err)
                                      pap_digest_hex(&name).text);
     pap_status status = copy_key(path, job->old_path, err);
     if (status == PAP_OK &&
-        ((rename(public_path(job, job->new_path), public_path(job, path)) != 0 &&
+        ((!pap_disk_rename(public_path(job, job->new_path), public_path(job, path)) &&
           errno != ENOENT) ||
-         rename(job->new_path, path) != 0))
+         !pap_disk_rename(job->new_path, path)))
         status = pap_file_fail("replace", path, err);
     if (status != PAP_OK)
         return pap_fail_in(err, PAP_ESYSTEM, "the rotation is logged, and your new key is %s, but ",

@@ -1,10 +1,8 @@
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "api/session.h"
+#include "base/platform/network.h"
 #include "report/site/web.h"
 #include "report/terminal/print.h"
 
@@ -60,21 +58,13 @@ static void announce(pap_call *call, const pap_server *server, const pap_server_
 static pap_status serve(pap_call *call, const pap_server_options *options,
                         const pap_verifier_key *key, pap_error *err)
 {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stops, NULL);
-    signal(SIGPIPE, SIG_IGN);
+    pap_serving_prepare();
     pap_server *server;
     const pap_status status = pap_server_start(options, &server, err);
     if (status != PAP_OK)
         return status;
     announce(call, server, options, key);
-    sigwait(&stops, &(int){0});
+    pap_serving_await_stop();
     pap_server_stop(server);
     return PAP_OK;
 }

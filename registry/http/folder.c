@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/platform/disk.h"
 #include "registry/http/protocol.h"
 #include "registry/http/remote.h"
 
@@ -29,7 +30,7 @@ static void close_folder(pap_transport *transport)
 
 pap_status pap_mirror_open(const char *folder, pap_registry **out, pap_error *err)
 {
-    char *full = realpath(folder, NULL);
+    char *full = pap_path_full(folder);
     if (!full)
         return pap_file_fail("open", folder, err);
     pap_transport *transport = pap_alloc(1, sizeof *transport);

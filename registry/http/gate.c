@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
-#include <time.h>
 
+#include "base/platform/system.h"
 #include "registry/http/quota.h"
 
 /* Large bodies and answers share the memory of six of the largest; one address may have half. */
@@ -42,9 +42,7 @@ static void hang_up_if_late(pap_visit *visit, double now)
         (double)visit->gate->limits.seconds + (double)visit->held / BYTES_A_SECOND;
     if (visit->phase == WORKING || visit->phase == HUNG_UP || now < visit->since + allowed)
         return;
-    if (visit->phase == READING)
-        send(visit->socket, late, sizeof late - 1, MSG_DONTWAIT | MSG_NOSIGNAL);
-    shutdown(visit->socket, SHUT_RDWR);
+    pap_hang_up(visit->socket, visit->phase == READING ? late : NULL);
     visit->phase = HUNG_UP;
 }
 
@@ -56,7 +54,7 @@ static void *keep_time(void *context)
         const double now = pap_steady_seconds();
         for (pap_visit *visit = LIST_FIRST(&gate->visits); visit; visit = LIST_NEXT(visit, links))
             hang_up_if_late(visit, now);
-        pthread_cond_timedwait(&gate->stop, &gate->lock, &(struct timespec){(time_t)now + 1, 0});
+        pap_wait_until(&gate->stop, &gate->lock, now + 1);
     }
     pthread_mutex_unlock(&gate->lock);
     return NULL;
@@ -66,11 +64,7 @@ pap_gate *pap_gate_new(const pap_server_limits *limits)
 {
     pap_gate *gate = pap_alloc(1, sizeof *gate);
     *gate = (pap_gate){.limits = *limits, .lock = PTHREAD_MUTEX_INITIALIZER};
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&gate->stop, &steady);
-    pthread_condattr_destroy(&steady);
+    pthread_cond_init(&gate->stop, NULL);
     if (pthread_create(&gate->thread, NULL, keep_time, gate) != 0)
         pap_memory_exhausted();
     return gate;

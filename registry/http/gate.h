@@ -2,7 +2,7 @@
 #ifndef PAP_GATE_H
 #define PAP_GATE_H
 
-#include "registry/http/address.h"
+#include "base/platform/network.h"
 #include "registry/http/server.h"
 
 /* A body or an answer up to this size is not counted against the memory for large ones. */

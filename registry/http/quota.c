@@ -6,7 +6,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/memory.h"
 
@@ -64,11 +63,4 @@ double pap_quota_take(pap_quota *quota, const void *who, size_t size, double ent
         own->full_at = now + owed + entries * quota->interval;
     pthread_mutex_unlock(&quota->lock);
     return allowed ? 0 : wait;
-}
-
-double pap_steady_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -14,7 +14,4 @@ void pap_quota_free(pap_quota *quota);
  * negative number of entries gives them back. */
 double pap_quota_take(pap_quota *quota, const void *who, size_t size, double entries, double now);
 
-/* Seconds on a clock that is never set. */
-double pap_steady_seconds(void);
-
 #endif

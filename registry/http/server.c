@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/library.h"
+#include "base/platform/library.h"
 #include "registry/http/gate.h"
 #include "registry/http/service.h"
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/platform/system.h"
 #include "registry/http/gate.h"
 #include "registry/http/protocol.h"
 #include "registry/http/quota.h"

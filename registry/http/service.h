@@ -2,7 +2,7 @@
 #ifndef PAP_SERVICE_H
 #define PAP_SERVICE_H
 
-#include "registry/http/address.h"
+#include "base/platform/network.h"
 #include "registry/http/server.h"
 
 typedef struct {

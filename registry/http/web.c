@@ -5,9 +5,9 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-#include "base/library.h"
+#include "base/platform/library.h"
+#include "base/platform/system.h"
 #include "registry/http/remote.h"
 #include "registry/keys/text.h"
 
@@ -73,7 +73,7 @@ static void wait_before(int attempt, const answer *got)
 {
     const uint32_t base = (uint32_t)FIRST_WAIT_MILLISECONDS << attempt;
     const long wait = 1000 * (long)got->retry_after + (long)(base + randombytes_uniform(base));
-    nanosleep(&(struct timespec){wait / 1000, wait % 1000 * 1000000}, NULL);
+    pap_sleep((double)wait / 1000);
 }
 
 static void exchange(web *self, answer *got)
@@ -173,7 +173,7 @@ static bool is_here(const char *host)
 
 static void configure(web *self, const char *host)
 {
-    const char *certificates = getenv("CURL_CA_BUNDLE");
+    const char *certificates = pap_setting("CURL_CA_BUNDLE");
     lib.curl_easy_setopt(self->curl, CURLOPT_ERRORBUFFER, self->failure);
     lib.curl_easy_setopt(self->curl, CURLOPT_WRITEFUNCTION, receive);
     lib.curl_easy_setopt(self->curl, CURLOPT_USERAGENT, "pap");
@@ -181,7 +181,7 @@ static void configure(web *self, const char *host)
     lib.curl_easy_setopt(self->curl, CURLOPT_CONNECTTIMEOUT, 20L);
     lib.curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_LIMIT, 100L);
     lib.curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_TIME, 90L);
-    if (certificates && *certificates)
+    if (certificates)
         lib.curl_easy_setopt(self->curl, CURLOPT_CAINFO, certificates);
     if (is_here(host))
         lib.curl_easy_setopt(self->curl, CURLOPT_PROXY, "");

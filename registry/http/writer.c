@@ -4,7 +4,8 @@
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "base/platform/system.h"
 
 typedef struct waiter {
     sem_t done;
@@ -29,17 +30,14 @@ struct pap_writer {
 
 /* A commit costs as much as several entries, so under load a batch waits briefly to fill. A lone
  * client never waits. */
-enum { BUSY_BATCH = 3, FULL_BATCH = 40, FILL_NANOSECONDS = 5000000, SECOND = 1000000000 };
+enum { BUSY_BATCH = 3, FULL_BATCH = 40 };
+static const double fill_seconds = 0.005;
 
 static void let_fill(pap_writer *writer)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += FILL_NANOSECONDS;
-    until.tv_sec += until.tv_nsec / SECOND;
-    until.tv_nsec %= SECOND;
+    const double until = pap_steady_seconds() + fill_seconds;
     while (writer->waiting.count < FULL_BATCH && !writer->stopping &&
-           pthread_cond_clockwait(&writer->arrived, &writer->lock, CLOCK_MONOTONIC, &until) == 0)
+           pap_wait_until(&writer->arrived, &writer->lock, until))
         continue;
 }
 

@@ -129,7 +129,7 @@ static pap_status open_preamble(const pap_secret_key *key, pap_decryptor *decryp
 pap_status pap_decryptor_open(const pap_secret_key *key, const char *path, pap_decryptor **out,
                               pap_error *err)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = pap_file_open(path);
     if (!file)
         return pap_file_fail("open", path, err);
     pap_decryptor *decryptor = pap_alloc(1, sizeof *decryptor);

@@ -3,7 +3,6 @@
 
 #include <sodium.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "registry/keys/text.h"
@@ -66,8 +65,7 @@ pap_status pap_public_key_read(const char *given, pap_public_key *out, pap_error
     if (pap_public_key_parse(given, out))
         return PAP_OK;
     pap_buffer file = {0};
-    pap_status status =
-        access(given, F_OK) == 0 ? pap_file_read(given, 1 << 16, &file, err) : PAP_OK;
+    pap_status status = pap_file_exists(given) ? pap_file_read(given, 1 << 16, &file, err) : PAP_OK;
     if (status == PAP_OK && !find_key(pap_buffer_text(&file), out))
         status = pap_fail(err, PAP_EINPUT,
                           "%s is not a public key. Give the line of 56 characters that starts "

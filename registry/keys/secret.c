@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <sodium.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/platform/disk.h"
 #include "registry/keys/minisign.h"
 #include "registry/keys/text.h"
 
@@ -203,7 +203,7 @@ pap_status pap_secret_key_write(const pap_secret_key *key, const char *password,
     status = pap_file_write(pap_arena_printf(&arena, "%s.pub", path), text, strlen(text),
                             PAP_FILE_NEW, err);
     if (status != PAP_OK)
-        unlink(path);
+        pap_disk_remove(path);
     pap_arena_free(&arena);
     return status;
 }

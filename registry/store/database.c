@@ -2,9 +2,9 @@
 
 #include <assert.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/memory.h"
+#include "base/platform/system.h"
 
 enum { WAIT_MILLISECONDS = 60000 };
 
@@ -46,7 +46,7 @@ static bool passed(pap_database *database, int code)
 static int wait_for_lock(void *context, int tries)
 {
     (void)context;
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    pap_sleep(0.001);
     return tries < WAIT_MILLISECONDS;
 }
 

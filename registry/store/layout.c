@@ -1,6 +1,5 @@
 /* The tables of a registry file, and how one is made and recognised. */
 #include <sodium.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "registry/store/parts.h"
@@ -77,7 +76,7 @@ static pap_status write_new(const char *path, const char *origin, pap_error *err
         sqlite3_free(image);
     }
     pap_database_close(&database);
-    return status == PAP_EINPUT && access(path, F_OK) == 0 ? PAP_OK : status;
+    return status == PAP_EINPUT && pap_file_exists(path) ? PAP_OK : status;
 }
 
 pap_status pap_store_create(const char *path, const char *origin, pap_error *err)
@@ -88,9 +87,9 @@ pap_status pap_store_create(const char *path, const char *origin, pap_error *err
                         "such as registry.example.org/pap",
                         PAP_MAX_ORIGIN_BYTES);
     pap_arena arena = {0};
-    const bool journal = access(pap_arena_printf(&arena, "%s-wal", path), F_OK) == 0;
+    const bool journal = pap_file_exists(pap_arena_printf(&arena, "%s-wal", path));
     pap_status status = PAP_OK;
-    if (access(path, F_OK) != 0) {
+    if (!pap_file_exists(path)) {
         if (!origin)
             origin = pap_arena_printf(&arena, "local/%08x%08x", (unsigned)randombytes_random(),
                                       (unsigned)randombytes_random());

@@ -1,9 +1,9 @@
 /* The store as a registry: each method is one transaction. */
 #include <sodium.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/platform/disk.h"
 #include "registry/store/parts.h"
 
 static pap_store *begin(pap_registry *registry)
@@ -105,7 +105,7 @@ static const pap_registry_methods methods = {checkpoint, tile,   file,    study,
 
 pap_status pap_store_open(const char *path, pap_registry **out, pap_error *err)
 {
-    char *full = realpath(path, NULL);
+    char *full = pap_path_full(path);
     if (!full)
         return pap_file_fail("open the registry", path, err);
     pap_store *store = pap_alloc(1, sizeof *store);

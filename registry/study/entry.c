@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/platform/system.h"
 #include "registry/log/merkle.h"
 #include "registry/study/wire.h"
 
@@ -15,8 +16,7 @@ pap_time pap_time_now(void)
 {
     pap_time out = {"9999-12-31T23:59:59Z"};
     struct tm parts;
-    const time_t now = time(NULL);
-    if (gmtime_r(&now, &parts) && parts.tm_year < 9999 - 1900)
+    if (pap_calendar_date(pap_calendar_seconds(), &parts) && parts.tm_year < 9999 - 1900)
         strftime(out.text, sizeof out.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
     return out;
 }

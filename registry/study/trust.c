@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 
@@ -41,7 +40,7 @@ pap_status pap_trust_vouch(pap_trust *trust, const char *given, pap_error *err)
         pap_trust_add(trust, &key, PAP_TRUST_VOUCHED);
         return PAP_OK;
     }
-    if (access(given, F_OK) != 0)
+    if (!pap_file_exists(given))
         return pap_fail(err, PAP_EINPUT,
                         "%s is neither a registry's key nor a file of them. Copy the whole of "
                         "NAME+ID+KEY from the registrar",

@@ -1,7 +1,6 @@
 #include "study/analyst/analyst.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "study/analyst/predictions.h"
@@ -104,7 +103,7 @@ static pap_status read_held(pap_workspace *workspace, const pap_entry *release, 
                             pap_table **out, pap_error *err)
 {
     const char *path = held_path(workspace, release);
-    if (access(path, F_OK) != 0)
+    if (!pap_file_exists(path))
         return pap_fail(err, PAP_EINPUT,
                         "the units of fold %zu are not known here. Run `pap open` on the "
                         "custodian's latest file first",

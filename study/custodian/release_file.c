@@ -1,6 +1,5 @@
 #include "study/custodian/release_file.h"
 
-#include <endian.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,9 +56,9 @@ static pap_buffer attestation(pap_release_file *release_file)
 static void write_part(pap_release_file *release_file, pap_part_kind kind,
                        const pap_buffer *content, char head[HEAD_BYTES])
 {
-    const uint64_t size = htole64(content->size);
     head[0] = (char)kind;
-    memcpy(head + 1, &size, sizeof size);
+    for (size_t i = 1; i < HEAD_BYTES; i++) /* the size, lowest byte first */
+        head[i] = (char)((uint64_t)content->size >> 8 * (i - 1));
     pap_encryptor_write(release_file->encryptor, head, HEAD_BYTES);
     pap_encryptor_write(release_file->encryptor, pap_buffer_text(content), content->size);
 }
@@ -137,11 +136,12 @@ pap_status pap_release_file_next(pap_release_file *release_file, pap_part_kind *
     if (status != PAP_OK)
         return status;
     unsigned char head[HEAD_BYTES];
-    uint64_t size;
+    uint64_t size = 0;
     memcpy(head, content->data, sizeof head);
-    memcpy(&size, head + 1, sizeof size);
+    for (size_t i = HEAD_BYTES - 1; i > 0; i--)
+        size = size << 8 | head[i];
     *kind = (pap_part_kind)head[0];
-    status = read_exactly(release_file, le64toh(size), content, err);
+    status = read_exactly(release_file, size, content, err);
     if (status != PAP_OK)
         return status;
     if (*kind == PAP_PART_END)

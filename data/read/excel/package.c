@@ -5,7 +5,7 @@
 #include <expat.h>
 #include <strings.h>
 
-#include "base/library.h"
+#include "base/platform/library.h"
 
 // clang-format off
 #define FUNCTIONS(X) \

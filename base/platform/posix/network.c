@@ -1,11 +1,14 @@
-#include "registry/http/address.h"
+#include "base/platform/network.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netdb.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -97,4 +100,36 @@ pap_status pap_listen(const char *where, int *descriptor, pap_buffer *url, pap_e
     }
     freeaddrinfo(found);
     return status;
+}
+
+void pap_hang_up(int socket, const char *last_words)
+{
+    if (last_words)
+        send(socket, last_words, strlen(last_words), MSG_DONTWAIT | MSG_NOSIGNAL);
+    shutdown(socket, SHUT_RDWR);
+}
+
+static sigset_t stop_signals(void)
+{
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    return stops;
+}
+
+void pap_serving_prepare(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    const sigset_t stops = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+void pap_serving_await_stop(void)
+{
+    const sigset_t stops = stop_signals();
+    sigwait(&stops, &(int){0});
 }

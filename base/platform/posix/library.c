@@ -1,4 +1,4 @@
-#include "base/library.h"
+#include "base/platform/library.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
