@@ -4,7 +4,7 @@
 #define PAP_HYPOTHESIS_H
 
 #include "base/json.h"
-#include "base/names.h"
+#include "data/expression/syntax.h"
 
 typedef enum { PAP_TWO_SIDED, PAP_GREATER, PAP_LESS } pap_alternative;
 
@@ -21,18 +21,56 @@ typedef enum {
     PAP_MODEL_TYPED      /* a row of estimators/models/rows/: named coefficients */
 } pap_model_kind;
 
+/* A column, or an expression in columns, with its role and want (estimators/design/uses.h). */
+typedef struct {
+    const pap_node *node;
+    unsigned use;
+} pap_model_read;
+
 typedef struct {
     pap_model_kind kind;
     const char *type;     /* the name of its row */
     json_t *options;      /* the keys that its row describes */
     const char *seed_key; /* keys its random streams: its id, or that of the hypothesis it is in */
+    const char *table;    /* NULL for the default one */
 
     /* Of an estimator. */
     const char *outcome;
     pap_names covariates;
     pap_condition *where;
     size_t where_count;
+
+    /* Of a typed model. Its `options` are all its keys. */
+    const char *id;      /* NULL if it is written in place */
+    const char *path;    /* in the plan, such as "models[2]" */
+    const char *dataset; /* NULL if the plan names none */
+
+    /* The resolver fills these in. */
+    const struct pap_formula *formula; /* NULL if its type has none */
+    const pap_node *filter, *weights;  /* its `where` and `weights`, or NULL */
+    pap_names clusters;
+    bool default_clusters; /* the design's, or else the unit if one has several rows */
+    pap_model_read *reads;
+    size_t read_count;
 } pap_model;
+
+typedef enum {
+    PAP_TERM_SINGLE,  /* `term`: one expression in coefficients */
+    PAP_TERM_JOINT,   /* `terms`: several, which are tested together */
+    PAP_TERM_AVERAGE, /* the mean prediction at two values of a column */
+    PAP_TERM_TEST     /* the model is itself a test */
+} pap_term_kind;
+
+typedef struct {
+    pap_term_kind kind;
+    const pap_node **expressions;
+    size_t count;
+    const pap_model **models; /* those that it is in, the hypothesis's own first */
+    size_t model_count;
+    const char *column, *values[2]; /* of an average: the first is compared with the second */
+    bool ratio;                     /* an average's values are divided, and tested in logs */
+    bool exponentiate;              /* it is tested in logs; true of a ratio too */
+} pap_model_term;
 
 typedef enum {
     PAP_HYPOTHESIS_EFFECT,      /* about the one coefficient of an estimator */
@@ -50,7 +88,8 @@ typedef struct {
 typedef struct {
     pap_hypothesis_kind kind;
     const char *id;
-    const pap_model *model; /* never NULL */
+    const pap_model *model; /* never NULL; of a term across models, the first */
+    pap_model_term term;    /* of PAP_HYPOTHESIS_TERM */
     const char *treatment;
     const char *dataset; /* NULL if the plan names none */
     bool primary;
