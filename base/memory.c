@@ -75,8 +75,10 @@ void *pap_arena_alloc(pap_arena *arena, size_t count, size_t size)
 
 void *pap_arena_adopt(pap_arena *arena, void *block)
 {
-    if (block && pap_arena_alloc(arena, 0, 0))
-        arena->last->adopted = block;
+    struct pap_arena_block *holder = pap_alloc(1, sizeof *holder);
+    holder->previous = arena->last;
+    holder->adopted = block;
+    arena->last = holder;
     return block;
 }
 

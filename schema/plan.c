@@ -227,8 +227,9 @@ pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origi
                           pap_plan **out, pap_error *err)
 {
     static pap_status (*const steps[])(pap_plan *, pap_error *) = {
-        check_version_and_size,    apply_options,         parse_data, parse_derive,
-        pap_plan_parse_hypotheses, pap_plan_parse_design, parse_tests};
+        check_version_and_size, apply_options, parse_data,
+        pap_plan_parse_sources, parse_derive,  pap_plan_parse_hypotheses,
+        pap_plan_parse_design,  parse_tests};
     pap_plan *plan = pap_alloc(1, sizeof *plan);
     plan->logged = origin == PAP_PLAN_LOGGED;
     plan->json = json_deep_copy(json);

@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "schema/hypothesis.h"
 #include "schema/option.h"
+#include "schema/source.h"
 
 enum {
     PAP_PLAN_MAX_BYTES = 16 << 20,
@@ -74,6 +75,8 @@ typedef struct {
     bool logged;        /* from a record: it gains no later default, and meets no later refusal */
     const char *title, *id, *treatment;
     pap_names covariates, categorical, missing, datasets;
+    pap_source_spec *sources; /* at least one, in no order that a result may depend on */
+    size_t source_count;
     pap_design design;
     pap_fold_spec folds;
     pap_derivation *derive;
@@ -105,6 +108,7 @@ void pap_plan_free(pap_plan *plan);
 
 /* These give NULL if there is none. */
 const pap_hypothesis *pap_plan_hypothesis(const pap_plan *plan, const char *id);
+const pap_source_spec *pap_plan_source(const pap_plan *plan, const char *name);
 const pap_test *pap_plan_test(const pap_plan *plan, const char *id);
 const pap_derivation *pap_plan_derivation(const pap_plan *plan, const char *name);
 const pap_plan_file *pap_plan_file_named(const pap_plan *plan, const char *name);

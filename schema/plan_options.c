@@ -115,6 +115,8 @@ const pap_option pap_plan_options[] = {
     {"about", PAP_OPTION_OBJECT, .help = "what a trial registry asks for", .fields = about},
     {"documents", PAP_OPTION_TEXTS, .help = "files to commit with the plan, such as its prose"},
     {"people", PAP_OPTION_OBJECT, .help = "others who may add to the study", .fields = people},
+    {"sources", PAP_OPTION_ANY, .help = "the files that the plan reads, by name",
+     .fields = pap_source_options},
     {"data", PAP_OPTION_OBJECT, .help = "the columns of the data", .required = true,
      .fields = data},
     {"datasets", PAP_OPTION_TEXTS, .help = "names of files that arrive at different times"},

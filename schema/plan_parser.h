@@ -24,6 +24,9 @@ PAP_MUST_USE pap_status pap_plan_refer(pap_plan *plan, const char *id, const cha
 PAP_MUST_USE pap_status pap_plan_lower(pap_plan *plan, pap_hypothesis *hypothesis, const char *path,
                                        pap_error *err);
 
+/* Follows `data`, whose missing codes every source has. */
+PAP_MUST_USE pap_status pap_plan_parse_sources(pap_plan *plan, pap_error *err);
+
 PAP_MUST_USE pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err);
 
 /* Follows the hypotheses, whose contrasts may name the arms. */

@@ -181,8 +181,9 @@ static pap_status read_chunk(void *context, size_t index, pap_error *err)
     target *targets =
         pap_alloc((job->width > sheet->width ? job->width : sheet->width) + 1, sizeof *targets);
     for (size_t i = 0; i < sheet->column_count; i++)
-        targets[sheet->columns[i].position] = (target){
-            sheet->columns[i].cells, 0, sheet->columns[i].want & (PAP_WANT_LABELS | PAP_WANT_TEXT)};
+        targets[sheet->columns[i].position] =
+            (target){sheet->columns[i].cells, 0,
+                     sheet->columns[i].want & (PAP_WANT_LABELS | PAP_WANT_TEXT | PAP_WANT_VALUES)};
     pap_fields fields = {part->start, part->end, sheet->delimiter, part->line, {0}};
     pap_status status = PAP_OK;
     pap_tile tile = {.width = job->width, .delimiter = sheet->delimiter};

@@ -125,6 +125,16 @@ static pap_status refuse_absent(pap_sheet *sheet, const pap_names *header, const
                                   : "Add it, or check that this is the right file");
 }
 
+static unsigned want_of(const pap_table_request *request, const pap_column_request *wanted)
+{
+    const unsigned want = wanted->want;
+    if (!(want & PAP_WANT_NUMBERS) && pap_names_has(&request->file.text, wanted->name))
+        return PAP_WANT_TEXT;
+    if (want & (PAP_WANT_NUMBERS | PAP_WANT_TEXT))
+        return want & ~(unsigned)PAP_WANT_VALUES;
+    return want & PAP_WANT_VALUES ? want | PAP_WANT_EITHER | PAP_WANT_MIXED : want;
+}
+
 static pap_status bind_column(pap_sheet *sheet, const pap_names *header, const json_t *index,
                               const pap_column_request *wanted, const char **absent, pap_error *err)
 {
@@ -150,7 +160,7 @@ static pap_status bind_column(pap_sheet *sheet, const pap_names *header, const j
                         sheet->at[found[0]]->name, wanted->name, header->items[found[0]], source);
     pap_sheet_column *column = &sheet->columns[sheet->column_count++];
     *column = (pap_sheet_column){.name = pap_arena_printf(&sheet->table->arena, "%s", wanted->name),
-                                 .want = wanted->want,
+                                 .want = want_of(sheet->request, wanted),
                                  .position = found[0]};
     sheet->at[found[0]] = column;
     return PAP_OK;

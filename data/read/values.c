@@ -38,7 +38,7 @@ static pap_status refuse_bytes(const pap_sheet *sheet, const pap_sheet_column *c
 /* Digits such as 007 stay text only for labels. Too large a number is left to be refused. */
 static bool is_code(const pap_sheet_column *column, double value)
 {
-    return column->want & PAP_WANT_LABELS &&
+    return column->want & (PAP_WANT_LABELS | PAP_WANT_VALUES) &&
            (column->want == PAP_WANT_LABELS || fabs(value) <= PAP_TABLE_MAX_NUMBER);
 }
 
@@ -184,7 +184,7 @@ static pap_status check_words(const pap_sheet *sheet, const pap_sheet_column *co
             number_count++;
         }
     }
-    *words = word_count > 0;
+    *words = word_count > 0 || (column->want & PAP_WANT_VALUES && column->shapes & PAP_SHAPE_CODE);
     if (*words && column->want & PAP_WANT_NUMBERS)
         return refuse(sheet, column, word,
                       "which is not a number. Mend the cell; if it marks a missing value, a plan "

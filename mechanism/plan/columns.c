@@ -28,11 +28,12 @@ pap_table_request pap_plan_request(pap_arena *arena, const pap_plan *plan, const
             .optional = !(bits & (PAP_USE_COVARIATE | PAP_USE_TREATMENT | PAP_USE_OTHER))};
     }
     json_decref(uses);
-    return (pap_table_request){.columns = columns,
-                               .column_count = names.count,
-                               .missing = plan->missing,
-                               .id = plan->id,
-                               .pool = pool};
+    pap_table_request request = pap_source_request(plan->sources);
+    request.columns = columns;
+    request.column_count = names.count;
+    request.id = plan->id;
+    request.pool = pool;
+    return request;
 }
 
 pap_names pap_hypothesis_columns(pap_arena *arena, const pap_plan *plan,

@@ -67,6 +67,9 @@ static json_t *value_schema(const pap_option *option)
     case PAP_OPTION_LEARNER:
         return json_pack("{s[{ss}]}", "allOf", "$ref", "#/definitions/learner");
     case PAP_OPTION_ANY:
+        if (option->fields) /* an object of such objects, by name */
+            return json_pack("{ss so}", "type", "object", "additionalProperties",
+                             object_schema(option->fields, NULL));
         break;
     }
     return option->schema ? literal(option->schema) : json_object();

@@ -146,13 +146,14 @@ static pap_status read_part(reading *job, const char *part, pap_xml handlers, pa
 {
     job->xml = handlers;
     job->inside = false;
-    return part ? pap_package_parse(&job->book->package, part, &job->xml, err) : PAP_OK;
+    return part ? pap_xml_parse(&job->book->package, part, &job->xml, err) : PAP_OK;
 }
 
 pap_status pap_workbook_open(const pap_input *input, const char *source, pap_workbook *out,
                              pap_error *err)
 {
-    *out = (pap_workbook){.package = pap_package_of(input, source)};
+    *out =
+        (pap_workbook){.package = pap_zip_of(input->bytes, input->size, source, "Excel workbook")};
     out->titles.items = PAP_NEW(&out->arena, const char *, MOST_SHEETS + 1);
     reading job = {.book = out, .targets = json_object(), .codes = json_object()};
     pap_status status =

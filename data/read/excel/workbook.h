@@ -2,7 +2,8 @@
 #ifndef PAP_EXCEL_WORKBOOK_H
 #define PAP_EXCEL_WORKBOOK_H
 
-#include "data/read/excel/package.h"
+#include "data/read/formats.h"
+#include "data/zip/xml.h"
 
 typedef struct {
     bool date, percent;
@@ -10,7 +11,7 @@ typedef struct {
 } pap_number_format;
 
 typedef struct {
-    pap_package package;
+    pap_zip package;
     pap_names titles, parts; /* of each visible worksheet */
     pap_buffer strings;      /* the shared strings, each with its NUL */
     pap_buffer offsets;      /* a size_t each, into `strings` */

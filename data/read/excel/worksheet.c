@@ -134,7 +134,6 @@ pap_status pap_worksheet_walk(pap_workbook *book, size_t sheet,
                 .take = take,
                 .context = context};
     const pap_status status =
-        pap_package_parse(&book->package, book->parts.items[sheet], &job.xml, err);
-    return status == PAP_OK && job.fault ? pap_package_damaged(&book->package, job.fault, err)
-                                         : status;
+        pap_xml_parse(&book->package, book->parts.items[sheet], &job.xml, err);
+    return status == PAP_OK && job.fault ? pap_zip_damaged(&book->package, job.fault, err) : status;
 }

@@ -1,16 +1,11 @@
-/* The parts of an Office file: libarchive unpacks them, and Expat parses them as they come. */
-#ifndef PAP_EXCEL_PACKAGE_H
-#define PAP_EXCEL_PACKAGE_H
+/* The XML parts of an Excel or Word file. Expat parses a part as it is unpacked. */
+#ifndef PAP_XML_H
+#define PAP_XML_H
 
-#include "data/read/formats.h"
+#include "data/zip/zip.h"
 
-typedef struct {
-    const pap_input *input;
-    const char *source;
-    size_t allowance; /* bytes that may yet be unpacked */
-} pap_package;
-
-pap_package pap_package_of(const pap_input *input, const char *source);
+/* `text` stops growing once it is past this. */
+enum { PAP_XML_MAX_TEXT = 1 << 20 };
 
 /* What a part's reader embeds first. Names come without their namespace's prefix. */
 typedef struct pap_xml {
@@ -24,10 +19,7 @@ typedef struct pap_xml {
 /* An attribute's value, whatever its prefix; "" if it is absent. */
 const char *pap_xml_attribute(const char **attributes, const char *name);
 
-PAP_MUST_USE pap_status pap_package_parse(pap_package *package, const char *part, pap_xml *xml,
-                                          pap_error *err);
-
-PAP_MUST_USE pap_status pap_package_damaged(const pap_package *package, const char *why,
-                                            pap_error *err);
+/* `part` is a path in the archive, such as "word/document.xml". */
+PAP_MUST_USE pap_status pap_xml_parse(pap_zip *zip, const char *part, pap_xml *xml, pap_error *err);
 
 #endif
