@@ -39,19 +39,18 @@ typedef struct {
     const pap_flag *flags;   /* beside pap_common_flags; may be NULL */
     const pap_option *input; /* optional: the keys of its JSON input, for --help */
 
-    /* Its status is the exit status, and a message left in `err` goes to stderr. With --json, a
-     * refusal (1 or 3) that printed no object gets one that holds the message. */
+    /* Its status is the reply's, and a message left in `err` is the reply's failure. */
     pap_status (*run)(pap_call *call, pap_error *err);
 } pap_command;
 
 struct pap_call {
     const pap_command *command;
     pap_names operands; /* their number fits the row */
-    bool json;
+    bool json;          /* answer with an object; otherwise with text for people */
     pap_pool *pool;
     pap_arena arena; /* freed after the command */
     json_t *given;   /* each flag's values */
-    bool printed;
+    json_t *answer;
 };
 
 /* All rows, by name; the list ends with NULL. */
@@ -60,9 +59,12 @@ extern const pap_command *const pap_commands[];
 /* --json, --threads, --registry, --key and --help. */
 extern const pap_flag pap_common_flags[];
 
-/* Finds the command and reads its flags and operands. `call->command` stays NULL if no command
- * is named, and nothing is required of a call that has --help. */
-PAP_MUST_USE pap_status pap_call_parse(int argc, char **argv, pap_call *call, pap_error *err);
+/* The command of this name; and its flag or a common one, spelt "--output" or "-o". With no
+ * command, only the common flags are known. */
+PAP_MUST_USE pap_status pap_command_find(const char *name, const pap_command **out, pap_error *err);
+PAP_MUST_USE pap_status pap_flag_find(const pap_command *command, const char *word,
+                                      const pap_flag **out, pap_error *err);
+
 void pap_call_free(pap_call *call);
 
 /* Whether a flag was given; its value, or NULL; and all values of one that repeats. */
@@ -80,10 +82,13 @@ PAP_MUST_USE pap_status pap_call_count(const pap_call *call, const char *flag, s
  * names too. Call it before anything is logged. */
 PAP_MUST_USE pap_status pap_call_check_output(pap_call *call, const char *flag, pap_error *err);
 
-/* Prints the command's one JSON object, and releases it. */
+/* Takes the command's one JSON object, for the reply. Only if `call->json`. */
 void pap_call_answer(pap_call *call, json_t *object);
 
 /* Prints the program's own text as it is or, with --json, under `key`. Frees it. */
 void pap_call_answer_text(pap_call *call, const char *key, pap_buffer *text);
+
+/* Tells the host that a command which goes on running is ready, with its answer so far. */
+void pap_call_ready(const pap_call *call);
 
 #endif

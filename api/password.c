@@ -1,41 +1,42 @@
 #include "api/password.h"
 
 #include <sodium.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "api/host.h"
 #include "base/file.h"
+#include "base/platform/system.h"
 
 enum { MAX_PASSWORD_BYTES = 1023 }; /* as in minisign */
 
 static const char *password_file(void)
 {
-    const char *path = getenv("PAP_PASSWORD_FILE");
-    return path && *path ? path : NULL;
+    return pap_setting("PAP_PASSWORD_FILE");
 }
 
 static bool is_typed(void)
 {
-    return !password_file() && isatty(STDIN_FILENO);
+    return !password_file() && pap_host_current()->retypes_password;
 }
 
-/* `*given` is false if the input had ended. */
+/* `*given` is false if there was none to be had. */
 static pap_status read_password(const char *prompt, pap_buffer *password, bool *given,
                                 pap_error *err)
 {
-    char line[MAX_PASSWORD_BYTES + 3];
-    FILE *stream = password_file() ? fopen(password_file(), "re") : stdin;
-    if (!stream)
-        return pap_file_fail("open PAP_PASSWORD_FILE,", password_file(), err);
-    char *text = is_typed() ? getpass(prompt) : fgets(line, sizeof line, stream);
-    if (stream != stdin)
+    const pap_host *host = pap_host_current();
+    char line[MAX_PASSWORD_BYTES + 3] = ""; /* with room for CR, LF and NUL */
+    if (password_file()) {
+        FILE *stream = pap_file_open(password_file());
+        if (!stream)
+            return pap_file_fail("open PAP_PASSWORD_FILE,", password_file(), err);
+        *given = fgets(line, sizeof line, stream) != NULL;
         fclose(stream);
-    *given = text != NULL;
-    if (text) {
-        pap_buffer_add(password, text, strcspn(text, "\r\n"));
-        sodium_memzero(text, strlen(text));
+    } else {
+        *given = host->password && host->password(host->context, prompt, line, sizeof line);
     }
+    if (*given)
+        pap_buffer_add(password, line, strcspn(line, "\r\n"));
+    sodium_memzero(line, sizeof line);
     if (password->size > MAX_PASSWORD_BYTES)
         return pap_fail(err, PAP_EINPUT, "a password may have %d bytes", MAX_PASSWORD_BYTES);
     return PAP_OK;
@@ -76,7 +77,7 @@ static pap_status choose(pap_buffer *password, pap_error *err)
 
 pap_status pap_key_make(const char *path, bool locked, pap_secret_key **out, pap_error *err)
 {
-    if (access(path, F_OK) == 0)
+    if (pap_file_exists(path))
         return pap_fail(err, PAP_EINPUT,
                         "%s exists, and a key is never overwritten. Name another file with -o",
                         path);

@@ -76,3 +76,25 @@ void pap_buffer_free(pap_buffer *buffer)
     free(buffer->data);
     *buffer = (pap_buffer){0};
 }
+
+/* The length of the control character at `text`, or 0: those of ASCII, of Latin-1, and the ones
+ * that reverse the direction of writing. */
+static size_t control_length(const unsigned char *text)
+{
+    if ((text[0] < ' ' && text[0] != '\n' && text[0] != '\t') || text[0] == 0x7f)
+        return 1;
+    if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] < 0xa0)
+        return 2;
+    return text[0] == 0xe2 && text[1] == 0x80 && text[2] >= 0xaa && text[2] <= 0xae ? 3 : 0;
+}
+
+void pap_buffer_puts_visible(pap_buffer *buffer, const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t length = control_length(at);
+        if (!length)
+            pap_buffer_add(buffer, at++, 1);
+        for (; length; length--)
+            pap_buffer_printf(buffer, "\\x%02x", *at++);
+    }
+}

@@ -22,6 +22,9 @@ void pap_buffer_puts(pap_buffer *buffer, const char *text);
 void pap_buffer_printf(pap_buffer *buffer, const char *format, ...) PAP_FORMAT(2, 3);
 void pap_buffer_vprintf(pap_buffer *buffer, const char *format, va_list args) PAP_FORMAT(2, 0);
 
+/* Adds the text with its control characters spelt out, so that no terminal obeys them. */
+void pap_buffer_puts_visible(pap_buffer *buffer, const char *text);
+
 /* Adds one item of a list: `separator` first, unless the buffer is empty. */
 void pap_buffer_item(pap_buffer *buffer, const char *separator, const char *format, ...)
     PAP_FORMAT(3, 4);

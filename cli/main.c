@@ -1,77 +1,66 @@
+/* The command line: arguments in, text out. */
 #include <errno.h>
-#include <gsl/gsl_errno.h>
-#include <signal.h>
-#include <sodium.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "api/help.h"
+#include "api/reply.h"
+#include "base/platform/system.h"
 #include "base/version.h"
-#include "report/terminal/print.h"
+#include "cli/arguments.h"
+#include "cli/terminal.h"
 
-static void end_without_memory(void)
+static void show_failure(const pap_host *host, const char *command, const char *message)
 {
-    static const char message[] =
-        "pap: out of memory. Nothing is half written; free some memory and repeat the command.\n";
-    fputs(message, stderr);
-    _exit(PAP_ESYSTEM);
+    pap_buffer line = {0};
+    pap_buffer_printf(&line, "pap%s%s: ", command ? " " : "", command ? command : "");
+    pap_buffer_puts_visible(&line, message);
+    pap_buffer_puts(&line, "\n");
+    host->text(host->context, PAP_TEXT_WARNING, line.data);
+    pap_buffer_free(&line);
 }
 
-/* What `pap` does when no command is named. */
-static pap_status introduce(int argc, char **argv)
+static void show_json(const json_t *object)
 {
-    if (argc == 2 && strcmp(argv[1], "--version") == 0) {
-        pap_print("pap %s\n", PAP_VERSION);
-        return PAP_OK;
-    }
-    if (argc > 1 && strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0) {
-        pap_warn("pap: name a command. `pap --help` lists them\n");
-        return PAP_EINPUT;
-    }
-    pap_help_overview();
-    return PAP_OK;
+    pap_buffer text = {0};
+    pap_json_write(object, PAP_JSON_COMPACT, &text);
+    puts(text.data);
+    pap_buffer_free(&text);
 }
 
-static void report(pap_call *call, pap_status status, const pap_error *err)
+static int run(int argc, char **argv)
 {
-    if (status != PAP_OK && *err->message)
-        pap_warn("pap%s%s: %s\n", call->command ? " " : "",
-                 call->command ? call->command->name : "", err->message);
-    if (call->json && !call->printed && (status == PAP_REFUTED || status == PAP_UNPROVEN))
-        pap_call_answer(call, json_pack("{ssso}", "verdict",
-                                        status == PAP_REFUTED ? "refuted" : "unproven", "error",
-                                        pap_json_string(err->message)));
+    const pap_host host = pap_terminal_host();
+    json_t *request = json_pack("{si ss}", "api", PAP_API_VERSION, "answer", "text");
+    pap_error err;
+    const pap_status read = pap_arguments_read(argc, argv, request, &err);
+    json_t *reply =
+        read == PAP_OK ? pap_api_call_json(request, &host) : pap_reply(read, NULL, &err, NULL);
+
+    const json_t *result = json_object_get(reply, "result");
+    const json_t *failure = json_object_get(reply, "failure");
+    if (failure)
+        show_failure(&host, pap_json_text(request, "command"), pap_json_text(failure, "error"));
+    if (pap_json_flag(json_object_get(request, "options"), "json") && (result || failure) &&
+        !pap_terminal_has_answered())
+        show_json(result ? result : failure);
+
+    const int status = (int)pap_json_count(reply, "status");
+    json_decref(reply);
+    json_decref(request);
+    return status;
 }
 
 int main(int argc, char **argv)
 {
-    static char help_flag[] = "--help";
-    pap_memory_on_exhaustion(end_without_memory);
-    gsl_set_error_handler_off();
-    signal(SIGXFSZ, SIG_IGN); /* so that a write past a quota fails, and is reported */
-    if (sodium_init() < 0) {
-        pap_warn("pap: the system's random numbers are unavailable\n");
-        return PAP_ESYSTEM;
-    }
-    if (argc > 1 && strcmp(argv[1], "help") == 0)
-        argv[1] = help_flag;
+    int status = PAP_OK;
+    pap_system_start();
+    if (argc == 2 && strcmp(argv[1], "--version") == 0)
+        puts("pap " PAP_VERSION);
+    else
+        status = run(argc, argv);
 
-    pap_call call;
-    pap_error err = {0};
-    pap_status status = pap_call_parse(argc, argv, &call, &err);
-    if (status == PAP_OK && !call.command)
-        status = introduce(argc, argv);
-    else if (status == PAP_OK && pap_call_has(&call, "help"))
-        pap_help_command(call.command);
-    else if (status == PAP_OK)
-        status = call.command->run(&call, &err);
-    report(&call, status, &err);
-    pap_call_free(&call);
-
-    pap_progress_clear();
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        pap_warn("pap: cannot write the output: %s\n", strerror(errno));
+        fprintf(stderr, "pap: cannot write the output: %s\n", strerror(errno));
         return PAP_ESYSTEM;
     }
-    return (int)status;
+    return status;
 }

@@ -1,6 +1,5 @@
-#include <stdio.h>
-
 #include "api/session.h"
+#include "report/terminal/print.h"
 
 static pap_status run(pap_call *call, pap_error *err)
 {
@@ -16,7 +15,7 @@ static pap_status run(pap_call *call, pap_error *err)
                                   pap_client_key(session.client)->name, "entries",
                                   (json_int_t)tree.size, "root", pap_digest_hex(&tree.root).text));
     else if (status == PAP_OK)
-        fputs(note.data, stdout);
+        pap_print("%s", note.data);
     pap_buffer_free(&note);
     pap_session_close(&session);
     return status;

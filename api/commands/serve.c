@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <string.h>
 
 #include "api/session.h"
@@ -52,7 +51,7 @@ static void announce(pap_call *call, const pap_server *server, const pap_server_
         pap_print_next("pap commit plan.json --registry %s. Ctrl-C stops the server",
                        pap_server_url(server));
     }
-    fflush(stdout);
+    pap_call_ready(call);
 }
 
 static pap_status serve(pap_call *call, const pap_server_options *options,

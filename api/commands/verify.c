@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "api/journal/journal.h"
 #include "api/outputs.h"
 #include "base/file.h"
@@ -117,7 +115,7 @@ static pap_status run(pap_call *call, pap_error *err)
     if (status != PAP_OK)
         return status;
     const char *name = call->operands.count ? call->operands.items[0] : NULL;
-    const bool fetches = name && pap_is_study_name(name) && access(name, F_OK) != 0;
+    const bool fetches = name && pap_is_study_name(name) && !pap_file_exists(name);
     pap_journal journal;
     status = pap_journal_open(call, fetches, &journal, err);
     if (status == PAP_OK)

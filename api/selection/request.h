@@ -1,6 +1,6 @@
 /* What adapt, screen, publication and winners are asked: a JSON file or a table, and flags. */
-#ifndef PAP_REQUEST_H
-#define PAP_REQUEST_H
+#ifndef PAP_SELECTION_REQUEST_H
+#define PAP_SELECTION_REQUEST_H
 
 #include "api/command.h"
 

@@ -1,37 +1,29 @@
 #include "report/terminal/print.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { PAGE_WIDTH = 96 };
 
-/* The length of the control character at `text`, or 0: those of ASCII, of Latin-1, and the ones
- * that reverse the direction of writing. */
-static size_t control_length(const unsigned char *text)
+static pap_sink sink;
+
+static struct {
+    pthread_mutex_t lock;
+    size_t total, done;
+} steps = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void pap_print_to(const pap_sink *given)
 {
-    if ((text[0] < ' ' && text[0] != '\n' && text[0] != '\t') || text[0] == 0x7f)
-        return 1;
-    if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] < 0xa0)
-        return 2;
-    return text[0] == 0xe2 && text[1] == 0x80 && text[2] >= 0xaa && text[2] <= 0xae ? 3 : 0;
+    sink = given ? *given : (pap_sink){0};
+    steps.total = steps.done = 0;
 }
 
-static void put(FILE *stream, const char *text)
+static void put(void (*take)(const char *text), const char *text)
 {
-    pap_progress_clear();
-    if (stream == stderr)
-        fflush(stdout);
     pap_buffer shown = {0};
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        size_t length = control_length(at);
-        if (!length)
-            pap_buffer_add(&shown, at++, 1);
-        for (; length; length--)
-            pap_buffer_printf(&shown, "\\x%02x", *at++);
-    }
-    fputs(pap_buffer_text(&shown), stream);
+    pap_buffer_puts_visible(&shown, text);
+    if (take)
+        take(pap_buffer_text(&shown));
     pap_buffer_free(&shown);
 }
 
@@ -47,7 +39,7 @@ void pap_print(const char *format, ...)
 {
     pap_buffer text = {0};
     FORMATTED(&text, format);
-    put(stdout, pap_buffer_text(&text));
+    put(sink.print, pap_buffer_text(&text));
     pap_buffer_free(&text);
 }
 
@@ -55,7 +47,7 @@ void pap_warn(const char *format, ...)
 {
     pap_buffer text = {0};
     FORMATTED(&text, format);
-    put(stderr, pap_buffer_text(&text));
+    put(sink.warn, pap_buffer_text(&text));
     pap_buffer_free(&text);
 }
 
@@ -129,25 +121,35 @@ void pap_print_next(const char *format, ...)
 
 void pap_print_toned(pap_tone tone, const char *text)
 {
-    static const char *const codes[] = {[PAP_TONE_BOLD] = "\033[1m",
-                                        [PAP_TONE_GOOD] = "\033[1;32m",
-                                        [PAP_TONE_WARY] = "\033[1;33m",
-                                        [PAP_TONE_BAD] = "\033[1;31m"};
-    const bool coloured = isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
-    pap_progress_clear();
-    fputs(coloured ? codes[tone] : "", stdout);
-    put(stdout, text);
-    fputs(coloured ? "\033[0m" : "", stdout);
+    pap_buffer shown = {0};
+    pap_buffer_puts_visible(&shown, text);
+    if (sink.print_toned)
+        sink.print_toned(tone, pap_buffer_text(&shown));
+    pap_buffer_free(&shown);
 }
 
 bool pap_is_interactive(void)
 {
-    return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+    return sink.confirm != NULL;
 }
 
 bool pap_confirm(const char *question)
 {
-    char reply[64];
-    pap_warn("%s [y/N] ", question);
-    return fgets(reply, sizeof reply, stdin) && (*reply == 'y' || *reply == 'Y');
+    return sink.confirm && sink.confirm(question);
+}
+
+void pap_progress(size_t added, size_t done)
+{
+    pthread_mutex_lock(&steps.lock);
+    steps.total += added;
+    steps.done += done;
+    if (sink.progress && steps.total)
+        sink.progress(steps.done, steps.total);
+    pthread_mutex_unlock(&steps.lock);
+}
+
+void pap_progress_clear(void)
+{
+    if (sink.progress && steps.total)
+        sink.progress(0, 0);
 }

@@ -1,4 +1,5 @@
-/* Text for people. Control characters in users' text are shown, never obeyed. */
+/* Text for people, sent to the front end's sink. Control characters in users' text are shown,
+ * never obeyed. */
 #ifndef PAP_PRINT_H
 #define PAP_PRINT_H
 
@@ -7,7 +8,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 
-/* To stdout, and to stderr. */
+/* The answer, and a remark beside it. */
 void pap_print(const char *format, ...) PAP_FORMAT(1, 2);
 void pap_warn(const char *format, ...) PAP_FORMAT(1, 2);
 
@@ -25,7 +26,7 @@ void pap_print_next(const char *format, ...) PAP_FORMAT(1, 2);
 
 typedef enum { PAP_TONE_BOLD, PAP_TONE_GOOD, PAP_TONE_WARY, PAP_TONE_BAD } pap_tone;
 
-/* In colour, if stdout is a terminal and NO_COLOR is unset. */
+/* In colour, where the front end has it. */
 void pap_print_toned(pap_tone tone, const char *text);
 
 /* The columns that UTF-8 text takes. */
@@ -35,9 +36,20 @@ size_t pap_text_width(const char *text);
 bool pap_is_interactive(void);
 bool pap_confirm(const char *question);
 
-/* A bar on stderr, on a terminal and once the job has taken a second: `added` more steps lie
- * ahead, and `done` more are done. Thread-safe. Any printing clears it. */
+/* `added` more steps lie ahead, and `done` more are done. Thread-safe. */
 void pap_progress(size_t added, size_t done);
 void pap_progress_clear(void);
+
+/* Where all of the above goes. What a member that is NULL would get is dropped. */
+typedef struct {
+    void (*print)(const char *text);
+    void (*warn)(const char *text);
+    void (*print_toned)(pap_tone tone, const char *text);
+    void (*progress)(size_t done, size_t total); /* both 0 to clear it */
+    bool (*confirm)(const char *question);
+} pap_sink;
+
+/* NULL drops everything. Call it while no other thread prints. */
+void pap_print_to(const pap_sink *sink);
 
 #endif
