@@ -4,6 +4,7 @@
 #define PAP_PLAN_H
 
 #include "base/names.h"
+#include "schema/design.h"
 #include "schema/hypothesis.h"
 #include "schema/option.h"
 #include "schema/source.h"
@@ -16,28 +17,13 @@ enum {
     PAP_MAX_DERIVED = 1000,
     PAP_MAX_DATASETS = 100,
     PAP_MAX_PLAN_FILES = 100,
-    PAP_MAX_ARMS = 250,
     PAP_MAX_VALUES = 5000, /* in one list of a contrast, a condition or the missing codes */
     PAP_MAX_COVARIATES = 20000,
     PAP_MAX_FOLDS = 100
 };
 
-typedef enum { PAP_COMPLETE, PAP_BERNOULLI, PAP_OBSERVATIONAL } pap_design_type;
-
 /* Their names in JSON; each list ends with NULL. */
 extern const char *const pap_design_types[], *const pap_alternatives[], *const pap_roles[];
-
-typedef struct {
-    const char *label; /* a value of the treatment column */
-    double share;
-} pap_arm;
-
-typedef struct {
-    pap_design_type type;
-    const char *block, *cluster; /* column names, or NULL */
-    pap_arm *arms;               /* from design.p, sorted by label; a lone p gives two */
-    size_t arm_count;            /* 0 without design.p */
-} pap_design;
 
 typedef struct {
     size_t count; /* 0 for "all" */
@@ -113,7 +99,11 @@ const pap_test *pap_plan_test(const pap_plan *plan, const char *id);
 const pap_derivation *pap_plan_derivation(const pap_plan *plan, const char *name);
 const pap_plan_file *pap_plan_file_named(const pap_plan *plan, const char *name);
 
-/* The design's chance of treatment within the hypothesis's contrast; NaN without design.p. */
+/* The design's chance of treatment within the hypothesis's contrast; NaN unless the design gives
+ * its treatment one for all blocks. */
 double pap_plan_share(const pap_plan *plan, const pap_hypothesis *hypothesis);
+
+/* Refuses a hypothesis that has no such chance, for `option` of the estimator at `path`. */
+PAP_MUST_USE pap_status pap_plan_require_share(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path, const char *option, pap_error *err);
 
 #endif

@@ -40,14 +40,24 @@ static const pap_option data[] = {
      .fallback = "[]", .schema = VALUES_SCHEMA},
     {0}};
 
+#define SHARES_SCHEMA                                                                              \
+    "{\"type\": [\"number\", \"object\"], \"additionalProperties\": {\"type\": \"number\"}}"
+#define NAMED_SHARES_SCHEMA "{\"type\": \"object\", \"additionalProperties\": " SHARES_SCHEMA "}"
+
 static const pap_option design[] = {
     {"type", PAP_OPTION_CHOICE,
      .help = "complete (a fixed number treated in each block), bernoulli (independent draws) or "
              "observational",
      .required = true, .choices = pap_design_types},
     {"p", PAP_OPTION_ANY, .help = "the share treated, or an object from each arm to its share",
-     .schema = "{\"type\": [\"number\", \"object\"], \"additionalProperties\": {\"type\": "
-               "\"number\"}}"},
+     .schema = SHARES_SCHEMA},
+    {"p_by_block", PAP_OPTION_ANY, .help = "the blocks that have a p of their own, each with it",
+     .schema = NAMED_SHARES_SCHEMA},
+    {"factors", PAP_OPTION_ANY, .help = "the columns of further treatments, each with its own p",
+     .schema = NAMED_SHARES_SCHEMA},
+    {"remainders", PAP_OPTION_CHOICE,
+     .help = "where shares do not divide a block: cancel across blocks, or independent",
+     .choices = PAP_CHOICES("cancel", "independent")},
     {"block", PAP_OPTION_COLUMN, .help = "the column of blocks, strata or pairs"},
     {"cluster", PAP_OPTION_COLUMN, .help = "the column of groups that are assigned together"},
     {0}};

@@ -65,7 +65,7 @@ static bool has_drawn_treatment(const pap_plan *plan, const pap_hypothesis *h)
     for (size_t i = 0; i < h->part_count; i++)
         if (!has_drawn_treatment(plan, &plan->hypotheses[h->parts[i].hypothesis]))
             return false;
-    return !pap_hypothesis_reads_data(h) || strcmp(h->treatment, plan->treatment) == 0;
+    return !pap_hypothesis_reads_data(h) || pap_design_of(&plan->design, h->treatment);
 }
 
 /* Whether the replay found this data's treatment to be a draw that preceded all of the data. */

@@ -24,17 +24,38 @@ static bool agrees(const pap_roster *roster)
     return pap_confirm("Is this roster final, with nobody on it assigned yet?");
 }
 
+static json_t *arms_json(const pap_design *design, const pap_arm_rows *rows)
+{
+    json_t *arms = json_object();
+    for (size_t i = 0; i < design->arm_count; i++)
+        json_object_set_new(arms, design->arms[i].label, json_integer((json_int_t)rows->in_arm[i]));
+    return arms;
+}
+
 static json_t *draw_json(pap_call *call, const pap_assigned *draw)
 {
     const pap_names pinned = pap_roster_pinned(&call->arena, draw->roster);
     const pap_design *design = &draw->roster->version->plan->design;
-    json_t *json = pap_step_json(draw->receipt.entry), *arms = json_object();
-    for (size_t i = 0; i < design->arm_count; i++)
-        json_object_set_new(arms, design->arms[i].label, json_integer((json_int_t)draw->rows[i]));
+    json_t *json = pap_step_json(draw->receipt.entry), *factors = json_object();
+    for (size_t i = 0; i < design->factor_count; i++)
+        json_object_set_new(factors, design->factors[i].treatment,
+                            arms_json(&design->factors[i], &draw->rows[1 + i]));
     json_object_update_new(json,
-                           json_pack("{sI so so}", "rows", (json_int_t)draw->roster->layout.rows,
-                                     "arms", arms, "pinned", pap_texts_json(&pinned)));
+                           json_pack("{sI so so so}", "rows", (json_int_t)draw->roster->layout.rows,
+                                     "arms", arms_json(design, draw->rows), "factors", factors, "pinned", pap_texts_json(&pinned)));
     return json;
+}
+
+static void print_arms(const pap_design *design, const pap_arm_rows *rows, const char *noun)
+{
+    pap_grid grid = {.align = "lr"};
+    pap_grid_cells(&grid, design->treatment, noun, NULL);
+    for (size_t i = 0; i < design->arm_count; i++) {
+        pap_grid_cell(&grid, "%s", design->arms[i].label);
+        pap_grid_cell(&grid, "%zu", rows->in_arm[i]);
+    }
+    pap_grid_print(&grid);
+    pap_print("\n");
 }
 
 static void print_draw(pap_call *call, const pap_workspace *workspace, const pap_assigned *draw)
@@ -45,16 +66,10 @@ static void print_draw(pap_call *call, const pap_workspace *workspace, const pap
     pap_step_print(draw->receipt, pap_arena_printf(&call->arena, "the roster of %zu %s",
                                                    draw->roster->layout.rows, noun));
     pap_print("\n");
-    pap_grid grid = {.align = "lr"};
-    pap_grid_cells(&grid, plan->treatment, noun, NULL);
-    for (size_t i = 0; i < plan->design.arm_count; i++) {
-        pap_grid_cell(&grid, "%s", plan->design.arms[i].label);
-        pap_grid_cell(&grid, "%zu", draw->rows[i]);
-    }
-    pap_grid_print(&grid);
-    pap_print("\n");
-    pap_print_folded("", "The draw is in %s. The data must hold it in the column \"%s\".",
-                     pap_call_text(call, "output"), plan->treatment);
+    for (size_t t = 0; t <= plan->design.factor_count; t++)
+        print_arms(pap_design_at(&plan->design, t), &draw->rows[t], noun);
+    pap_print_folded("", "The draw is in %s. The data must hold it in the column \"%s\"%s.",
+                     pap_call_text(call, "output"), plan->treatment, plan->design.factor_count ? ", and each factor in its own" : "");
     if (pinned.count)
         pap_print_folded("", "They must also keep the roster's values of: %s.",
                          pap_names_join(&call->arena, &pinned));

@@ -34,13 +34,10 @@ static const json_t *learner_options(const pap_hypothesis *hypothesis)
 static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path,
                           pap_error *err)
 {
-    const double share = pap_plan_share(plan, hypothesis);
     if (pap_json_double(hypothesis->model->options, "shrink") == 0)
         return pap_fail(err, PAP_EINPUT, "%s.shrink must be above 0, and at most 1", path);
-    if (pap_json_flag(hypothesis->model->options, "known_p") && !(share > 0 && share < 1))
-        return pap_fail(err, PAP_EINPUT,
-                        "%s.known_p needs design.p to give both arms of the contrast a share",
-                        path);
+    if (pap_json_flag(hypothesis->model->options, "known_p") && pap_plan_require_share(plan, hypothesis, path, "known_p", err) != PAP_OK)
+        return PAP_EINPUT;
     if (pap_json_is(learner_options(hypothesis), "type", "analysts") &&
         pap_json_flag(learner_options(hypothesis), "by_arm"))
         return pap_fail(err, PAP_EINPUT,

@@ -16,6 +16,8 @@ pap_status pap_factor_drawn(pap_arena *arena, const pap_layout *layout, const pa
                             const char *name, unsigned want, pap_table **labels,
                             pap_outcome_factor *out, pap_error *err)
 {
+    if (pap_assignment_check(design, layout, "the file", err) != PAP_OK)
+        return PAP_EINPUT;
     pap_csv_writer file = {0};
     pap_buffer_puts(&file.text, "place,arm\n");
     for (size_t arm = 0; arm < design->arm_count; arm++) {
@@ -77,7 +79,7 @@ pap_outcome_factor pap_factor_shuffled(pap_arena *arena, const pap_layout *layou
 }
 
 /* The donors that these `count` units share out among themselves. */
-static void deal(const pap_outcome_factor *factor, const uint32_t *units, size_t count,
+static void deal(const pap_outcome_factor *factor, const uint32_t *units, uint32_t count,
                  pap_random *random, uint32_t *donors)
 {
     if (factor->stand_in) {
@@ -85,8 +87,11 @@ static void deal(const pap_outcome_factor *factor, const uint32_t *units, size_t
             donors[i] = factor->stand_in[units[i]];
         return;
     }
-    size_t counts[PAP_MAX_ARMS];
-    pap_arm_counts(&factor->design, count, pap_random_uniform(random), counts);
+    double shares[PAP_MAX_ARMS];
+    uint32_t counts[PAP_MAX_ARMS];
+    const uint32_t block = count ? factor->units.cluster_block[units[0]] : 0;
+    pap_design_shares(&factor->design, factor->units.block_labels[block], shares);
+    pap_arm_counts(shares, factor->design.arm_count, count, pap_random_uniform(random), counts);
     for (uint32_t arm = 0; arm < factor->design.arm_count; arm++)
         for (size_t i = 0; i < counts[arm]; i++)
             *donors++ = arm;

@@ -79,6 +79,7 @@ static pap_design equal_shares(const reading *job, const char *treatment)
             pap_names_add(arena, &labels, hypothesis->treated.items[j]);
     }
     pap_design design = job->plan->design;
+    design.by_block_count = 0;
     design.arms = PAP_NEW(arena, pap_arm, labels.count);
     design.arm_count = labels.count;
     for (size_t i = 0; i < labels.count; i++)
@@ -108,7 +109,7 @@ static void add_shuffled(reading *job, const pap_names *names)
 static pap_status add_drawn(reading *job, const char *name, bool planned, pap_error *err)
 {
     pap_pilot *pilot = job->pilot;
-    const pap_design design = planned ? job->plan->design : equal_shares(job, name);
+    const pap_design design = planned ? *pap_design_of(&job->plan->design, name) : equal_shares(job, name);
     if (design.arm_count < 2 || design.arm_count > PAP_MAX_ARMS)
         return pap_fail(err, PAP_EINPUT,
                         "neither %s nor %s says how \"%s\" is assigned. Give design.p, or put an "
@@ -120,7 +121,7 @@ static pap_status add_drawn(reading *job, const char *name, bool planned, pap_er
             want = job->request.columns[i].want;
     const char *how = manner(&job->layout, job->layout.clustered);
     if (planned)
-        NOTE(pilot, "Arms of %s are drawn%s with the shares of design.p.", name, how);
+        NOTE(pilot, "Arms of %s are drawn%s with the design's shares.", name, how);
     else
         NOTE(pilot,
              "Neither the plan nor the file gives shares for %s, so its %zu arms are "
@@ -131,7 +132,13 @@ static pap_status add_drawn(reading *job, const char *name, bool planned, pap_er
                             &lottery->factor, err);
 }
 
-/* design.p rules its own column, unless the file shows how several treatments go together. */
+static bool has_shares(const pap_plan *plan, const char *treatment)
+{
+    const pap_design *design = pap_design_of(&plan->design, treatment);
+    return design && design->arm_count;
+}
+
+/* The design rules its own columns, unless the file shows how they go with another treatment. */
 static pap_status add_lotteries(reading *job, pap_error *err)
 {
     pap_pilot *pilot = job->pilot;
@@ -140,10 +147,10 @@ static pap_status add_lotteries(reading *job, pap_error *err)
     pap_names shuffled = {0};
     for (size_t i = 0; i < job->treatments.count; i++) {
         const char *name = job->treatments.items[i];
-        const bool planned = plan->design.arm_count && strcmp(name, plan->treatment) == 0;
+        const bool planned = has_shares(plan, name);
         bool crossed = false;
         for (size_t j = 0; planned && j < job->treatments.count; j++)
-            crossed = crossed || (j != i && assigned(pilot->table, job->treatments.items[j]));
+            crossed = crossed || (!has_shares(plan, job->treatments.items[j]) && assigned(pilot->table, job->treatments.items[j]));
         if (assigned(pilot->table, name) && (!planned || crossed))
             pap_names_add(&pilot->arena, &shuffled, name);
         else if (add_drawn(job, name, planned, err) != PAP_OK)

@@ -130,6 +130,8 @@ static pap_status check_new(pap_workspace *workspace, candidate *one, pap_error 
     all[count] = one->roster;
     if (status == PAP_OK)
         status = pap_rosters_check_apart(all, count + 1, err);
+    if (status == PAP_OK)
+        status = pap_rosters_check_listed(all, count + 1, err);
     if (status != PAP_OK || pap_plan_draws_folds(plan) ||
         (plan->folds.file && one->roster.of_clusters))
         return status;
@@ -163,7 +165,7 @@ static pap_status give_draw(pap_workspace *workspace, const char *const *spellin
             return pap_workspace_lacks(workspace, roster->entry, PAP_HOLDS_ROSTER, err);
     out->roster = roster;
 
-    size_t *rows = PAP_NEW(&workspace->arena, size_t, roster->version->plan->design.arm_count);
+    pap_arm_rows *rows = PAP_NEW(&workspace->arena, pap_arm_rows, 1 + roster->version->plan->design.factor_count);
     out->rows = rows;
     const pap_status status = pap_draw_write(workspace->history, roster, spellings, workspace->pool,
                                              file->stream, rows, err);

@@ -2,6 +2,7 @@
 #ifndef PAP_ASSIGN_H
 #define PAP_ASSIGN_H
 
+#include "study/draw/draw_file.h"
 #include "study/workspace.h"
 
 typedef struct {
@@ -13,10 +14,10 @@ typedef struct {
 typedef struct {
     pap_step receipt;
     const pap_roster *roster;
-    const size_t *rows; /* in each arm of the roster's plan */
+    const pap_arm_rows *rows; /* for each treatment of the roster's plan */
 } pap_assigned;
 
-/* Writes the id or cluster, the treatment and the fold of each row to the output. A roster that is
+/* Writes the id or cluster, the treatments and the fold of each row to the output. A roster that is
  * logged already gives its first draw. */
 PAP_MUST_USE pap_status pap_assign(pap_workspace *workspace, const pap_enlisting *job,
                                    pap_assigned *out, pap_error *err);

@@ -11,13 +11,20 @@ typedef struct {
     const pap_roster *roster;
     const char *const *keys;
     pap_pool *pool;
+    size_t treatments;
     pap_arena arenas[2]; /* of the arms, and of the folds */
-    const uint8_t *arms;
-    const pap_folds *folds;                 /* or NULL */
-    pap_csv_writer *arm_cells, *fold_cells; /* each as it goes on from the cell before */
+    const uint8_t *arms[1 + PAP_MAX_FACTORS];
+    const pap_folds *folds; /* or NULL */
+    /* Each cell as it goes on from the one before: every treatment's arms, and then the folds. */
+    pap_csv_writer *cells[2 + PAP_MAX_FACTORS];
     size_t first_row;                       /* of the batch */
     pap_csv_writer pieces[BATCH_PIECES];
 } writing;
+
+static const pap_design *treatment_at(const writing *job, size_t index)
+{
+    return pap_design_at(&job->roster->version->plan->design, index);
+}
 
 static pap_status draw_folds(writing *job, pap_error *err)
 {
@@ -39,7 +46,8 @@ static pap_status draw(void *context, size_t index, pap_error *err)
     writing *job = context;
     if (index)
         return draw_folds(job, err);
-    job->arms = pap_roster_draw(&job->arenas[0], job->roster, job->pool);
+    for (size_t t = 0; t < job->treatments; t++)
+        job->arms[t] = pap_roster_draw(&job->arenas[0], job->roster, treatment_at(job, t), job->pool);
     return PAP_OK;
 }
 
@@ -51,15 +59,14 @@ static void write_piece(void *context, size_t index)
     pap_csv_writer writer = job->pieces[index];
     pap_buffer_truncate(&writer.text, 0);
     for (size_t row = from; row < from + PIECE_ROWS && row < layout->rows; row++) {
-        const pap_buffer *arm = &job->arm_cells[job->arms[layout->cluster[row]]].text;
-        const pap_buffer *fold = &job->fold_cells[job->folds ? job->folds->of_row[row] : 0].text;
         pap_csv_text(&writer, job->keys[row]);
         writer.in_row = false;
-        char *at = pap_buffer_grow(&writer.text, arm->size + fold->size);
-        for (size_t i = 0; i < arm->size; i++)
-            *at++ = arm->data[i];
-        for (size_t i = 0; i < fold->size; i++)
-            *at++ = fold->data[i];
+        for (size_t t = 0; t < job->treatments; t++) {
+            const pap_buffer *arm = &job->cells[t][job->arms[t][layout->cluster[row]]].text;
+            pap_buffer_add(&writer.text, arm->data, arm->size);
+        }
+        const pap_buffer *fold = &job->cells[job->treatments][job->folds ? job->folds->of_row[row] : 0].text;
+        pap_buffer_add(&writer.text, fold->data, fold->size);
     }
     job->pieces[index] = writer;
 }
@@ -69,7 +76,8 @@ static void write_header(const writing *job, FILE *stream)
     const pap_plan *plan = job->roster->version->plan;
     pap_csv_writer writer = {0};
     pap_csv_text(&writer, job->roster->table->columns->name);
-    pap_csv_text(&writer, plan->treatment);
+    for (size_t t = 0; t < job->treatments; t++)
+        pap_csv_text(&writer, treatment_at(job, t)->treatment);
     if (job->folds)
         pap_csv_text(&writer, pap_fold_column(plan));
     pap_csv_end_row(&writer);
@@ -77,22 +85,33 @@ static void write_header(const writing *job, FILE *stream)
     pap_buffer_free(&writer.text);
 }
 
+static size_t cell_count(const writing *job, size_t column)
+{
+    if (column < job->treatments)
+        return treatment_at(job, column)->arm_count;
+    return job->folds ? job->folds->count : 1;
+}
+
+static void spell_cells(writing *job, size_t column)
+{
+    job->cells[column] = PAP_NEW(&job->arenas[0], pap_csv_writer, cell_count(job, column));
+    for (uint32_t i = 0; i < cell_count(job, column); i++) {
+        pap_csv_writer *cell = &job->cells[column][i];
+        cell->in_row = true;
+        if (column < job->treatments) {
+            pap_csv_text(cell, treatment_at(job, column)->arms[i].label);
+            continue;
+        }
+        if (job->folds)
+            pap_csv_fold(cell, i);
+        pap_csv_end_row(cell);
+    }
+}
+
 static void write_rows(writing *job, FILE *stream)
 {
-    const pap_design *design = &job->roster->version->plan->design;
-    const size_t arms = design->arm_count, cells = arms + (job->folds ? job->folds->count : 1);
-    job->arm_cells = PAP_NEW(&job->arenas[0], pap_csv_writer, cells);
-    job->fold_cells = job->arm_cells + arms;
-    for (size_t i = 0; i < cells; i++) {
-        pap_csv_writer *cell = &job->arm_cells[i];
-        cell->in_row = true;
-        if (i < arms)
-            pap_csv_text(cell, design->arms[i].label);
-        else if (job->folds)
-            pap_csv_fold(cell, (uint32_t)(i - arms));
-        if (i >= arms)
-            pap_csv_end_row(cell);
-    }
+    for (size_t column = 0; column <= job->treatments; column++)
+        spell_cells(job, column);
     for (const size_t rows = job->roster->layout.rows; job->first_row < rows;
          job->first_row += BATCH_PIECES * PIECE_ROWS) {
         const size_t left = (rows - job->first_row + PIECE_ROWS - 1) / PIECE_ROWS;
@@ -101,24 +120,26 @@ static void write_rows(writing *job, FILE *stream)
         for (size_t i = 0; i < count; i++)
             fwrite(job->pieces[i].text.data, 1, job->pieces[i].text.size, stream);
     }
-    for (size_t i = 0; i < cells; i++)
-        pap_buffer_free(&job->arm_cells[i].text);
+    for (size_t column = 0; column <= job->treatments; column++)
+        for (size_t i = 0; i < cell_count(job, column); i++)
+            pap_buffer_free(&job->cells[column][i].text);
     for (size_t i = 0; i < BATCH_PIECES; i++)
         pap_buffer_free(&job->pieces[i].text);
 }
 
 pap_status pap_draw_write(const pap_history *history, const pap_roster *roster,
-                          const char *const *spellings, pap_pool *pool, FILE *stream, size_t *rows,
+                          const char *const *spellings, pap_pool *pool, FILE *stream, pap_arm_rows *rows,
                           pap_error *err)
 {
     const pap_layout *layout = &roster->layout;
-    writing job = {history, roster, spellings ? spellings : layout->ids, .pool = pool};
+    writing job = {history, roster, spellings ? spellings : layout->ids, pool, .treatments = 1 + roster->version->plan->design.factor_count};
     const pap_status status = pap_pool_try(pool, PAP_COUNT(job.arenas), draw, &job, err);
     if (status == PAP_OK) {
         write_header(&job, stream);
         write_rows(&job, stream);
-        for (size_t row = 0; row < layout->rows; row++)
-            rows[job.arms[layout->cluster[row]]]++;
+        for (size_t t = 0; t < job.treatments; t++)
+            for (size_t row = 0; row < layout->rows; row++)
+                rows[t].in_arm[job.arms[t][layout->cluster[row]]]++;
     }
     for (size_t i = 0; i < PAP_COUNT(job.arenas); i++)
         pap_arena_free(&job.arenas[i]);

@@ -16,13 +16,17 @@ typedef struct {
 } absentee;
 
 typedef struct {
+    const uint8_t *arms;    /* of the roster's clusters */
+    const char **spellings; /* of its arms, as the data has them */
+} treatment_draw;
+
+typedef struct {
     const pap_roster *rosters;
     size_t count;
     const pap_plan *plan;
     const pap_table *table;
     pap_arena *arena;
-    const uint8_t **arms;    /* of each roster's clusters */
-    const char ***spellings; /* of each roster's arms, as the data has them */
+    treatment_draw *draws; /* for each treatment, one for each roster */
     pap_seat *seats;         /* of the table's rows */
     absentee *absent;
     size_t absent_count;
@@ -53,24 +57,34 @@ static const pap_column *counterpart(const pap_plan *plan, const pap_roster *ros
     return pap_table_column(roster->table, column->name);
 }
 
-static pap_cell drawn_cell(const matching *job, pap_seat seat)
+/* The draws of this column, one for each roster; NULL if it is no treatment. */
+static const treatment_draw *draws_of(const matching *job, const pap_column *column)
 {
-    const uint32_t cluster = job->rosters[seat.roster].layout.cluster[seat.row];
-    return (pap_cell){job->spellings[seat.roster][job->arms[seat.roster][cluster]], NAN};
+    for (size_t t = 0; t <= job->plan->design.factor_count; t++)
+        if (is_column(column, pap_design_at(&job->plan->design, t)->treatment))
+            return job->draws + t * job->count;
+    return NULL;
 }
 
-static void draw(matching *job, size_t index, pap_pool *pool)
+static pap_cell drawn_cell(const matching *job, const treatment_draw *draws, pap_seat seat)
 {
-    const pap_design *design = &job->rosters[index].version->plan->design;
-    const pap_column *treatment = pap_table_column(job->table, job->plan->treatment);
-    job->arms[index] = pap_roster_draw(job->arena, &job->rosters[index], pool);
-    job->spellings[index] = PAP_NEW(job->arena, const char *, design->arm_count);
+    const uint32_t cluster = job->rosters[seat.roster].layout.cluster[seat.row];
+    const treatment_draw *drawn = &draws[seat.roster];
+    return (pap_cell){drawn->spellings[drawn->arms[cluster]], NAN};
+}
+
+static treatment_draw draw(const matching *job, const pap_roster *roster, size_t index, pap_pool *pool)
+{
+    const pap_design *design = pap_design_at(&roster->version->plan->design, index);
+    const pap_column *treatment = pap_table_column(job->table, pap_design_at(&job->plan->design, index)->treatment);
+    const treatment_draw drawn = {pap_roster_draw(job->arena, roster, design, pool), PAP_NEW(job->arena, const char *, design->arm_count)};
     for (size_t arm = 0; arm < design->arm_count; arm++) {
         const char *label = design->arms[arm].label;
         const uint32_t code =
             treatment && treatment->codes ? pap_column_find(treatment, label) : PAP_NO_CODE;
-        job->spellings[index][arm] = code == PAP_NO_CODE ? label : treatment->levels[code];
+        drawn.spellings[arm] = code == PAP_NO_CODE ? label : treatment->levels[code];
     }
+    return drawn;
 }
 
 /* Gives each label of `key` that is on the roster its seat, and notes the seats left empty. */
@@ -141,7 +155,7 @@ static pap_status check_seated(const matching *job, pap_error *err)
 
 static pap_status check_column(const matching *job, const pap_column *column, pap_error *err)
 {
-    const bool treatment = is_column(column, job->plan->treatment);
+    const treatment_draw *treatment = draws_of(job, column);
     const pap_column **pinned = PAP_NEW(job->arena, const pap_column *, job->count);
     bool any = treatment;
     for (size_t i = 0; i < job->count; i++) {
@@ -153,7 +167,7 @@ static pap_status check_column(const matching *job, const pap_column *column, pa
         const pap_seat seat = job->seats[row];
         if ((treatment || pinned[seat.roster]) &&
             !pap_cells_equal(pap_cell_at(column, row),
-                             treatment ? drawn_cell(job, seat)
+                             treatment ? drawn_cell(job, treatment, seat)
                                        : pap_cell_at(pinned[seat.roster], seat.row)))
             accuse(job, row, &list);
     }
@@ -170,8 +184,9 @@ static pap_cell absent_cell(const void *context, const pap_column *column, size_
 {
     const matching *job = context;
     const pap_seat seat = job->absent[index].seat;
-    return is_column(column, job->plan->treatment)
-               ? drawn_cell(job, seat)
+    const treatment_draw *treatment = draws_of(job, column);
+    return treatment
+               ? drawn_cell(job, treatment, seat)
                : pap_cell_at(counterpart(job->plan, &job->rosters[seat.roster], column), seat.row);
 }
 
@@ -216,14 +231,14 @@ pap_status pap_enrolment_build(const pap_history *history, size_t count, const p
                     .plan = plan,
                     .table = table,
                     .arena = arena,
-                    .arms = PAP_NEW(arena, const uint8_t *, count),
-                    .spellings = PAP_NEW(arena, const char **, count),
+.draws = PAP_NEW(arena, treatment_draw, (1 + plan->design.factor_count) * count),
                     .seats = PAP_NEW(arena, pap_seat, table->rows)};
     size_t enrolled = 0;
     for (size_t i = 0; i < count; i++) {
         if (pap_plan_check_draw(plan, &history->rosters[i], err) != PAP_OK)
             return PAP_REFUTED;
-        draw(&job, i, pool);
+        for (size_t t = 0; t <= plan->design.factor_count; t++)
+            job.draws[t * count + i] = draw(&job, &history->rosters[i], t, pool);
         enrolled += history->rosters[i].layout.rows;
     }
     job.absent = pap_alloc(enrolled, sizeof *job.absent);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "estimators/design/assignment.h"
 #include "estimators/design/uses.h"
 
@@ -17,13 +18,27 @@ pap_status pap_plan_check_drawable(const pap_plan *plan, pap_error *err)
     return PAP_OK;
 }
 
+static bool same_shares(const pap_design *a, const pap_design *b)
+{
+    bool same = a->arm_count == b->arm_count;
+    for (size_t i = 0; same && i < a->arm_count; i++)
+        same = a->arms[i].share == b->arms[i].share &&
+               strcmp(a->arms[i].label, b->arms[i].label) == 0;
+    return same;
+}
+
+static bool same_factors(const pap_design *now, const pap_design *drawn)
+{
+    bool same = now->factor_count == drawn->factor_count;
+    for (size_t i = 0; same && i < now->factor_count; i++)
+        same = strcmp(now->factors[i].treatment, drawn->factors[i].treatment) == 0 &&
+               (now->block || same_shares(&now->factors[i], &drawn->factors[i]));
+    return same;
+}
+
 pap_status pap_plan_check_draw(const pap_plan *plan, const pap_roster *roster, pap_error *err)
 {
     const pap_design *now = &plan->design, *drawn = &roster->version->plan->design;
-    bool same_shares = now->arm_count == drawn->arm_count;
-    for (size_t i = 0; same_shares && i < now->arm_count; i++)
-        same_shares = now->arms[i].share == drawn->arms[i].share &&
-                      strcmp(now->arms[i].label, drawn->arms[i].label) == 0;
     const char *key = NULL;
     if (now->type != drawn->type)
         key = "type";
@@ -31,8 +46,10 @@ pap_status pap_plan_check_draw(const pap_plan *plan, const pap_roster *roster, p
         key = "block";
     else if (!now->cluster != !drawn->cluster)
         key = "cluster";
-    else if (!same_shares && !now->block)
+    else if (!now->block && !same_shares(now, drawn))
         key = "p";
+    else if (!same_factors(now, drawn))
+        key = "factors";
     return key ? pap_fail(err, PAP_EINPUT,
                           "%s: design.%s is not as in version %zu, by which treatment was drawn. "
                           "The analysis must follow the draw",
@@ -83,8 +100,8 @@ pap_status pap_roster_lay_out(pap_arena *arena, pap_roster *roster, pap_error *e
         !has_labels(table, plan->design.block) || !has_labels(table, plan->design.cluster) ||
         !has_only_covariates(table, plan))
         return pap_fail(err, PAP_EINPUT, "its columns are not the plan's design and covariates");
-    return pap_layout_build(table, table->columns->name, &plan->design, arena, &roster->layout,
-                            err);
+    const pap_status status = pap_layout_build(table, table->columns->name, &plan->design, arena, &roster->layout, err);
+    return status == PAP_OK ? pap_assignment_check(&plan->design, &roster->layout, table->source, err) : status;
 }
 
 pap_names pap_roster_pinned(pap_arena *arena, const pap_roster *roster)
@@ -163,8 +180,37 @@ pap_status pap_rosters_check_apart(const pap_roster *rosters, size_t count, pap_
     return PAP_OK;
 }
 
-const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, pap_pool *pool)
+pap_status pap_rosters_check_listed(const pap_roster *rosters, size_t count, pap_error *err)
 {
-    return pap_assignment_draw(arena, &roster->version->plan->design, &roster->layout,
-                               &roster->seed, pool);
+    const pap_roster *newest = &rosters[count - 1];
+    const pap_design *design = &newest->version->plan->design;
+    bool *found = pap_alloc(design->by_block_count, sizeof *found);
+    const char *unlisted = NULL, *unknown = NULL;
+    for (const pap_roster *roster = rosters; roster <= newest; roster++)
+        for (size_t b = 0; b < roster->layout.blocks; b++) {
+            const char *label = roster->layout.block_labels[b];
+            const pap_block_shares *listed = pap_design_listed(design, label);
+            if (listed)
+                found[listed - design->by_block] = true;
+            else if (roster == newest && !unlisted)
+                unlisted = label;
+        }
+    for (size_t i = 0; !unknown && i < design->by_block_count; i++)
+        unknown = found[i] ? NULL : design->by_block[i].label;
+    free(found);
+    if (!unknown || !unlisted)
+        return PAP_OK;
+    return pap_fail(err, PAP_EINPUT,
+                    "%s has no block \"%s\", which design.p_by_block lists, and its block \"%s\" "
+                    "would take design.p. Mend the label with `pap amend` or, if that block enrols "
+                    "later, list every block",
+                    newest->table->source, unknown, unlisted);
+}
+
+const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, const pap_design *design, pap_pool *pool)
+{
+    const pap_digest seed = design == &roster->version->plan->design
+                                ? roster->seed
+                                : pap_seed_key(&roster->seed, "factor", design->treatment);
+    return pap_assignment_draw(arena, design, &roster->layout, &seed, pool);
 }

@@ -21,8 +21,13 @@ pap_names pap_roster_pinned(pap_arena *arena, const pap_roster *roster);
 PAP_MUST_USE pap_status pap_rosters_check_apart(const pap_roster *rosters, size_t count,
                                                 pap_error *err);
 
-/* Each cluster's arm, as a position among those of the roster's plan. */
-const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, pap_pool *pool);
+/* Refuses a misspelt label of design.p_by_block, which would leave the block that it means to
+ * design.p. The last of the rosters is the new one. */
+PAP_MUST_USE pap_status pap_rosters_check_listed(const pap_roster *rosters, size_t count,
+                                                 pap_error *err);
+
+/* Each cluster's arm, as a position among those of `design`: the roster's plan's, or a factor. */
+const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, const pap_design *design, pap_pool *pool);
 
 /* Refuses a plan whose design is not the one that drew the roster. Columns may have new names,
  * and under `complete` later blocks may have other shares. */

@@ -59,7 +59,7 @@ static bool scripts_precede(const pap_roster *roster, const pap_plan *plan, pap_
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &plan->hypotheses[i];
         if (pap_hypothesis_learns_by(h, "external") &&
-            (changes[i] >= PAP_CHANGED_IN_ITSELF || strcmp(h->treatment, plan->treatment) != 0))
+            (changes[i] >= PAP_CHANGED_IN_ITSELF || !pap_design_of(&plan->design, h->treatment)))
             return false;
     }
     return true;
