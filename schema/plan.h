@@ -104,6 +104,8 @@ const pap_plan_file *pap_plan_file_named(const pap_plan *plan, const char *name)
 double pap_plan_share(const pap_plan *plan, const pap_hypothesis *hypothesis);
 
 /* Refuses a hypothesis that has no such chance, for `option` of the estimator at `path`. */
-PAP_MUST_USE pap_status pap_plan_require_share(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path, const char *option, pap_error *err);
+PAP_MUST_USE pap_status pap_plan_require_share(const pap_plan *plan,
+                                               const pap_hypothesis *hypothesis, const char *path,
+                                               const char *option, pap_error *err);
 
 #endif

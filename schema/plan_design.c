@@ -13,7 +13,8 @@ static bool contrasts(const pap_design *design, const pap_hypothesis *h)
 }
 
 /* The arms of a lone p: 1 and 0, unless every hypothesis contrasts the same two other labels. */
-static void name_two_arms(const pap_plan *plan, const pap_design *design, const char **treated, const char **control)
+static void name_two_arms(const pap_plan *plan, const pap_design *design, const char **treated,
+                          const char **control)
 {
     const pap_hypothesis *first = NULL;
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
@@ -32,12 +33,14 @@ static void name_two_arms(const pap_plan *plan, const pap_design *design, const 
     }
 }
 
-static pap_status parse_lone_share(pap_plan *plan, const char *path, double p, pap_design *design, pap_error *err)
+static pap_status parse_lone_share(pap_plan *plan, const char *path, double p, pap_design *design,
+                                   pap_error *err)
 {
     if (!(p > 0 && p < 1))
         return pap_fail(err, PAP_EINPUT,
                         "%s must be a share above 0 and below 1, such as 0.5, or an object "
-                        "from each arm to its share", path);
+                        "from each arm to its share",
+                        path);
     pap_arm *arms = design->arms = PAP_NEW(&plan->arena, pap_arm, 2);
     design->arm_count = 2;
     arms[0] = (pap_arm){"0", 1 - p};
@@ -46,7 +49,8 @@ static pap_status parse_lone_share(pap_plan *plan, const char *path, double p, p
     return PAP_OK;
 }
 
-static pap_status check_contrasts(pap_plan *plan, const char *path, const pap_design *design, const pap_names *arms, pap_error *err)
+static pap_status check_contrasts(pap_plan *plan, const char *path, const pap_design *design,
+                                  const pap_names *arms, pap_error *err)
 {
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &plan->hypotheses[i];
@@ -65,7 +69,8 @@ static pap_status check_contrasts(pap_plan *plan, const char *path, const pap_de
     return PAP_OK;
 }
 
-static pap_status parse_shares(pap_plan *plan, const char *path, json_t *shares, pap_design *design, pap_error *err)
+static pap_status parse_shares(pap_plan *plan, const char *path, json_t *shares, pap_design *design,
+                               pap_error *err)
 {
     const double slack = 0.0101; /* 0.33 three times means thirds */
     if (json_object_size(shares) < 2 || json_object_size(shares) > PAP_MAX_ARMS)
@@ -78,9 +83,9 @@ static pap_status parse_shares(pap_plan *plan, const char *path, json_t *shares,
     json_t *share;
     json_object_foreach (shares, label, share) {
         if (!*label || !(json_number_value(share) > 0 && json_number_value(share) < 1))
-            return pap_fail(
-                err, PAP_EINPUT,
-                "%s: the arm \"%s\" needs a name, and a share above 0 and below 1", path, label);
+            return pap_fail(err, PAP_EINPUT,
+                            "%s: the arm \"%s\" needs a name, and a share above 0 and below 1",
+                            path, label);
         design->arms[design->arm_count++] = (pap_arm){label, json_number_value(share)};
         pap_names_add(&plan->arena, &labels, label);
         total += json_number_value(share);
@@ -259,15 +264,23 @@ double pap_plan_share(const pap_plan *plan, const pap_hypothesis *hypothesis)
     return treated > 0 && control > 0 ? treated / (treated + control) : NAN;
 }
 
-pap_status pap_plan_require_share(const pap_plan *plan, const pap_hypothesis *hypothesis, const char *path, const char *option, pap_error *err)
+pap_status pap_plan_require_share(const pap_plan *plan, const pap_hypothesis *hypothesis,
+                                  const char *path, const char *option, pap_error *err)
 {
     const double share = pap_plan_share(plan, hypothesis);
     const pap_design *design = pap_design_of(&plan->design, hypothesis->treatment);
     if (share > 0 && share < 1)
         return PAP_OK;
     if (!design)
-        return pap_fail(err, PAP_EINPUT, "%s.%s needs the share of \"%s\", and design.p is that of another column. Give it in design.factors", path, option, hypothesis->treatment);
+        return pap_fail(err, PAP_EINPUT,
+                        "%s.%s needs the share of \"%s\", and design.p is that of another column. "
+                        "Give it in design.factors",
+                        path, option, hypothesis->treatment);
     if (design->by_block_count)
-        return pap_fail(err, PAP_EINPUT, "%s.%s needs one share for all blocks, but there is design.p_by_block. Remove one of the two", path, option);
-    return pap_fail(err, PAP_EINPUT, "%s.%s needs design.p to give both arms of the contrast a share", path, option);
+        return pap_fail(err, PAP_EINPUT,
+                        "%s.%s needs one share for all blocks, but there is design.p_by_block. "
+                        "Remove one of the two",
+                        path, option);
+    return pap_fail(err, PAP_EINPUT,
+                    "%s.%s needs design.p to give both arms of the contrast a share", path, option);
 }

@@ -42,7 +42,8 @@ static json_t *draw_json(pap_call *call, const pap_assigned *draw)
                             arms_json(&design->factors[i], &draw->rows[1 + i]));
     json_object_update_new(json,
                            json_pack("{sI so so so}", "rows", (json_int_t)draw->roster->layout.rows,
-                                     "arms", arms_json(design, draw->rows), "factors", factors, "pinned", pap_texts_json(&pinned)));
+                                     "arms", arms_json(design, draw->rows), "factors", factors,
+                                     "pinned", pap_texts_json(&pinned)));
     return json;
 }
 
@@ -69,7 +70,8 @@ static void print_draw(pap_call *call, const pap_workspace *workspace, const pap
     for (size_t t = 0; t <= plan->design.factor_count; t++)
         print_arms(pap_design_at(&plan->design, t), &draw->rows[t], noun);
     pap_print_folded("", "The draw is in %s. The data must hold it in the column \"%s\"%s.",
-                     pap_call_text(call, "output"), plan->treatment, plan->design.factor_count ? ", and each factor in its own" : "");
+                     pap_call_text(call, "output"), plan->treatment,
+                     plan->design.factor_count ? ", and each factor in its own" : "");
     if (pinned.count)
         pap_print_folded("", "They must also keep the roster's values of: %s.",
                          pap_names_join(&call->arena, &pinned));

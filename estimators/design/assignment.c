@@ -7,7 +7,8 @@
 
 _Static_assert(PAP_MAX_ARMS <= UINT8_MAX, "an arm fits a byte");
 
-void pap_arm_counts(const double *shares, size_t arms, uint32_t clusters, double uniform, uint32_t *counts)
+void pap_arm_counts(const double *shares, size_t arms, uint32_t clusters, double uniform,
+                    uint32_t *counts)
 {
     double share = 0;
     size_t given = 0;
@@ -98,7 +99,8 @@ static void fill_blocks(const pap_design *design, const pap_layout *layout,
     for (size_t c = 0; c < layout->clusters; c++)
         sizes[layout->cluster_block[c]]++;
     uint32_t *counts = pap_alloc(layout->blocks, design->arm_count * sizeof *counts);
-    (design->remainders_cancel ? round_together : round_apart)(design, &blocks, sizes, pool, counts);
+    (design->remainders_cancel ? round_together : round_apart)(design, &blocks, sizes, pool,
+                                                               counts);
 
     uint32_t *order = pap_draw_order(clusters, layout->cluster_block, layout->blocks, pool);
     const uint32_t *next = order;

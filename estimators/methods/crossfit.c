@@ -36,7 +36,8 @@ static pap_status resolve(const pap_plan *plan, const pap_hypothesis *hypothesis
 {
     if (pap_json_double(hypothesis->model->options, "shrink") == 0)
         return pap_fail(err, PAP_EINPUT, "%s.shrink must be above 0, and at most 1", path);
-    if (pap_json_flag(hypothesis->model->options, "known_p") && pap_plan_require_share(plan, hypothesis, path, "known_p", err) != PAP_OK)
+    if (pap_json_flag(hypothesis->model->options, "known_p") &&
+        pap_plan_require_share(plan, hypothesis, path, "known_p", err) != PAP_OK)
         return PAP_EINPUT;
     if (pap_json_is(learner_options(hypothesis), "type", "analysts") &&
         pap_json_flag(learner_options(hypothesis), "by_arm"))

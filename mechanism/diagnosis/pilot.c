@@ -109,7 +109,8 @@ static void add_shuffled(reading *job, const pap_names *names)
 static pap_status add_drawn(reading *job, const char *name, bool planned, pap_error *err)
 {
     pap_pilot *pilot = job->pilot;
-    const pap_design design = planned ? *pap_design_of(&job->plan->design, name) : equal_shares(job, name);
+    const pap_design design =
+        planned ? *pap_design_of(&job->plan->design, name) : equal_shares(job, name);
     if (design.arm_count < 2 || design.arm_count > PAP_MAX_ARMS)
         return pap_fail(err, PAP_EINPUT,
                         "neither %s nor %s says how \"%s\" is assigned. Give design.p, or put an "
@@ -150,7 +151,8 @@ static pap_status add_lotteries(reading *job, pap_error *err)
         const bool planned = has_shares(plan, name);
         bool crossed = false;
         for (size_t j = 0; planned && j < job->treatments.count; j++)
-            crossed = crossed || (!has_shares(plan, job->treatments.items[j]) && assigned(pilot->table, job->treatments.items[j]));
+            crossed = crossed || (!has_shares(plan, job->treatments.items[j]) &&
+                                  assigned(pilot->table, job->treatments.items[j]));
         if (assigned(pilot->table, name) && (!planned || crossed))
             pap_names_add(&pilot->arena, &shuffled, name);
         else if (add_drawn(job, name, planned, err) != PAP_OK)

@@ -165,7 +165,8 @@ static pap_status give_draw(pap_workspace *workspace, const char *const *spellin
             return pap_workspace_lacks(workspace, roster->entry, PAP_HOLDS_ROSTER, err);
     out->roster = roster;
 
-    pap_arm_rows *rows = PAP_NEW(&workspace->arena, pap_arm_rows, 1 + roster->version->plan->design.factor_count);
+    pap_arm_rows *rows =
+        PAP_NEW(&workspace->arena, pap_arm_rows, 1 + roster->version->plan->design.factor_count);
     out->rows = rows;
     const pap_status status = pap_draw_write(workspace->history, roster, spellings, workspace->pool,
                                              file->stream, rows, err);

@@ -17,7 +17,7 @@ typedef struct {
     const pap_folds *folds; /* or NULL */
     /* Each cell as it goes on from the one before: every treatment's arms, and then the folds. */
     pap_csv_writer *cells[2 + PAP_MAX_FACTORS];
-    size_t first_row;                       /* of the batch */
+    size_t first_row; /* of the batch */
     pap_csv_writer pieces[BATCH_PIECES];
 } writing;
 
@@ -47,7 +47,8 @@ static pap_status draw(void *context, size_t index, pap_error *err)
     if (index)
         return draw_folds(job, err);
     for (size_t t = 0; t < job->treatments; t++)
-        job->arms[t] = pap_roster_draw(&job->arenas[0], job->roster, treatment_at(job, t), job->pool);
+        job->arms[t] =
+            pap_roster_draw(&job->arenas[0], job->roster, treatment_at(job, t), job->pool);
     return PAP_OK;
 }
 
@@ -65,7 +66,8 @@ static void write_piece(void *context, size_t index)
             const pap_buffer *arm = &job->cells[t][job->arms[t][layout->cluster[row]]].text;
             pap_buffer_add(&writer.text, arm->data, arm->size);
         }
-        const pap_buffer *fold = &job->cells[job->treatments][job->folds ? job->folds->of_row[row] : 0].text;
+        const pap_buffer *fold =
+            &job->cells[job->treatments][job->folds ? job->folds->of_row[row] : 0].text;
         pap_buffer_add(&writer.text, fold->data, fold->size);
     }
     job->pieces[index] = writer;
@@ -128,11 +130,12 @@ static void write_rows(writing *job, FILE *stream)
 }
 
 pap_status pap_draw_write(const pap_history *history, const pap_roster *roster,
-                          const char *const *spellings, pap_pool *pool, FILE *stream, pap_arm_rows *rows,
-                          pap_error *err)
+                          const char *const *spellings, pap_pool *pool, FILE *stream,
+                          pap_arm_rows *rows, pap_error *err)
 {
     const pap_layout *layout = &roster->layout;
-    writing job = {history, roster, spellings ? spellings : layout->ids, pool, .treatments = 1 + roster->version->plan->design.factor_count};
+    writing job = {history, roster, spellings ? spellings : layout->ids, pool,
+                   .treatments = 1 + roster->version->plan->design.factor_count};
     const pap_status status = pap_pool_try(pool, PAP_COUNT(job.arenas), draw, &job, err);
     if (status == PAP_OK) {
         write_header(&job, stream);

@@ -10,9 +10,10 @@ typedef struct {
     size_t in_arm[PAP_MAX_ARMS];
 } pap_arm_rows;
 
-/* Writes each row's key, as `spellings` has it unless that is NULL, its treatments and its fold, and
- * counts the rows of each arm. The earlier rosters must be at hand. There is no fold where it is
- * not known yet: folds go by id and the roster has none, or a further roster is left out in turn.
+/* Writes each row's key, as `spellings` has it unless that is NULL, its treatments and its fold,
+ * and counts the rows of each arm. The earlier rosters must be at hand. There is no fold where it
+ * is not known yet: folds go by id and the roster has none, or a further roster is left out in
+ * turn.
  */
 PAP_MUST_USE pap_status pap_draw_write(const pap_history *history, const pap_roster *roster,
                                        const char *const *spellings, pap_pool *pool, FILE *stream,

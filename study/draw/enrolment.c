@@ -27,7 +27,7 @@ typedef struct {
     const pap_table *table;
     pap_arena *arena;
     treatment_draw *draws; /* for each treatment, one for each roster */
-    pap_seat *seats;         /* of the table's rows */
+    pap_seat *seats;       /* of the table's rows */
     absentee *absent;
     size_t absent_count;
 } matching;
@@ -73,11 +73,14 @@ static pap_cell drawn_cell(const matching *job, const treatment_draw *draws, pap
     return (pap_cell){drawn->spellings[drawn->arms[cluster]], NAN};
 }
 
-static treatment_draw draw(const matching *job, const pap_roster *roster, size_t index, pap_pool *pool)
+static treatment_draw draw(const matching *job, const pap_roster *roster, size_t index,
+                           pap_pool *pool)
 {
     const pap_design *design = pap_design_at(&roster->version->plan->design, index);
-    const pap_column *treatment = pap_table_column(job->table, pap_design_at(&job->plan->design, index)->treatment);
-    const treatment_draw drawn = {pap_roster_draw(job->arena, roster, design, pool), PAP_NEW(job->arena, const char *, design->arm_count)};
+    const pap_column *treatment =
+        pap_table_column(job->table, pap_design_at(&job->plan->design, index)->treatment);
+    const treatment_draw drawn = {pap_roster_draw(job->arena, roster, design, pool),
+                                  PAP_NEW(job->arena, const char *, design->arm_count)};
     for (size_t arm = 0; arm < design->arm_count; arm++) {
         const char *label = design->arms[arm].label;
         const uint32_t code =
@@ -231,7 +234,8 @@ pap_status pap_enrolment_build(const pap_history *history, size_t count, const p
                     .plan = plan,
                     .table = table,
                     .arena = arena,
-.draws = PAP_NEW(arena, treatment_draw, (1 + plan->design.factor_count) * count),
+                    .draws =
+                        PAP_NEW(arena, treatment_draw, (1 + plan->design.factor_count) * count),
                     .seats = PAP_NEW(arena, pap_seat, table->rows)};
     size_t enrolled = 0;
     for (size_t i = 0; i < count; i++) {

@@ -22,8 +22,8 @@ static bool same_shares(const pap_design *a, const pap_design *b)
 {
     bool same = a->arm_count == b->arm_count;
     for (size_t i = 0; same && i < a->arm_count; i++)
-        same = a->arms[i].share == b->arms[i].share &&
-               strcmp(a->arms[i].label, b->arms[i].label) == 0;
+        same =
+            a->arms[i].share == b->arms[i].share && strcmp(a->arms[i].label, b->arms[i].label) == 0;
     return same;
 }
 
@@ -100,8 +100,11 @@ pap_status pap_roster_lay_out(pap_arena *arena, pap_roster *roster, pap_error *e
         !has_labels(table, plan->design.block) || !has_labels(table, plan->design.cluster) ||
         !has_only_covariates(table, plan))
         return pap_fail(err, PAP_EINPUT, "its columns are not the plan's design and covariates");
-    const pap_status status = pap_layout_build(table, table->columns->name, &plan->design, arena, &roster->layout, err);
-    return status == PAP_OK ? pap_assignment_check(&plan->design, &roster->layout, table->source, err) : status;
+    const pap_status status =
+        pap_layout_build(table, table->columns->name, &plan->design, arena, &roster->layout, err);
+    return status == PAP_OK
+               ? pap_assignment_check(&plan->design, &roster->layout, table->source, err)
+               : status;
 }
 
 pap_names pap_roster_pinned(pap_arena *arena, const pap_roster *roster)
@@ -207,7 +210,8 @@ pap_status pap_rosters_check_listed(const pap_roster *rosters, size_t count, pap
                     newest->table->source, unknown, unlisted);
 }
 
-const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, const pap_design *design, pap_pool *pool)
+const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, const pap_design *design,
+                               pap_pool *pool)
 {
     const pap_digest seed = design == &roster->version->plan->design
                                 ? roster->seed

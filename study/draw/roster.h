@@ -27,7 +27,8 @@ PAP_MUST_USE pap_status pap_rosters_check_listed(const pap_roster *rosters, size
                                                  pap_error *err);
 
 /* Each cluster's arm, as a position among those of `design`: the roster's plan's, or a factor. */
-const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, const pap_design *design, pap_pool *pool);
+const uint8_t *pap_roster_draw(pap_arena *arena, const pap_roster *roster, const pap_design *design,
+                               pap_pool *pool);
 
 /* Refuses a plan whose design is not the one that drew the roster. Columns may have new names,
  * and under `complete` later blocks may have other shares. */

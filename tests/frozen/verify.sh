@@ -19,7 +19,7 @@ for version in "$here"/format*; do
     pap verify analysts.json --data trial.csv --trust registry.key
     grep -q 'Evidence: custodian' out.txt
     pap verify learners.json --data drawn.csv --trust registry.key --allow-exec --json
-    grep -q '^{"verdict":"verified","evidence":"randomized"' out.txt
+    grep -q '^{"verdict":"verified",.*"evidence":"randomized"' out.txt
     grep -o '"estimate":[^,]*,"se":[^,]*' out.txt | diff bits.txt - >&2
 
     export PAP_REGISTRY=registry.db

@@ -23,9 +23,9 @@ static void forty_blocks_of_three_give_sixty_treated(void **state)
     (void)state;
     write_roster("roster.csv", 40, 3);
     for (int study = 0; study < 5; study++) {
-        write_study_plan("plan.json",
-                         "'title': 't%d', 'design': {'type': 'complete', 'block': 'block', 'p': 0.5}",
-                         study);
+        write_study_plan(
+            "plan.json",
+            "'title': 't%d', 'design': {'type': 'complete', 'block': 'block', 'p': 0.5}", study);
         const json_t *drawn =
             answer(0, ANN "assign %s roster.csv -o draw%d.csv", commit_study(""), study);
         assert_int_equal(number_at(drawn, "arms.1"), 60);
@@ -66,12 +66,14 @@ static void shares_that_are_swapped_between_blocks_do_not_fit(void **state)
 {
     (void)state;
     shell("awk 'BEGIN { print \"id,block,x,d,y\"; for (i = 0; i < 200; i++) print i \",b\" "
-          "int(i / 100) \",\" int(i / 5) %% 7 \",\" ((i %% 5 == 0) == (i < 100)) \",\" i %% 3 }' >data.csv");
+          "int(i / 100) \",\" int(i / 5) %% 7 \",\" ((i %% 5 == 0) == (i < 100)) \",\" i %% 3 }' "
+          ">data.csv");
     const char *const shares[] = {"'b0': 0.2, 'b1': 0.8", "'b0': 0.8, 'b1': 0.2"};
     for (int swapped = 0; swapped < 2; swapped++) {
-        write_study_plan("plan.json",
-                         "'title': 't%d', 'design': {'type': 'complete', 'block': 'block', 'p_by_block': {%s}}",
-                         swapped, shares[swapped]);
+        write_study_plan(
+            "plan.json",
+            "'title': 't%d', 'design': {'type': 'complete', 'block': 'block', 'p_by_block': {%s}}",
+            swapped, shares[swapped]);
         const outcome checked = shell(ANN "check plan.json --data data.csv 2>&1");
         assert_int_equal(strstr(checked.out, "Chance does that") != NULL, swapped);
     }
@@ -82,7 +84,8 @@ static void a_factor_is_drawn_and_held_against_the_data(void **state)
     (void)state;
     const char *const plan =
         "'design': {'type': 'complete', 'block': 'block', 'p': 0.25, 'factors': {%s}},"
-        "'hypotheses': [{'id': 'y', 'outcome': 'y', 'treatment': 'e', 'estimator': {'method': 'difference'}}]";
+        "'hypotheses': [{'id': 'y', 'outcome': 'y', 'treatment': 'e', 'estimator': {'method': "
+        "'difference'}}]";
     write_roster("roster.csv", 5, 20);
     write_study_plan("plan.json", plan, "'e': 0.5");
     const char *study = commit_study("");
@@ -106,8 +109,9 @@ static void a_factor_is_drawn_and_held_against_the_data(void **state)
 static void a_treatment_with_no_share_of_its_own_borrows_none(void **state)
 {
     (void)state;
-    write_study_plan("plan.json", "'design': {'type': 'bernoulli', 'p': 0.2}, 'hypotheses': [{'id': "
-                                  "'y', 'outcome': 'y', 'treatment': 'e', 'estimator': {'known_p': true}}]");
+    write_study_plan("plan.json",
+                     "'design': {'type': 'bernoulli', 'p': 0.2}, 'hypotheses': [{'id': "
+                     "'y', 'outcome': 'y', 'treatment': 'e', 'estimator': {'known_p': true}}]");
     refused("design.factors", ANN "check plan.json");
 }
 

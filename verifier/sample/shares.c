@@ -84,13 +84,15 @@ static void fit_treatment(const pap_frame *frame, const pap_design *design, cons
             tally_arm(design, arm, layout, codes, pap_column_find(column, label), tallies);
         for (const tally *seen = tallies; seen < tallies + count; seen++) {
             /* Bonferroni, so that many different shares do not make one remarkable. */
-            const double chance = (double)count * two_sided_chance(seen->count, seen->total, seen->share);
+            const double chance =
+                (double)count * two_sided_chance(seen->count, seen->total, seen->share);
             if (chance < PAP_REMARKABLE)
-                pap_check_say(check, chance < PAP_IMPLAUSIBLE ? PAP_CHECK_FAIL : PAP_CHECK_NOTE,
-                          "In %s, arm \"%s\"%s has %u of %u %s, where the design gives it a share of "
-                          "%.3g. Chance does that with a probability of %.1g.",
-                          data, label, factor, seen->count, seen->total,
-                          layout->clustered ? "clusters" : "units", seen->share, chance);
+                pap_check_say(
+                    check, chance < PAP_IMPLAUSIBLE ? PAP_CHECK_FAIL : PAP_CHECK_NOTE,
+                    "In %s, arm \"%s\"%s has %u of %u %s, where the design gives it a share of "
+                    "%.3g. Chance does that with a probability of %.1g.",
+                    data, label, factor, seen->count, seen->total,
+                    layout->clustered ? "clusters" : "units", seen->share, chance);
         }
     }
     pap_arena_free(&arena);

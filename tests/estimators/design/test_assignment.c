@@ -90,7 +90,10 @@ static void each_clusters_chance_of_each_arm_is_its_share(void **state)
                                .block_labels = labels_of(3),
                                .cluster_block = blocks};
     for (int kind = 0; kind < 3; kind++) {
-        const pap_design design = {.type = kind ? PAP_COMPLETE : PAP_BERNOULLI, .arms = three_arms, .arm_count = 3, .remainders_cancel = kind == 2};
+        const pap_design design = {.type = kind ? PAP_COMPLETE : PAP_BERNOULLI,
+                                   .arms = three_arms,
+                                   .arm_count = 3,
+                                   .remainders_cancel = kind == 2};
         double seen[CLUSTERS][3] = {{0}};
         pap_arena arena = {0};
         for (int draw = 0; draw < DRAWS; draw++) {
