@@ -48,8 +48,10 @@ static void climb(pap_arena *arena, const point *at, step *out)
     const size_t count = at->information.rows;
     const pap_vector_ops *vectors = pap_vectors();
     double *scale = PAP_NEW(arena, double, count), *values = PAP_NEW(arena, double, count);
-    for (size_t i = 0; i < count; i++)
-        scale[i] = 1 / sqrt(fabs(pap_dense_row(at->information, i)[i]) + 1);
+    for (size_t i = 0; i < count; i++) {
+        const double diagonal = pap_dense_row(at->information, i)[i];
+        scale[i] = diagonal == 0 ? 0 : 1 / sqrt(fabs(diagonal) + 1);
+    }
     const pap_dense scaled = pap_dense_of(arena, at->information.values, count, count);
     for (size_t i = 0; i < count * count; i++)
         scaled.values[i] *= scale[i / count] * scale[i % count];
