@@ -26,8 +26,9 @@ pap_test_outcome pap_pearson_test(pap_dense counts);
 /* Cochran, Mantel and Haenszel's test of general association, likewise. */
 pap_test_outcome pap_mantel_haenszel_test(const pap_classified *data);
 
-/* Fisher's exact test. Its statistic is the table's probability, and p the probability of the tables
- * with the same margins that are no likelier, to 1e-7. p is NaN if those are too many to sum. */
+/* Fisher's exact test. Its statistic is the table's probability, and p the probability of the
+ * tables with the same margins that are no likelier, to 1e-7. p is NaN if those are too many to
+ * sum. */
 pap_test_outcome pap_fisher_test(pap_dense counts);
 
 /* Sums each row and each column, and returns the total. */

@@ -88,8 +88,8 @@ static void add_path(network *net, path item)
     net->steps += COST;
 }
 
-/* The log probability of the likeliest multinomial draw of `size`, with chances in proportion to the
- * counts. It has at least the whole part of each mean, and the rest go where they gain most. */
+/* The log probability of the likeliest multinomial draw of `size`, with chances in proportion to
+ * the counts. It has at least the whole part of each mean, and the rest go where they gain most. */
 static double likeliest_draw(const network *net, const uint32_t *counts, const double *log_shares,
                              uint32_t total, uint32_t size)
 {

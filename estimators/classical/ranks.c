@@ -33,8 +33,8 @@ static pap_test_outcome normal_tails(double statistic, double mean, double varia
                       pap_normal_tail((statistic - mean - 0.5) / error));
 }
 
-/* The number of orders of m and n rows in which the first outrank the second W times. The top row is
- * either one of the m, which outranks all n, or is not. */
+/* The number of orders of m and n rows in which the first outrank the second W times. The top row
+ * is either one of the m, which outranks all n, or is not. */
 static const double *rank_sum_ways(pap_arena *arena, size_t m, size_t n)
 {
     const pap_dense ways = pap_dense_new(arena, m + 1, m * n + 1);

@@ -1,5 +1,5 @@
-/* A difference between two arms' risks, by the score method of Miettinen and Nurminen (1985). Strata
- * have Mantel and Haenszel's weights; one that lacks an arm adds nothing. */
+/* A difference between two arms' risks, by the score method of Miettinen and Nurminen (1985).
+ * Strata have Mantel and Haenszel's weights; one that lacks an arm adds nothing. */
 #ifndef PAP_RISK_DIFFERENCE_H
 #define PAP_RISK_DIFFERENCE_H
 

@@ -47,7 +47,8 @@ pap_grouped_rows pap_rows_by_group(pap_arena *arena, const uint32_t *group, size
                                    const uint32_t *order, size_t rows)
 {
     const size_t count = group ? groups : 1;
-    const pap_grouped_rows out = {PAP_NEW(arena, uint32_t, rows), PAP_NEW(arena, size_t, count + 2)};
+    const pap_grouped_rows out = {PAP_NEW(arena, uint32_t, rows),
+                                  PAP_NEW(arena, size_t, count + 2)};
     for (size_t i = 0; i < rows; i++)
         out.starts[(group ? group[i] : 0) + 2]++;
     for (size_t g = 1; g < count; g++)

@@ -1,7 +1,7 @@
 /* At a moment with d events, Efron's k-th risk set, from k = 0, counts each of those d rows by
  * 1 − k / d; Breslow's counts them whole. With S the sum of a set's risks, m its mean of x by risk,
- * and w the events' mean weight, each set adds w / S to the hazard of its rows. If E is a row's risk
- * times its hazard so far, and D its weight if it has an event, then
+ * and w the events' mean weight, each set adds w / S to the hazard of its rows. If E is a row's
+ * risk times its hazard so far, and D its weight if it has an event, then
  *
  *     gradient = Σ (D − E) x        information = Σ E x x' − Σ over sets of w m m'
  *
@@ -18,7 +18,7 @@ typedef struct pap_cox_sample {
     pap_risk_sets sets;
     pap_ties ties;
     pap_pool *pool;
-    pap_dense x; /* less a value from its stratum, which changes nothing but rounding */
+    pap_dense x;             /* less a value from its stratum, which changes nothing but rounding */
     double *offset, *weight; /* may be NULL */
     double *observed;        /* D */
     double *risk, *expected; /* at the last evaluation */
@@ -158,7 +158,8 @@ static void sum_rows(evaluation *job)
         for (size_t m = sets->stratum_starts[s + 1]; m-- > sets->stratum_starts[s];) {
             add_moment(sample, m, &at);
             for (size_t k = 0, count = set_count(sample, &at); k < count; k++) {
-                const double gone = (double)k / (double)count, weight = at.event_weight / (double)count;
+                const double gone = (double)k / (double)count,
+                             weight = at.event_weight / (double)count;
                 const double risk = at.risk - gone * at.event_risk;
                 value -= weight * log(risk);
                 job->hazard.whole[m] += weight / risk;
@@ -310,8 +311,8 @@ pap_cox_fit pap_cox_maximise(pap_arena *arena, const pap_cox *model)
                          sample};
 }
 
-/* For one column z: the hazard's increments times the sets' means of z, and for each moment the mean
- * of those means and the number of sets. */
+/* For one column z: the hazard's increments times the sets' means of z, and for each moment the
+ * mean of those means and the number of sets. */
 typedef struct {
     increments weighted;
     double *total, *sets;

@@ -10,7 +10,8 @@ pap_risk_sets pap_risk_sets_of(pap_arena *arena, const pap_follow_up *follow_up)
                           PAP_NEW(arena, size_t, rows + 1)};
     for (size_t s = 0; s < strata; s++) {
         for (size_t i = sorted.starts[s]; i < sorted.starts[s + 1]; i++)
-            if (i == sorted.starts[s] || pap_time_is_after(time[sets.rows[i]], time[sets.rows[i - 1]]))
+            if (i == sorted.starts[s] ||
+                pap_time_is_after(time[sets.rows[i]], time[sets.rows[i - 1]]))
                 sets.moment_starts[sets.moments++] = i;
         sets.stratum_starts[s + 1] = sets.moments;
     }
