@@ -69,8 +69,16 @@ pap_status pap_call_count(const pap_call *call, const char *flag, size_t min, si
 
 void pap_call_answer(pap_call *call, json_t *object)
 {
-    assert(call->json && !call->answer);
-    call->answer = object;
+    assert(!call->answer);
+    if (call->json) {
+        call->answer = object;
+        return;
+    }
+    pap_buffer text = {0};
+    pap_json_write(object, PAP_JSON_COMPACT, &text);
+    pap_print("%s\n", text.data);
+    pap_buffer_free(&text);
+    json_decref(object);
 }
 
 void pap_call_answer_text(pap_call *call, const char *key, pap_buffer *text)

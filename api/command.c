@@ -13,6 +13,7 @@ const pap_command *const pap_commands[] = {
 
 const pap_flag pap_common_flags[] = {
     {.name = "json", .help = "print one JSON object, for programs"},
+    {.name = "reply", .help = "print it inside the API's reply, with any error's fields"},
     {.name = "threads", .value = "N", .help = "use N threads (default: all cores)"},
     {.name = "registry", .value = "FILE|URL", .help = "use this registry (or set PAP_REGISTRY)"},
     {.name = "key", .value = "FILE", .help = "sign with this secret key (or set PAP_KEY)"},

@@ -56,7 +56,7 @@ struct pap_call {
 /* All rows, by name; the list ends with NULL. */
 extern const pap_command *const pap_commands[];
 
-/* --json, --threads, --registry, --key and --help. */
+/* --json, --reply, --threads, --registry, --key and --help. */
 extern const pap_flag pap_common_flags[];
 
 /* The command of this name; and its flag or a common one, spelt "--output" or "-o". With no
@@ -82,7 +82,7 @@ PAP_MUST_USE pap_status pap_call_count(const pap_call *call, const char *flag, s
  * names too. Call it before anything is logged. */
 PAP_MUST_USE pap_status pap_call_check_output(pap_call *call, const char *flag, pap_error *err);
 
-/* Takes the command's one JSON object, for the reply. Only if `call->json`. */
+/* Takes the command's one JSON object, for the reply or, if text was asked for, to print. */
 void pap_call_answer(pap_call *call, json_t *object);
 
 /* Prints the program's own text as it is or, with --json, under `key`. Frees it. */

@@ -146,7 +146,8 @@ pap_status pap_request_read(const json_t *request, pap_call *call, pap_error *er
         return pap_fail_at(err, PAP_EINPUT, USAGE, "name a command. `pap --help` lists them");
 
     size_t threads = pap_core_count();
-    call->json = !pap_json_is(request, "answer", "text") || pap_call_has(call, "json");
+    call->json = !pap_json_is(request, "answer", "text") || pap_call_has(call, "json") ||
+                 pap_call_has(call, "reply");
     status = check_usage(call, err);
     if (status == PAP_OK)
         status = pap_call_count(call, "threads", 1, MAX_THREADS, &threads, err);

@@ -39,9 +39,15 @@ static int run(int argc, char **argv)
     const json_t *failure = json_object_get(reply, "failure");
     if (failure)
         show_failure(&host, pap_json_text(request, "command"), pap_json_text(failure, "error"));
-    if (pap_json_flag(json_object_get(request, "options"), "json") && (result || failure) &&
-        !pap_terminal_has_answered())
-        show_json(result ? result : failure);
+    /* Scripts take an object from --json as the sign that there is a result or a verdict. */
+    const json_t *options = json_object_get(request, "options");
+    const json_t *object = pap_json_flag(options, "reply")       ? reply
+                           : !pap_json_flag(options, "json")     ? NULL
+                           : result                              ? result
+                           : json_object_get(failure, "verdict") ? failure
+                                                                 : NULL;
+    if (object && !pap_terminal_has_answered())
+        show_json(object);
 
     const int status = (int)pap_json_count(reply, "status");
     json_decref(reply);
