@@ -1,6 +1,6 @@
 #include "estimators/regression/ols.h"
 
-#include "estimators/design/redraw.h"
+#include "estimators/redraw/draws.h"
 #include "estimators/regression/slope.h"
 #include "estimators/regression/vector.h"
 

@@ -1,5 +1,7 @@
 #include "mechanism/diagnosis/factor.h"
 
+#include <math.h>
+
 #include "data/csv_writer.h"
 #include "data/read/read.h"
 #include "estimators/design/assignment.h"
@@ -8,7 +10,6 @@ static void list_blocks(pap_arena *arena, pap_outcome_factor *factor)
 {
     const double *everyone = PAP_NEW(arena, double, factor->units.rows);
     factor->blocks = pap_redraw_build(arena, &factor->units, everyone, NAN);
-    factor->blocks.layout = NULL;
 }
 
 /* The labels go through a file's text, so that they mean what they would in the study's data. */

@@ -3,7 +3,8 @@
 #ifndef PAP_FACTOR_H
 #define PAP_FACTOR_H
 
-#include "estimators/design/redraw.h"
+#include "estimators/design/frame.h"
+#include "estimators/redraw/draws.h"
 
 typedef struct {
     /* With arms, `sources` is one column with a row for each. Without, they are columns of the

@@ -1,0 +1,92 @@
+/* The guard: a usual p stays wherever it is right, and gives way where fresh draws of the
+ * treatment, or a correction, show it to be too small. See docs/inference.md.
+ *
+ *   const pap_guard_test test = pap_guard_test_of(hypothesis, least_level);
+ *   pap_guard *guard = pap_guard_new(&data, &test);       // NULL if draws cannot matter
+ *   pap_guard_draw(&guard, 1, &(pap_guard_draws){seed, pool});   // several share their draws
+ *   pap_guard_raise(finding, &test, pap_guard_p(guard), PAP_CAUSE_DRAWS);
+ *   pap_guard_free(guard);
+ */
+#ifndef PAP_GUARD_H
+#define PAP_GUARD_H
+
+#include "base/pool.h"
+#include "estimators/design/layout.h"
+#include "schema/result.h"
+
+/* How a finding is tested, on the scale of its standard error. */
+typedef struct {
+    double null;
+    pap_alternative alternative;
+    double tail;  /* beyond each end of its interval */
+    double level; /* the least at which any test judges it */
+} pap_guard_test;
+
+static inline pap_guard_test pap_guard_test_of(const pap_hypothesis *hypothesis, double level)
+{
+    return (pap_guard_test){hypothesis->null, hypothesis->alternative,
+                            pap_hypothesis_tail(hypothesis), level};
+}
+
+/* An outcome that is built from the treatment. */
+typedef struct {
+    const double *y; /* as observed, for each row of the layout */
+    /* Sets it anew under another `d`, or returns false. Called from any thread. */
+    bool (*rebuild)(const void *context, const double *d, double *y);
+    const void *context;
+} pap_guard_outcome;
+
+/* A comparison of two arms of a trial. The layout, `d`, `weights` and `outcome` must outlive the
+ * guard. */
+typedef struct {
+    const pap_layout *layout; /* as treatment was drawn; its labels are not read */
+    const double *d;          /* for each row of the layout: 1 treated, 0 control, else NaN */
+    const double *weights;    /* likewise, or NULL */
+    const uint32_t *rows;     /* those that were analysed; any whose `d` is NaN are passed over */
+    size_t count;
+    /* For each of `rows`, unweighted: the outcome, less the null's effect and its fit without the
+     * treatment. A constant in each block makes no difference. */
+    const double *residuals;
+    const pap_guard_outcome *outcome; /* NULL unless it depends on the treatment */
+} pap_guard_data;
+
+typedef struct pap_guard pap_guard;
+
+/* NULL if the residuals are too even for draws to matter, or nothing can be drawn again. */
+pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test);
+void pap_guard_free(pap_guard *guard);
+
+typedef struct {
+    pap_digest seed;
+    pap_pool *pool;
+    size_t most; /* for a rougher answer, the most draws to make; 0 for as many as are needed */
+} pap_guard_draws;
+
+/* Draws for all guards that are not NULL. Those on the same clusters share their draws, and none
+ * depends on the others. */
+void pap_guard_draw(pap_guard *const *guards, size_t count, const pap_guard_draws *draws);
+
+/* The p from its draws, if that exceeds the nominal p of its statistic by more than a tenth, beyond
+ * Monte Carlo error. Otherwise, and for NULL, it is 0. */
+double pap_guard_p(const pap_guard *guard);
+
+/* Gives the finding this p if it is the larger, keeps its usual numbers, and widens its interval to
+ * agree. The finding has its usual p and interval, on the scale of its standard error. */
+void pap_guard_raise(pap_finding *finding, const pap_guard_test *test, double p,
+                     pap_guard_cause cause);
+
+/* A truer variance and degrees of freedom. Zeroed, it corrects nothing. */
+typedef struct {
+    double variance, df;
+    pap_guard_cause cause;
+} pap_correction;
+
+/* Gives the finding the corrected p, interval and df, if that p exceeds its own by more than a
+ * tenth and is at least a tenth of the test's level. */
+void pap_guard_correct(pap_finding *finding, const pap_guard_test *test,
+                       const pap_correction *correction);
+
+/* How far a p may be out before the guard acts. */
+#define PAP_GUARD_TOLERANCE 1.1
+
+#endif

@@ -1,0 +1,149 @@
+#include "estimators/redraw/residuals.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "estimators/numeric/student.h"
+
+void pap_guard_totals(const pap_guard_data *data, const double *residuals, double *means,
+                      double *totals)
+{
+    const pap_layout *layout = data->layout;
+    double *masses = means + layout->blocks;
+    memset(means, 0, 2 * layout->blocks * sizeof *means);
+    memset(totals, 0, layout->clusters * sizeof *totals);
+    for (size_t i = 0; i < data->count;) { /* a run of one block's rows at a time */
+        const uint32_t block = layout->block[data->rows[i]];
+        double sum = 0, mass = 0;
+        for (; i < data->count && layout->block[data->rows[i]] == block; i++) {
+            if (isnan(data->d[data->rows[i]]))
+                continue;
+            const double weight = data->weights ? data->weights[data->rows[i]] : 1;
+            sum += weight * residuals[i];
+            mass += weight;
+        }
+        means[block] += sum;
+        masses[block] += mass;
+    }
+    for (size_t block = 0; block < layout->blocks; block++)
+        means[block] = masses[block] > 0 ? means[block] / masses[block] : 0;
+    for (size_t i = 0; i < data->count; i++) {
+        const uint32_t row = data->rows[i];
+        if (!isnan(data->d[row]))
+            totals[layout->cluster[row]] += (data->weights ? data->weights[row] : 1) *
+                                            (residuals[i] - means[layout->block[row]]);
+    }
+}
+
+/* False if a cluster is in both arms, so that it was not drawn whole. */
+static bool find_arms(const pap_guard_data *data, unsigned char *arms)
+{
+    bool whole = true;
+    for (size_t i = 0; i < data->count; i++) {
+        const double d = data->d[data->rows[i]];
+        unsigned char *arm = &arms[data->layout->cluster[data->rows[i]]];
+        *arm |= (unsigned char)((d == 1) * PAP_ARM_TREATED | (d == 0) * PAP_ARM_CONTROL);
+        whole &= *arm != (PAP_ARM_TREATED | PAP_ARM_CONTROL);
+    }
+    return whole;
+}
+
+/* Sums over a block's clusters. */
+typedef struct {
+    double count, treated, treated_sum, squares, cubes, fourths;
+} block_moments;
+
+static const block_moments *take_moments(pap_arena *arena, const pap_guard *guard)
+{
+    const pap_layout *layout = guard->data.layout;
+    block_moments *blocks = PAP_NEW(arena, block_moments, layout->blocks);
+    for (size_t c = 0; c < layout->clusters;) {
+        const uint32_t block = layout->cluster_block[c];
+        block_moments own = blocks[block];
+        for (; c < layout->clusters && layout->cluster_block[c] == block; c++) {
+            const double e = guard->totals[c], square = e * e;
+            const double treated = guard->arms[c] == PAP_ARM_TREATED;
+            own.count += guard->arms[c] != PAP_ARM_NEITHER;
+            own.treated += treated;
+            own.treated_sum += treated * e;
+            own.squares += square;
+            own.cubes += square * e;
+            own.fourths += square * square;
+        }
+        blocks[block] = own;
+    }
+    return blocks;
+}
+
+/* Whether the chance of a draw beyond t may be a tenth above Student's. By Edgeworth's expansion
+ * of a studentised sum (Hall 1992, section 2.6), its relative error is about skewness times t^3 /
+ * 3, and then terms in t^4 and the clusters' concentration, which are bounded here. A t beyond a
+ * tenth of the level changes no decision, so the bound is taken no further out. */
+static bool draws_may_matter(const pap_guard *guard)
+{
+    pap_arena arena = {0};
+    const block_moments *blocks = take_moments(&arena, guard);
+    double difference = 0, variance = 0, third = 0, fourth = 0, even_fourth = 0;
+    for (const block_moments *b = blocks; b < blocks + guard->data.layout->blocks; b++) {
+        if (b->treated == 0 || b->treated == b->count)
+            continue;
+        const double p = b->treated / b->count, q = 1 - p, pq = p * q;
+        /* A block without a variance of its own counts as one cluster towards the error. */
+        const double lumps = fmin(b->treated, b->count - b->treated) == 1 ? 2 : 1;
+        const double kurtosis = lumps * (p * p * p + q * q * q) / (pq * pq * pq);
+        difference += b->treated_sum / pq;
+        variance += b->squares / pq;
+        third += b->cubes * (q - p) / (pq * pq);
+        fourth += b->fourths * kurtosis;
+        even_fourth += b->squares * b->squares / b->count * kurtosis;
+    }
+    pap_arena_free(&arena);
+    if (!(variance > 0))
+        return false;
+    if (guard->data.outcome)
+        return true;
+    const double furthest = pap_student_critical(fmin(guard->test.level / 10, 0.0025), INFINITY);
+    const double t = fmin(fabs(difference) / sqrt(variance) + 1.5, furthest), cube = t * t * t;
+    const double error = fabs(third) / (variance * sqrt(variance)) * cube / 3 +
+                         (fourth / 12 + even_fourth / 3) / (variance * variance) * cube * t;
+    return !(error < 0.08);
+}
+
+static const void *keep(pap_arena *arena, const void *values, size_t count, size_t size)
+{
+    return memcpy(pap_arena_alloc(arena, count, size), values, count * size);
+}
+
+pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
+{
+    const pap_layout *layout = data->layout;
+    pap_guard *guard = pap_alloc(1, sizeof *guard);
+    pap_arena *arena = &guard->arena;
+    *guard = (pap_guard){.data = *data, .test = *test};
+    guard->arms = PAP_NEW(arena, unsigned char, layout->clusters);
+    guard->totals = PAP_NEW(arena, double, layout->clusters);
+    pap_guard_totals(data, data->residuals, PAP_NEW(arena, double, 2 * layout->blocks),
+                     guard->totals);
+    if (!find_arms(data, guard->arms) || !draws_may_matter(guard)) {
+        pap_guard_free(guard);
+        return NULL;
+    }
+    const size_t kept = data->outcome ? data->count : 0;
+    guard->data.rows = keep(arena, data->rows, kept, sizeof *data->rows);
+    guard->data.residuals = keep(arena, data->residuals, kept, sizeof *data->residuals);
+    guard->data.count = kept;
+    return guard;
+}
+
+void pap_guard_free(pap_guard *guard)
+{
+    if (guard)
+        pap_arena_free(&guard->arena);
+    free(guard);
+}
+
+double pap_guard_p(const pap_guard *guard)
+{
+    return guard ? guard->p : 0;
+}

@@ -1,0 +1,26 @@
+/* What the guard keeps of a comparison: each cluster's arm and total residual. */
+#ifndef PAP_REDRAW_RESIDUALS_H
+#define PAP_REDRAW_RESIDUALS_H
+
+#include "estimators/redraw/engine.h"
+#include "estimators/redraw/guard.h"
+
+struct pap_guard {
+    pap_guard_data data; /* its rows and residuals are kept only if the outcome is rebuilt */
+    pap_guard_test test;
+    unsigned char *arms; /* a pap_cluster_arm for each cluster */
+    double *totals;
+    double side;    /* 1 or -1: the direction in which draws are counted */
+    double t, tail; /* the statistic on that side, and the chance beyond it under Student's t */
+    pap_tally tally;
+    bool settled;
+    double p; /* as pap_guard_p gives it */
+    pap_arena arena;
+};
+
+/* Sets each cluster's total of the weighted `residuals`, less their block's mean. `means` has room
+ * for two values a block. */
+void pap_guard_totals(const pap_guard_data *data, const double *residuals, double *means,
+                      double *totals);
+
+#endif
