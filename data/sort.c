@@ -43,10 +43,8 @@ static void load_keys(const sorting *job, item *items, size_t count, size_t dept
     }
 }
 
-static inline int compare(const void *first, const void *second, void *context)
+static inline int compare(const item *a, const item *b, sorting *job)
 {
-    sorting *job = context;
-    const item *a = first, *b = second;
     if (a->key != b->key)
         return a->key < b->key ? -1 : 1;
     const int order = strcmp(job->strings[a->position], job->strings[b->position]);
@@ -65,6 +63,20 @@ static void insert_each(sorting *job, item *items, size_t count)
             items[at] = items[at - 1];
         items[at] = moving;
     }
+}
+
+/* For strings that agree so far that splitting by byte would overflow the stack. */
+static void merge_sort(sorting *job, item *items, item *spare, size_t count)
+{
+    if (count < 2)
+        return;
+    const size_t half = count / 2;
+    merge_sort(job, items, spare, half);
+    merge_sort(job, items + half, spare, count - half);
+    memcpy(spare, items, half * sizeof *items);
+    for (size_t left = 0, right = half, at = 0; left < half; at++)
+        items[at] = right < count && compare(&items[right], &spare[left], job) < 0 ? items[right++]
+                                                                                   : spare[left++];
 }
 
 static void split(buckets *out, size_t count)
@@ -113,7 +125,7 @@ static void sort_from(sorting *job, size_t first, size_t count, size_t depth)
     if (count <= FEW) {
         insert_each(job, items, count);
     } else if (depth == DEEPEST) {
-        qsort_r(items, count, sizeof *items, compare, job);
+        merge_sort(job, items, job->spare + first, count);
     } else {
         buckets all = {.job = job, .first = first, .depth = depth};
         split(&all, count);

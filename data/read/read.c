@@ -1,38 +1,21 @@
 #include "data/read/read.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/file.h"
-#include "data/read/formats.h"
-#include "data/read/settle.h"
+#include "data/read/csv/csv.h"
+#include "data/read/excel/excel.h"
+#include "data/read/settle/settle.h"
+#include "data/read/statfile/statfile.h"
 
-#define MAX_FILE_BYTES ((size_t)16 << 30)
-
-/* A fault maps the pages around it too, so the range is widened backwards. */
-void pap_input_release(const pap_input *input, const char *start, const char *end)
-{
-    enum { AROUND_BYTES = 1 << 21 };
-    const size_t first = (size_t)(start - input->bytes) / AROUND_BYTES * AROUND_BYTES;
-    if (input->mapped)
-        madvise((void *)(input->bytes + first), (size_t)(end - input->bytes) - first,
-                MADV_DONTNEED);
-}
-
-bool pap_input_starts(const pap_input *input, const char *signature)
-{
-    const size_t size = strlen(signature);
-    return input->size >= size && memcmp(input->bytes, signature, size) == 0;
-}
+#define MAX_FILE_BYTES                                                                             \
+    (SIZE_MAX / 4 < UINT64_C(16) << 30 ? SIZE_MAX / 4 : (size_t)(UINT64_C(16) << 30))
 
 /* Before version 117, a Stata file opens with its version, its byte order and a 1. */
 static bool is_stata(const pap_input *input)
 {
     const char *head = input->bytes;
-    return pap_input_starts(input, "<stata_dta>") ||
+    return pap_input_has(input, 0, "<stata_dta>") ||
            (input->size > 3 && head[0] >= 104 && head[0] <= 115 && (head[1] == 1 || head[1] == 2) &&
             head[2] == 1);
 }
@@ -55,16 +38,16 @@ static const char *const others[][2] = {
 /* The bytes decide the format, whatever the file's name. */
 static pap_status read_format(pap_sheet *sheet, const pap_input *input, pap_error *err)
 {
-    if (is_stata(input) || pap_input_starts(input, "$FL2") || pap_input_starts(input, "$FL3"))
+    if (is_stata(input) || pap_input_has(input, 0, "$FL2") || pap_input_has(input, 0, "$FL3"))
         return pap_statfile_read(sheet, input, err);
-    if (pap_input_starts(input, "PK\3\4"))
+    if (pap_input_has(input, 0, "PK\3\4"))
         return pap_excel_read(sheet, input, err);
     for (size_t i = 0; i < PAP_COUNT(others); i++)
-        if (pap_input_starts(input, others[i][0]))
+        if (pap_input_has(input, 0, others[i][0]))
             return pap_fail(err, PAP_EINPUT,
                             "%s is %s. Give the table itself as CSV, .xlsx, .dta or .sav",
                             sheet->table->source, others[i][1]);
-    return pap_delimited_read(sheet, input, err);
+    return pap_csv_read(sheet, input, err);
 }
 
 static pap_status parse(const pap_input *input, const char *source,
@@ -94,33 +77,14 @@ pap_status pap_table_parse(const char *bytes, size_t size, const char *source,
     return parse(&(pap_input){size ? bytes : "", size, false}, source, request, out, err);
 }
 
-static pap_status read_mapped(const char *path, size_t size, const pap_table_request *request,
-                              pap_table **out, pap_error *err)
-{
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return pap_file_fail("open", path, err);
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    const pap_status status = bytes == MAP_FAILED
-                                  ? pap_file_fail("read", path, err)
-                                  : parse(&(pap_input){bytes, size, true}, path, request, out, err);
-    if (bytes != MAP_FAILED)
-        munmap(bytes, size);
-    close(file);
-    return status;
-}
-
 pap_status pap_table_read(const char *path, const pap_table_request *request, pap_table **out,
                           pap_error *err)
 {
-    struct stat info;
-    if (stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
-        (size_t)info.st_size <= MAX_FILE_BYTES)
-        return read_mapped(path, (size_t)info.st_size, request, out, err);
-    pap_buffer bytes = {0};
-    pap_status status = pap_file_read(path, MAX_FILE_BYTES, &bytes, err);
+    pap_file_view view;
+    pap_status status = pap_file_view_open(path, MAX_FILE_BYTES, &view, err);
     if (status == PAP_OK)
-        status = pap_table_parse(bytes.data, bytes.size, path, request, out, err);
-    pap_buffer_free(&bytes);
+        status = parse(&(pap_input){view.size ? view.bytes : "", view.size, view.mapped}, path,
+                       request, out, err);
+    pap_file_view_close(&view);
     return status;
 }

@@ -1,11 +1,13 @@
 #include "data/read/sheet.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static bool fits(const pap_sheet *sheet, size_t rows)
 {
-    return rows <= PAP_TABLE_MAX_ROWS && rows * sheet->column_count <= PAP_TABLE_MAX_CELLS;
+    return rows <= PAP_TABLE_MAX_ROWS &&
+           (uint64_t)rows * sheet->column_count <= PAP_TABLE_MAX_CELLS;
 }
 
 void pap_sheet_release(pap_sheet_column *column)
@@ -44,6 +46,20 @@ pap_status pap_sheet_open_row(pap_sheet *sheet, size_t line, pap_error *err)
     return PAP_OK;
 }
 
+void pap_sheet_keep_rows(pap_sheet *sheet, size_t first, size_t count)
+{
+    pap_table *table = sheet->table;
+    assert(table->rows <= first && first + count <= sheet->room);
+    if (table->rows < first) {
+        for (size_t i = 0; i < sheet->column_count; i++) {
+            double *cells = sheet->columns[i].cells;
+            memmove(cells + table->rows, cells + first, count * sizeof *cells);
+        }
+        memmove(table->lines + table->rows, table->lines + first, count * sizeof *table->lines);
+    }
+    table->rows += count;
+}
+
 void pap_sheet_free(pap_sheet *sheet)
 {
     for (size_t i = 0; i < sheet->column_count; i++)
@@ -65,7 +81,7 @@ static size_t slot_of(pap_span text)
     }
     for (; at < text.size; at++)
         hash = hash * 31 + (unsigned char)text.start[at];
-    return (hash * 0x9E3779B97F4A7C15U >> 40) % PAP_HEAP_RECENT;
+    return (size_t)(hash * 0x9E3779B97F4A7C15U >> 40) % PAP_HEAP_RECENT;
 }
 
 double pap_sheet_text(pap_sheet *sheet, size_t heap, pap_span text)

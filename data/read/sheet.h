@@ -6,8 +6,9 @@
 
 #include <math.h>
 
-#include "data/read/read.h"
+#include "data/read/request.h"
 #include "data/read/spelling.h"
+#include "data/table.h"
 
 enum {
     PAP_TABLE_MAX_ROWS = 50000000,
@@ -59,6 +60,9 @@ PAP_MUST_USE pap_status pap_sheet_reserve(pap_sheet *sheet, size_t rows, size_t 
 /* For a reader that adds rows one by one, with one heap: makes room for the row after the table's
  * last, and gives it its line. */
 PAP_MUST_USE pap_status pap_sheet_open_row(pap_sheet *sheet, size_t line, pap_error *err);
+
+/* Makes `count` rows from `first` on follow the table's last, which is not after them. */
+void pap_sheet_keep_rows(pap_sheet *sheet, size_t first, size_t count);
 
 /* Gives back the memory of cells that are no longer needed. */
 void pap_sheet_release(pap_sheet_column *column);

@@ -1,4 +1,6 @@
 /* Excel workbooks: finds the sheet that holds the table, and reads its rows. */
+#include "data/read/excel/excel.h"
+
 #include <time.h>
 
 #include "data/read/excel/worksheet.h"

@@ -2,7 +2,8 @@
 #ifndef PAP_EXCEL_WORKBOOK_H
 #define PAP_EXCEL_WORKBOOK_H
 
-#include "data/read/formats.h"
+#include "data/read/input.h"
+#include "data/read/spelling.h"
 #include "data/zip/xml.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef PAP_STATFILE_STREAM_H
 #define PAP_STATFILE_STREAM_H
 
-#include "data/read/formats.h"
+#include "data/read/statfile/statfile.h"
 
 #define PAP_WORD_TAG 0x7FFDU /* the top 16 bits; the next 16 hold the kind */
 

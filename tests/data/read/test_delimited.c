@@ -244,8 +244,7 @@ static void ids_keep_their_spelling_or_number_the_rows(void **state)
     pap_table_free(table);
 }
 
-/* Lines that end in CR are never read as tiles, so the two ways can be compared. */
-static void tiles_and_single_fields_agree(void **state)
+static void the_kind_of_line_end_changes_nothing(void **state)
 {
     (void)state;
     const char *cells[] = {"1",
@@ -410,7 +409,7 @@ int main(void)
         cmocka_unit_test(leading_zeros_count_in_labels_and_not_in_numbers),
         cmocka_unit_test(labels_that_differ_in_zeros_are_not_merged),
         cmocka_unit_test(ids_keep_their_spelling_or_number_the_rows),
-        cmocka_unit_test(tiles_and_single_fields_agree),
+        cmocka_unit_test(the_kind_of_line_end_changes_nothing),
         cmocka_unit_test(a_doubtful_comma_follows_the_evidence),
         cmocka_unit_test(labels_keep_what_a_double_would_lose),
         cmocka_unit_test(a_digest_ignores_how_the_column_was_asked_for),

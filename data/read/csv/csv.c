@@ -1,53 +1,60 @@
-/* CSV and TSV: the encoding, the delimiter and the header. */
+/* The encoding, the delimiter and the header. */
+#include "data/read/csv/csv.h"
+
+#include "data/read/csv/chunks.h"
+#include "data/read/csv/records.h"
 #include "data/read/encoding.h"
-#include "data/read/formats.h"
 #include "data/read/header.h"
 
 enum { SEARCH_BYTES = 1 << 23 };
 
+typedef struct {
+    const char *at;
+    size_t line;
+} place;
+
 /* The file's first rows under one delimiter. */
 typedef struct {
+    char delimiter;
     pap_names rows[PAP_HEADER_ROWS + 1];
-    pap_fields after[PAP_HEADER_ROWS + 1];
+    place after[PAP_HEADER_ROWS + 1];
     size_t count, header, matches;
     bool complete;
 } opening;
 
-/* A row with a faulty quote comes back empty, and is skipped like a title. */
-static pap_names read_row(pap_arena *arena, pap_fields *fields)
+typedef struct {
+    pap_records records;
+    pap_arena *arena;
+    pap_names row;
+} row_reader;
+
+static void take_field(void *text, size_t size, void *context)
 {
-    pap_names row = {0};
-    do {
-        pap_span field;
-        if (pap_fields_next(fields, &field) != PAP_FIELD_OK) {
-            fields->at = pap_next_line(fields->at, fields->end);
-            fields->line++;
-            return (pap_names){0};
-        }
-        if (row.count <= PAP_TABLE_MAX_COLUMNS)
-            pap_header_add(arena, &row, field);
-    } while (pap_fields_step(fields));
-    return row;
+    row_reader *reader = context;
+    if (reader->row.count <= PAP_TABLE_MAX_COLUMNS)
+        pap_header_add(reader->arena, &reader->row, pap_field_unguarded(text, size));
 }
 
-/* Reads as far as the row after a complete header. */
-static void read_opening(pap_sheet *sheet, pap_fields fields, opening *out)
+/* Reads as far as the row after a complete header. A row with a faulty quote is skipped, like a
+ * title. */
+static void read_opening(pap_sheet *sheet, pap_span text, char delimiter, opening *out)
 {
     enum { MOST_LINES = 1000 };
-    *out = (opening){0};
-    bool last = false;
-    while (!last && fields.at < fields.end && fields.line < MOST_LINES) {
-        const pap_names row = read_row(&sheet->arena, &fields);
-        if (!pap_header_filled(&row))
+    *out = (opening){.delimiter = delimiter};
+    row_reader reader = {.arena = &sheet->arena};
+    pap_records *records = &reader.records;
+    pap_records_open(records, text, 1, delimiter, take_field);
+    for (bool last = false; !last && records->at < records->end && records->line < MOST_LINES;) {
+        reader.row = (pap_names){0};
+        if (pap_records_next(records) != PAP_RECORD_OK || !pap_header_filled(&reader.row))
             continue;
-        out->rows[out->count] = row;
-        out->after[out->count++] =
-            (pap_fields){.at = fields.at, .delimiter = fields.delimiter, .line = fields.line};
+        out->rows[out->count] = reader.row;
+        out->after[out->count++] = (place){records->at, records->line};
         last = out->complete || out->count > PAP_HEADER_ROWS;
         if (!last)
-            pap_header_matches(sheet->request, &row, &out->complete);
+            pap_header_matches(sheet->request, &reader.row, &out->complete);
     }
-    pap_buffer_free(&fields.unquoted);
+    pap_records_close(records);
     if (out->count) {
         out->header = pap_header_choose(sheet->request, out->rows, out->count);
         out->matches = pap_header_matches(sheet->request, &out->rows[out->header], &out->complete);
@@ -55,7 +62,7 @@ static void read_opening(pap_sheet *sheet, pap_fields fields, opening *out)
 }
 
 /* Decimal commas split the rows below a header more finely than the header itself. */
-static size_t merit(const opening *found)
+static uint64_t merit(const opening *found)
 {
     if (!found->count)
         return 0;
@@ -63,7 +70,7 @@ static size_t merit(const opening *found)
     const size_t filled = pap_header_filled(header);
     const size_t early = filled > 1 ? PAP_HEADER_ROWS + 1 - found->header : 0;
     const bool even = found->header + 1 == found->count || header[1].count == header->count;
-    return found->matches << 32 | (size_t)(even && early) << 31 | early << 20 | filled;
+    return (uint64_t)found->matches << 32 | (uint64_t)(even && early) << 31 | early << 20 | filled;
 }
 
 /* The header's width, or the first row's if they differ only by empty fields at the end. */
@@ -88,7 +95,7 @@ static pap_status read_text(pap_sheet *sheet, const pap_input *input, pap_error 
     opening best = {0}, tried;
     for (const char *delimiter = ",;\t|"; *delimiter && !best.complete; delimiter++) {
         const char *stop = end - start > SEARCH_BYTES ? start + SEARCH_BYTES : end;
-        read_opening(sheet, (pap_fields){start, stop, *delimiter, 1, {0}}, &tried);
+        read_opening(sheet, (pap_span){start, (size_t)(stop - start)}, *delimiter, &tried);
         if (merit(&tried) > merit(&best))
             best = tried;
     }
@@ -100,18 +107,19 @@ static pap_status read_text(pap_sheet *sheet, const pap_input *input, pap_error 
                         "%s is damaged, or is not a CSV, Stata, SPSS or Excel file. Save it again "
                         "as one of those",
                         sheet->table->source);
-    pap_fields body = best.after[best.header];
-    body.end = end;
-    sheet->delimiter = body.delimiter;
+    const place body = best.after[best.header];
+    sheet->delimiter = best.delimiter;
     const pap_status status = pap_header_bind(sheet, &best.rows[best.header], err);
-    return status == PAP_OK ? pap_delimited_rows(sheet, input, &body, row_width(&best), err)
-                            : status;
+    if (status != PAP_OK)
+        return status;
+    return pap_csv_read_body(sheet, input, (pap_span){body.at, (size_t)(end - body.at)}, body.line,
+                             row_width(&best), err);
 }
 
 /* UTF-16 is Excel's "Unicode Text", and what PowerShell writes. */
-pap_status pap_delimited_read(pap_sheet *sheet, const pap_input *input, pap_error *err)
+pap_status pap_csv_read(pap_sheet *sheet, const pap_input *input, pap_error *err)
 {
-    if (!pap_input_starts(input, "\xff\xfe") && !pap_input_starts(input, "\xfe\xff"))
+    if (!pap_input_has(input, 0, "\xff\xfe") && !pap_input_has(input, 0, "\xfe\xff"))
         return read_text(sheet, input, err);
     pap_buffer text = {0};
     const pap_status status =

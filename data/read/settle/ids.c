@@ -1,7 +1,6 @@
-/* The id's column: the rows' numbers in its place, its spellings, and rows that are no unit. */
-#include <strings.h>
+#include "data/read/settle/ids.h"
 
-#include "data/read/settle.h"
+#include <strings.h>
 
 void pap_ids_number_rows(pap_sheet *sheet)
 {

@@ -1,8 +1,9 @@
-/* Labels that may or may not be the same. Either guess could change a result unseen. */
+#include "data/read/settle/clashes.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "data/read/settle.h"
+#include "data/read/settle/labels.h"
 
 static pap_status refuse(const pap_sheet *sheet, const pap_column *column, uint32_t code,
                          const char *other, const char *why, pap_error *err)

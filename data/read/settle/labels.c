@@ -1,8 +1,8 @@
-/* A column's distinct labels, and each row's code among them. */
+#include "data/read/settle/labels.h"
+
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "data/read/settle.h"
 #include "data/sort.h"
 
 /* The cells seen so far, by their bits. */

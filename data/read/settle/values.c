@@ -1,4 +1,4 @@
-#include "data/read/values.h"
+#include "data/read/settle/values.h"
 
 #include "base/number.h"
 

@@ -1,9 +1,12 @@
-#include "data/read/settle.h"
+#include "data/read/settle/settle.h"
 
 #include <float.h>
 #include <stdlib.h>
 
-#include "data/read/values.h"
+#include "data/read/settle/clashes.h"
+#include "data/read/settle/ids.h"
+#include "data/read/settle/labels.h"
+#include "data/read/settle/values.h"
 
 typedef struct {
     pap_sheet *sheet;

@@ -1,0 +1,10 @@
+/* Delimited text: CSV and TSV. */
+#ifndef PAP_READ_CSV_H
+#define PAP_READ_CSV_H
+
+#include "data/read/input.h"
+#include "data/read/sheet.h"
+
+PAP_MUST_USE pap_status pap_csv_read(pap_sheet *sheet, const pap_input *input, pap_error *err);
+
+#endif
