@@ -83,3 +83,20 @@ ASSUMPTION(OUTCOMES_MISSING, PAP_ASSUMED,
 ASSUMPTION(TREATMENT_MISSING, PAP_ASSUMED,
            "Rows with no treatment are left out, and are assumed never to have been part of the "
            "comparison.")
+ASSUMPTION(LIKELIHOOD, PAP_ASYMPTOTIC,
+           "It is fitted by maximum likelihood, whose bias vanishes in large samples; a coefficient "
+           "is an effect given the model's other terms, if the model is right.")
+ASSUMPTION(CENSORING, PAP_ASYMPTOTIC,
+           "The bias vanishes in large samples if, given the model's terms, being censored says "
+           "nothing of when the event would have come.")
+ASSUMPTION(MODELLED_COVARIANCE, PAP_ASYMPTOTIC,
+           "Its errors rest on the model's own covariance, and a row that is absent is taken to be "
+           "missing at random, given the rows that are there.")
+ASSUMPTION(SAMPLE_CORRELATION, PAP_ASYMPTOTIC,
+           "A correlation is a ratio, whose bias vanishes in large samples.")
+ASSUMPTION(IMPUTED, PAP_ASSUMED,
+           "Missing values are imputed, and so are taken to be missing at random, given the columns "
+           "that impute them.")
+ASSUMPTION(STOPPED, PAP_ASYMPTOTIC,
+           "The trial stopped at this look because the estimate was large, which exaggerates it; "
+           "the test's own estimate is median-unbiased.")

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "estimators/design/uses.h"
+#include "mechanism/rules/looks.h"
 #include "mechanism/rules/rules.h"
 
 /* What a hypothesis's rows hold. Those "outside" are in the contrast but not in the subgroup. */
@@ -263,6 +264,9 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
     pap_compose_findings(analysis->frame, result);
     carry_over(analysis, result);
     pap_result_decide_all(result, NULL);
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        if (pap_hypothesis_is_stop(result, i))
+            pap_promise_assume(&result->findings[i].promise, PAP_ASSUME_STOPPED);
     *out = result;
     return PAP_OK;
 }

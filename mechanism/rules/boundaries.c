@@ -1,5 +1,5 @@
-/* The recursion of Armitage, McPherson and Rowe (1969): the density of z among the trials that go on
- * is carried from look to look on a grid. */
+/* The recursion of Armitage, McPherson and Rowe (1969): the density of z among the trials that go
+ * on is carried from look to look on a grid. */
 #include "mechanism/rules/boundaries.h"
 
 #include <gsl/gsl_cdf.h>
@@ -34,8 +34,8 @@ static double chance_above(const ongoing *trials, double information, double dri
     return sum;
 }
 
-/* Those that also pass a look, which is not the last. The grid is of Gauss and Legendre's points, in
- * panels about as wide as a step of the score, before the look or after it. */
+/* Those that also pass a look, which is not the last. The grid is of Gauss and Legendre's points,
+ * in panels about as wide as a step of the score, before the look or after it. */
 static ongoing pass_look(pap_arena *arena, const pap_boundaries *design, size_t look, double drift,
                          const ongoing *before)
 {
@@ -56,7 +56,8 @@ static ongoing pass_look(pap_arena *arena, const pap_boundaries *design, size_t 
         const size_t panel = i / POINTS;
         const double left = from + (double)panel * width;
         double weight, density = 0;
-        gsl_integration_glfixed_point(left, left + width, i % POINTS, &after.score[i], &weight, rule);
+        gsl_integration_glfixed_point(left, left + width, i % POINTS, &after.score[i], &weight,
+                                      rule);
         for (size_t j = 0; j < before->count; j++) {
             const double move = after.score[i] - before->score[j] - drift * added;
             density += before->chance[j] * exp(-move * move / (2 * added));
@@ -91,8 +92,8 @@ void pap_boundaries_spend(pap_boundaries *design, pap_spending spending, double 
     ongoing trials = at_outset(&arena);
     double spent = 0;
     for (size_t k = 0; k < design->looks; k++) {
-        const double total = spent_by(spending, design->two_sided ? alpha / 2 : alpha,
-                                      design->information[k]);
+        const double total =
+            spent_by(spending, design->two_sided ? alpha / 2 : alpha, design->information[k]);
         allowance look = {&trials, design->information[k], fmax(total - spent, 1e-200)};
 
         /* Earlier stops can only lower the bound from that of a single look. */

@@ -20,6 +20,11 @@ json_t *family_json(const char *sides, const char *test)
                                   "{'method': 'difference'}}",
                                   id, id, side));
         json_array_append_new(json_at(plan, "tests.0.of"), json_string(id));
+        if (pap_json_is(json_at(plan, "tests.0"), "rule", "sequential")) {
+            json_object_set(plan, "datasets", json_at(plan, "tests.0.of"));
+            json_object_set_new(json_array_get(json_at(plan, "hypotheses"), i), "dataset",
+                                json_string(id));
+        }
     }
     return plan;
 }

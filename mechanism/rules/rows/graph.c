@@ -40,7 +40,8 @@ static void read_shares(const pap_family *family, const json_t *shares, double *
                                   : json_object_get(shares, pap_family_hypothesis(family, i)->id));
 }
 
-static pap_status check_id(const pap_family *family, const char *id, const char *path, pap_error *err)
+static pap_status check_id(const pap_family *family, const char *id, const char *path,
+                           pap_error *err)
 {
     if (position(family, id) < family->count)
         return PAP_OK;
@@ -60,15 +61,17 @@ static pap_status check_shares(const pap_family *family, json_t *shares, const c
             return PAP_EINPUT;
         if (!json_is_number(share) || json_number_value(share) < 0)
             return pap_fail_at(err, PAP_EINPUT, PAP_AT(.path = path),
-                               "%s holds something that is no share. Give numbers from 0 to 1", path);
+                               "%s holds something that is no share. Give numbers from 0 to 1",
+                               path);
         sum += json_number_value(share);
         member = json_object_iter_next(shares, member);
     }
     if (sum > 1 + ROUNDING)
-        return pap_fail_at(err, PAP_EINPUT, PAP_AT(.path = path),
-                           "%s sum to %.10g, which would spend more than alpha. Lower them to a sum "
-                           "of at most 1",
-                           path, sum);
+        return pap_fail_at(
+            err, PAP_EINPUT, PAP_AT(.path = path),
+            "%s sum to %.10g, which would spend more than alpha. Lower them to a sum "
+            "of at most 1",
+            path, sum);
     return PAP_OK;
 }
 
@@ -86,25 +89,27 @@ static pap_status resolve_weights(const pap_family *family, const char *path, pa
     for (size_t i = 0; i < family->count; i++)
         sum += weights[i] = given ? weights[i] : 1 / (double)family->count;
     if (sum == 0)
-        return pap_fail_at(err, PAP_EINPUT, PAP_AT(.path = path),
-                           "%s are all 0, so nothing could be rejected. Give the first hypothesis to "
-                           "be tested a share of alpha",
-                           path);
+        return pap_fail_at(
+            err, PAP_EINPUT, PAP_AT(.path = path),
+            "%s are all 0, so nothing could be rejected. Give the first hypothesis to "
+            "be tested a share of alpha",
+            path);
     json_object_set_new(family->test->json, "weights", pap_json_numbers(weights, family->count));
     return PAP_OK;
 }
 
 static pap_status resolve(const pap_family *family, const char *test_path, pap_error *err)
 {
-    if (resolve_weights(family, pap_arena_printf(family->arena, "%s.weights", test_path), err) != PAP_OK)
+    if (resolve_weights(family, pap_arena_printf(family->arena, "%s.weights", test_path), err) !=
+        PAP_OK)
         return PAP_EINPUT;
     const char *path = pap_arena_printf(family->arena, "%s.transitions", test_path), *from;
     json_t *transitions = json_object_get(family->test->json, "transitions"), *edges;
     bool well_formed = json_is_object(transitions);
-    json_object_foreach(transitions, from, edges)
-    {
+    json_object_foreach (transitions, from, edges) {
         const char *own = pap_arena_printf(family->arena, "%s.%s", path, from);
-        if (check_id(family, from, path, err) != PAP_OK || check_shares(family, edges, own, err) != PAP_OK)
+        if (check_id(family, from, path, err) != PAP_OK ||
+            check_shares(family, edges, own, err) != PAP_OK)
             return PAP_EINPUT;
         if (json_number_value(json_object_get(edges, from)) != 0)
             return pap_fail_at(err, PAP_EINPUT, PAP_AT(.path = own),
@@ -112,10 +117,11 @@ static pap_status resolve(const pap_family *family, const char *test_path, pap_e
         well_formed &= json_is_object(edges);
     }
     if (!well_formed)
-        return pap_fail_at(err, PAP_EINPUT, PAP_AT(.path = path),
-                           "%s must give shares by id, from and to. Write it as {\"a\": {\"b\": 0.5, "
-                           "\"c\": 0.5}}",
-                           path);
+        return pap_fail_at(
+            err, PAP_EINPUT, PAP_AT(.path = path),
+            "%s must give shares by id, from and to. Write it as {\"a\": {\"b\": 0.5, "
+            "\"c\": 0.5}}",
+            path);
     return PAP_OK;
 }
 
@@ -133,7 +139,8 @@ static pap_dense graph_of(const pap_family *family)
     return graph;
 }
 
-/* Sends on what would have reached a rejected hypothesis. What would come back is sent round again. */
+/* Sends on what would have reached a rejected hypothesis. What would come back is sent round again.
+ */
 static void remove_node(pap_dense graph, size_t rejected, const bool *gone)
 {
     const size_t count = graph.columns;
@@ -145,7 +152,8 @@ static void remove_node(pap_dense graph, size_t rejected, const bool *gone)
         const double leaving = 1 - (from < count ? edges[rejected] * onward[from] : 0);
         for (size_t to = 0; to < count; to++)
             if (!gone[to] && to != from)
-                sum += edges[to] = leaving > 0 ? (edges[to] + edges[rejected] * onward[to]) / leaving : 0;
+                sum += edges[to] =
+                    leaving > 0 ? (edges[to] + edges[rejected] * onward[to]) / leaving : 0;
 
         /* A loop that nearly closes magnifies rounding, which must not add to the level. */
         for (size_t to = 0; sum > 1 && to < count; to++)

@@ -18,7 +18,8 @@ static const pap_option options[] = {
 
 static double share_at(const pap_family *family, size_t look)
 {
-    return json_number_value(json_array_get(json_object_get(family->test->json, "information"), look));
+    return json_number_value(
+        json_array_get(json_object_get(family->test->json, "information"), look));
 }
 
 static pap_status check_information(const pap_family *family, const char *path, pap_error *err)
@@ -26,7 +27,8 @@ static pap_status check_information(const pap_family *family, const char *path, 
     const size_t given = json_array_size(json_object_get(family->test->json, "information"));
     bool rises = given == family->count && share_at(family, given - 1) == 1;
     for (size_t k = 0; rises && k < given; k++)
-        rises = share_at(family, k) - (k ? share_at(family, k - 1) : 0) > PAP_LEAST_INFORMATION - 1e-9;
+        rises =
+            share_at(family, k) - (k ? share_at(family, k - 1) : 0) > PAP_LEAST_INFORMATION - 1e-9;
     if (!rises)
         return pap_fail_at(err, PAP_EINPUT, PAP_AT(.path = path),
                            "%s.information must hold a share for each of the %zu looks in \"of\". "
@@ -35,7 +37,8 @@ static pap_status check_information(const pap_family *family, const char *path, 
     return PAP_OK;
 }
 
-static pap_status check_look(const pap_family *family, size_t look, const char *path, pap_error *err)
+static pap_status check_look(const pap_family *family, size_t look, const char *path,
+                             pap_error *err)
 {
     const pap_hypothesis *own = pap_family_hypothesis(family, look);
     const pap_hypothesis *first = pap_family_hypothesis(family, 0);
@@ -46,10 +49,11 @@ static pap_status check_look(const pap_family *family, size_t look, const char *
                            path, first->id, own->id);
     if (pap_json_is(own->json, "alternative", "equivalent") ||
         (own->kind == PAP_HYPOTHESIS_TERM && own->term.kind == PAP_TERM_JOINT))
-        return pap_fail_at(err, PAP_EINPUT, PAP_AT(.path = path),
-                           "%s: the bounds are for the z of one comparison, which \"%s\" is not. Give "
-                           "each comparison, or each side, a test of its own",
-                           path, own->id);
+        return pap_fail_at(
+            err, PAP_EINPUT, PAP_AT(.path = path),
+            "%s: the bounds are for the z of one comparison, which \"%s\" is not. Give "
+            "each comparison, or each side, a test of its own",
+            path, own->id);
     for (size_t k = 0; k < look; k++) {
         const pap_hypothesis *earlier = pap_family_hypothesis(family, k);
         if (!own->dataset || !earlier->dataset || strcmp(own->dataset, earlier->dataset) == 0)
@@ -89,8 +93,8 @@ static const void *prepare(const pap_family *family)
     return design;
 }
 
-/* A look's z, or NaN if it has none, or is a χ² of several degrees of freedom: the bounds do not hold
- * for that. */
+/* A look's z, or NaN if it has none, or is a χ² of several degrees of freedom: the bounds do not
+ * hold for that. */
 static double z_at(const pap_family *family, size_t look)
 {
     if (isnan(family->z[look]) ||
@@ -136,7 +140,8 @@ static void note_departures(const pap_family *family, pap_check *check)
 {
     for (size_t k = 1; family->result && k < family->count; k++) {
         const pap_finding *findings = family->result->findings;
-        const double ratio = findings[family->test->of[k]].se / findings[family->test->of[k - 1]].se;
+        const double ratio =
+            findings[family->test->of[k]].se / findings[family->test->of[k - 1]].se;
         const double planned = share_at(family, k - 1) / share_at(family, k);
         if (!isnan(family->z[k] + family->z[k - 1]) && fabs(ratio * ratio - planned) > 0.15)
             pap_rule_say(family, check, PAP_CHECK_NOTE,
@@ -149,11 +154,12 @@ static void note_departures(const pap_family *family, pap_check *check)
 
 static void prove(const pap_family *family, pap_check *check)
 {
-    pap_rule_say(family, check, PAP_CHECK_PASS,
-                 "holds its size of %g over all its looks in large samples, if each look adds to the "
-                 "data of the last and has its planned share of the information. A missing look "
-                 "counts as p = 1 and moves no bound, so hiding one never helps.",
-                 family->alpha);
+    pap_rule_say(
+        family, check, PAP_CHECK_PASS,
+        "holds its size of %g over all its looks in large samples, if each look adds to the "
+        "data of the last and has its planned share of the information. A missing look "
+        "counts as p = 1 and moves no bound, so hiding one never helps.",
+        family->alpha);
     note_departures(family, check);
 }
 
@@ -164,20 +170,22 @@ static const char *describe(const pap_family *family)
     for (size_t k = 0; k < design->looks; k++)
         pap_buffer_item(&bounds, k + 1 < design->looks ? ", " : " and ", "%.3f at %.3g%%",
                         design->bounds[k], 100 * design->information[k]);
-    const char *text = pap_arena_printf(
-        family->arena,
-        "Looks at %s in turn, spending %g as %s bounds do, and stops once %s reaches its bound: %s of "
-        "the information.",
-        pap_family_names(family), family->alpha,
-        spending_of(family) == PAP_POCOCK ? "Pocock's" : "O'Brien and Fleming's",
-        design->two_sided ? "the size of z" : "z", pap_buffer_text(&bounds));
+    const char *text =
+        pap_arena_printf(family->arena,
+                         "Looks at %s in turn, spending %g as %s bounds do, and stops once %s "
+                         "reaches its bound: %s of "
+                         "the information.",
+                         pap_family_names(family), family->alpha,
+                         spending_of(family) == PAP_POCOCK ? "Pocock's" : "O'Brien and Fleming's",
+                         design->two_sided ? "the size of z" : "z", pap_buffer_text(&bounds));
     pap_buffer_free(&bounds);
     return text;
 }
 
 const pap_rule pap_rule_sequential = {
     .name = "sequential",
-    .help = "interim looks at one hypothesis, each on its own dataset, with bounds that spend alpha",
+    .help =
+        "interim looks at one hypothesis, each on its own dataset, with bounds that spend alpha",
     .options = options,
     .resolve = resolve,
     .prepare = prepare,

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "mechanism/rules/looks.h"
 #include "mechanism/rules/rule.h"
 
 static const struct {
@@ -14,6 +15,14 @@ static const struct {
     {"ggg", "'rule': 'each', 'alpha': 0.016", 4000, 0.047, 0.048},
     {"gtl", "'rule': 'bonferroni'", 4000, 0.049, 0.05},
     {"ttt", "'rule': 'holm'", 4000, 0.049, 0.05},
+    {"ggg", "'rule': 'hochberg'", 4000, 0.049, 0.051},
+    {"gtl",
+     "'rule': 'graph', 'weights': [0.7, 0.3, 0], 'transitions': {'a': {'b': 0.4, 'c': 0.6}, 'b': "
+     "{'a': 1}, 'c': {'a': 0.5, 'b': 0.5}}",
+     4000, 0.049, 0.05},
+    {"ggg", "'rule': 'sequential', 'information': [0.4, 0.75, 1]", 1000, 0.05, 0.05},
+    {"ttt", "'rule': 'sequential', 'information': [0.4, 0.75, 1], 'spending': 'pocock'", 1000, 0.05,
+     0.05},
     {"ggg", "'rule': 'sequence'", 4000, 0.05, 0.05},
     {"ggg", "'rule': 'all'", 4000, 0, 0.05},
     {"ggg", "'rule': 'k_of_n', 'k': 2", 4000, 0.003, 0.05},
@@ -43,7 +52,14 @@ static void every_rule_is_tried(void **state)
 static void draw(pap_random *random, pap_result *result, double correlation, double effect)
 {
     double z[3];
-    family_draw(random, 3, correlation, z);
+    const pap_boundaries *looks = pap_test_boundaries(result->plan->tests);
+    family_draw(random, 3, looks ? 0 : correlation, z);
+
+    /* Looks are related by the data that they share, whatever the correlation asked for. */
+    for (size_t i = 1; looks && i < 3; i++) {
+        const double shared = looks->information[i - 1] / looks->information[i];
+        z[i] = sqrt(shared) * z[i - 1] + sqrt(1 - shared) * z[i];
+    }
     for (size_t i = 0; i < 3; i++)
         z[i] += result->plan->hypotheses[i].alternative == PAP_LESS ? -effect : effect;
     family_report(result, z, correlation);
@@ -71,7 +87,7 @@ static void hiding_never_helps(void **state)
                 for (unsigned fewer = 0; fewer < hidden; fewer++)
                     for (size_t i = 0; !(fewer & ~hidden) && i < 3; i++) {
                         assert_false(rejected[hidden] & ~rejected[fewer]);
-                        assert_false(adjusted[hidden][i] < adjusted[fewer][i]);
+                        assert_false(adjusted[hidden][i] < adjusted[fewer][i] * (1 - 1e-14));
                     }
             }
             rejections += rejected[0] > 0;

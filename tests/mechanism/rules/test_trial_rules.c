@@ -33,14 +33,14 @@ static void hochberg_steps_up_from_the_largest_p(void **state)
     assert_adjusted("'rule': 'hochberg'", p, 2, (double[]){0.06, 1, 0.06, 0.016});
 }
 
-/* By hand: b goes at 0.005 / 0.5, and leaves a 3/4 and d 1/4; a goes at 0.01 / 0.75, and leaves c and
- * d a half each; c goes at 0.1 / 0.5, and leaves d all. */
+/* By hand: b goes at 0.005 / 0.5, and leaves a 3/4 and d 1/4; a goes at 0.01 / 0.75, and leaves c
+ * and d a half each; c goes at 0.1 / 0.5, and leaves d all. */
 static void a_graph_passes_levels_along_its_edges(void **state)
 {
     (void)state;
-    static const char *const doses =
-        "'rule': 'graph', 'weights': {'a': 0.5, 'b': 0.5}, 'transitions': {'a': {'b': 0.5, 'c': 0.5}, "
-        "'b': {'a': 0.5, 'd': 0.5}, 'c': {'b': 1}, 'd': {'a': 1}}";
+    static const char *const doses = "'rule': 'graph', 'weights': {'a': 0.5, 'b': 0.5}, "
+                                     "'transitions': {'a': {'b': 0.5, 'c': 0.5}, "
+                                     "'b': {'a': 0.5, 'd': 0.5}, 'c': {'b': 1}, 'd': {'a': 1}}";
     static const double p[] = {0.01, 0.005, 0.1, 0.5};
     assert_adjusted(doses, p, 0, (double[]){0.04 / 3, 0.01, 0.2, 0.5});
     assert_adjusted(doses, p, 1, (double[]){1, 0.01, 1, 1});
@@ -51,9 +51,9 @@ static void a_complete_graph_is_holms_rule(void **state)
 {
     (void)state;
     pap_result *holm = family_new("ggg", "'rule': 'holm'");
-    pap_result *graph =
-        family_new("ggg", "'rule': 'graph', 'transitions': {'a': {'b': 0.5, 'c': 0.5}, 'b': {'a': 0.5, "
-                          "'c': 0.5}, 'c': {'a': 0.5, 'b': 0.5}}");
+    pap_result *graph = family_new(
+        "ggg", "'rule': 'graph', 'transitions': {'a': {'b': 0.5, 'c': 0.5}, 'b': {'a': 0.5, "
+               "'c': 0.5}, 'c': {'a': 0.5, 'b': 0.5}}");
     pap_random random = family_random(1);
     for (size_t draw = 0; draw < 200; draw++) {
         double p[3], want[3];
@@ -141,7 +141,8 @@ static void half_of_the_corrected_estimates_are_too_high(void **state)
         double score = 0, before = 0;
         for (size_t k = 0; k < 3; before = design.information[k++]) {
             const double added = design.information[k] - before, root = sqrt(design.information[k]);
-            score += drift * added + sqrt(added) * gsl_cdf_ugaussian_Qinv(pap_random_uniform(&random));
+            score +=
+                drift * added + sqrt(added) * gsl_cdf_ugaussian_Qinv(pap_random_uniform(&random));
             if (k == 2 || score / root >= design.bounds[k]) {
                 high += pap_boundaries_median_z(&design, k, score / root) / root > drift;
                 break;
