@@ -7,6 +7,21 @@
 #include "base/pool.h"
 #include "schema/option.h"
 
+/* What a flag's file is. It replaces only an older one of its kind: see call_output.c. */
+typedef enum {
+    PAP_WRITES_DOCUMENT, /* a page, a plot or a table of results */
+    PAP_WRITES_BUNDLE,
+    PAP_WRITES_CLAIMS,
+    PAP_WRITES_UNITS,
+    PAP_WRITES_RELEASE,
+    PAP_WRITES_PREDICTIONS,
+    PAP_WRITES_VERDICTS,
+    PAP_WRITES_CORRECTIONS,
+    PAP_WRITES_TEST,
+    PAP_WRITES_SCHEMA,
+    PAP_WRITES_DATA /* with the study's own columns, so the step that writes it compares those */
+} pap_output_kind;
+
 /* A list of flags ends with {0}. */
 typedef struct {
     const char *name;  /* without its dashes */
@@ -14,6 +29,7 @@ typedef struct {
     const char *help;
     char letter;
     bool required, repeats;
+    pap_output_kind writes; /* of an output */
 } pap_flag;
 
 /* Whose command it is: the sections of `pap --help`. */
@@ -78,8 +94,8 @@ PAP_MUST_USE pap_status pap_call_number(const pap_call *call, const char *flag, 
 PAP_MUST_USE pap_status pap_call_count(const pap_call *call, const char *flag, size_t min,
                                        size_t max, size_t *out, pap_error *err);
 
-/* Refuses each file of this flag that could not be written, or that an operand or another flag
- * names too. Call it before anything is logged. */
+/* Refuses each file of this flag that could not be written, that an operand or another flag
+ * names too, or that exists and is of another kind. Call it before anything is logged. */
 PAP_MUST_USE pap_status pap_call_check_output(pap_call *call, const char *flag, pap_error *err);
 
 /* Takes the command's one JSON object, for the reply or, if text was asked for, to print. */

@@ -1,9 +1,11 @@
 #include "api/host.h"
 
 #include "base/file.h"
+#include "base/notice.h"
 #include "report/terminal/print.h"
 
 static pap_host host;
+static pap_exhaustion_handler outer_handler;
 
 static void show(pap_text_style style, const char *text)
 {
@@ -41,6 +43,11 @@ static bool confirm(const char *question)
     return host.confirm(host.context, question);
 }
 
+static void notice(const char *sentence)
+{
+    pap_warn("%s\n", sentence);
+}
+
 static void out_of_memory(void)
 {
     if (host.out_of_memory)
@@ -50,7 +57,8 @@ static void out_of_memory(void)
 void pap_host_attach(const pap_host *given)
 {
     host = given ? *given : (pap_host){0};
-    pap_memory_on_exhaustion(out_of_memory);
+    outer_handler = pap_memory_on_exhaustion(out_of_memory);
+    pap_notices_to(notice);
     pap_files_lend(&(pap_lender){host.context, host.owns, host.read, host.write});
     pap_print_to(&(pap_sink){print, warn, print_toned, progress, host.confirm ? confirm : NULL});
 }
@@ -59,7 +67,9 @@ void pap_host_detach(void)
 {
     pap_progress_clear();
     pap_print_to(NULL);
+    pap_notices_to(NULL);
     pap_files_lend(NULL);
+    pap_memory_on_exhaustion(outer_handler);
     host = (pap_host){0};
 }
 

@@ -11,7 +11,10 @@
         .name = "allow-exec", .help = "let the plan's external scripts run on this machine"        \
     }
 #define PAP_FLAGS_OF_RESULTS                                                                       \
-    {.name = "units", .value = "FILE", .help = "write each unit's fold and adjustment as CSV"},    \
+    {.name = "units",                                                                              \
+     .value = "FILE",                                                                              \
+     .help = "write each unit's fold and adjustment as CSV",                                       \
+     .writes = PAP_WRITES_UNITS},                                                                  \
     {                                                                                              \
         .name = "table", .value = "FILE", .repeats = true,                                         \
         .help = "write the results as .csv, .md, .tex, or .html with a forest plot"                \

@@ -10,9 +10,10 @@
         .name = "attach", .value = "FILE", .repeats = true,                                        \
         .help = "first take in a colleague's bundle or private file"                               \
     }
-#define PAP_FLAG_OUTPUT(what)                                                                      \
+#define PAP_FLAG_OUTPUT(what, kind)                                                                \
     {                                                                                              \
-        .name = "output", .value = "FILE", .letter = 'o', .required = true, .help = (what)         \
+        .name = "output", .value = "FILE", .letter = 'o', .required = true, .help = (what),        \
+        .writes = (kind)                                                                           \
     }
 #define PAP_FLAG_DATASET                                                                           \
     {                                                                                              \

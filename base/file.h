@@ -20,6 +20,7 @@ typedef struct {
 /* Sends the paths that the lender owns to it, in all of this header. NULL ends the lending. Call
  * it while no other thread uses files. */
 void pap_files_lend(const pap_lender *files);
+const pap_lender *pap_files_lender(void);
 bool pap_file_is_lent(const char *path);
 
 bool pap_file_exists(const char *path);
@@ -55,9 +56,10 @@ PAP_MUST_USE pap_status pap_make_folders(const char *path, unsigned mode, pap_er
 
 typedef enum {
     PAP_FILE_PLAIN = 0,
-    PAP_FILE_PRIVATE = 1, /* only its owner may read it */
-    PAP_FILE_NEW = 2,     /* an existing file is bad input, and stays */
-    PAP_FILE_UNSYNCED = 4 /* one of many, which the caller makes durable together */
+    PAP_FILE_PRIVATE = 1,    /* only its owner may read it */
+    PAP_FILE_NEW = 2,        /* an existing file is bad input, and stays */
+    PAP_FILE_UNSYNCED = 4,   /* one of many, which the caller makes durable together */
+    PAP_FILE_SAME_HEADER = 8 /* an existing file with another first line is bad input, and stays */
 } pap_file_flags;
 
 /* A file being written under a temporary name. A device or pipe is written directly. */
@@ -71,6 +73,12 @@ typedef struct {
 
 /* Refuses "-", which people type for standard output. */
 PAP_MUST_USE pap_status pap_output_check_name(const char *path, pap_error *err);
+
+/* Appends the first bytes, up to `most`, of the file that writing to `path` would replace, if any.
+ * The second refuses to replace it. */
+PAP_MUST_USE pap_status pap_output_head(const char *path, size_t most, pap_buffer *out,
+                                        pap_error *err);
+PAP_MUST_USE pap_status pap_output_refuse(const char *path, pap_error *err);
 
 PAP_MUST_USE pap_status pap_output_open(const char *path, unsigned flags, pap_output *out,
                                         pap_error *err);

@@ -10,6 +10,8 @@ static const char *advice_on(const json_error_t *fault)
 {
     if (json_error_code(fault) == json_error_invalid_utf8)
         return "Save the file as UTF-8";
+    if (json_error_code(fault) == json_error_numeric_overflow)
+        return "The number is too large. If it is an id or a code, put it in double quotes";
     if (strstr(fault->text, "'[' or '{' expected"))
         return "It must be JSON, which starts with {. Check that this is the right file, and the "
                "order of the arguments";
@@ -25,8 +27,11 @@ pap_status pap_json_parse(const char *text, size_t size, const char *source, jso
     json_error_t fault;
     json_t *value = json_loadb(text ? text : "", size, JSON_REJECT_DUPLICATES, &fault);
     if (!value)
-        return pap_fail(err, PAP_EINPUT, "%s, line %d, column %d: %s. %s", source, fault.line,
-                        fault.column, fault.text, advice_on(&fault));
+        return pap_fail_at(err, PAP_EINPUT,
+                           PAP_AT(.code = "not_json", .file = source,
+                                  .row = fault.line > 0 ? (size_t)fault.line : 0),
+                           "%s, line %d, column %d: %s. %s", source, fault.line, fault.column,
+                           fault.text, advice_on(&fault));
     if (!json_is_object(value)) {
         json_decref(value);
         return pap_fail(err, PAP_EINPUT, "%s holds a list. It must hold one object, in { }",
@@ -47,48 +52,6 @@ pap_status pap_json_read(const char *path, size_t limit, json_t **out, pap_error
     }
     pap_buffer_free(&bytes);
     return status;
-}
-
-/* Whether 15 digits keep every double in the value, so that 0.05 can be written as typed. */
-static bool is_short(json_t *value)
-{
-    if (json_is_real(value)) {
-        char text[32];
-        snprintf(text, sizeof text, "%.15g", json_real_value(value));
-        return strtod(text, NULL) == json_real_value(value);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (!is_short(json_array_get(value, i)))
-            return false;
-    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
-        if (!is_short(json_object_iter_value(at)))
-            return false;
-    return true;
-}
-
-static int append(const char *bytes, size_t size, void *out)
-{
-    pap_buffer_add(out, bytes, size);
-    return 0;
-}
-
-void pap_json_write(const json_t *value, pap_json_style style, pap_buffer *out)
-{
-    static const size_t flags[] = {[PAP_JSON_COMPACT] = JSON_COMPACT,
-                                   [PAP_JSON_INDENTED] = JSON_INDENT(2),
-                                   [PAP_JSON_SORTED] = JSON_COMPACT | JSON_SORT_KEYS};
-    const size_t digits = is_short((json_t *)value) ? 15 : 17;
-    json_dump_callback(value, append, out,
-                       flags[style] | JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
-}
-
-pap_status pap_json_save(const char *path, const json_t *value, pap_json_style style,
-                         unsigned flags, pap_error *err)
-{
-    pap_buffer text = {0};
-    pap_json_write(value, style, &text);
-    pap_buffer_puts(&text, "\n");
-    return pap_file_write_buffer(path, &text, flags, err);
 }
 
 json_t *pap_json_number(double value)

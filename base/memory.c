@@ -42,10 +42,12 @@ static void *json_allocate(size_t size)
     return pap_resize(NULL, size, 1);
 }
 
-void pap_memory_on_exhaustion(void (*handler)(void))
+pap_exhaustion_handler pap_memory_on_exhaustion(pap_exhaustion_handler handler)
 {
+    const pap_exhaustion_handler replaced = on_exhaustion;
     on_exhaustion = handler;
     json_set_alloc_funcs(json_allocate, free);
+    return replaced;
 }
 
 void *pap_alloc(size_t count, size_t size)

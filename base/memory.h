@@ -13,8 +13,9 @@
 #define PAP_ALLOCATES __attribute__((returns_nonnull, warn_unused_result))
 
 /* Sets the handler, which must not return, for pap's allocations and Jansson's. Call it before
- * any thread starts. Without one, exhaustion aborts. */
-void pap_memory_on_exhaustion(void (*handler)(void));
+ * any thread starts. Without one, exhaustion aborts. Gives the handler that it replaces. */
+typedef void (*pap_exhaustion_handler)(void);
+pap_exhaustion_handler pap_memory_on_exhaustion(pap_exhaustion_handler handler);
 
 /* For a library that reports a failed allocation of its own. */
 _Noreturn void pap_memory_exhausted(void);

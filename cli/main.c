@@ -59,6 +59,7 @@ int main(int argc, char **argv)
 {
     int status = PAP_OK;
     pap_system_start();
+    pap_memory_on_exhaustion(pap_terminal_end_without_memory);
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         puts("pap " PAP_VERSION);
     else

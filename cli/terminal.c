@@ -94,12 +94,17 @@ static void show_ready(void *context, const char *result)
     fflush(stdout);
 }
 
-static void end_without_memory(void *context)
+void pap_terminal_end_without_memory(void)
 {
-    (void)context;
     fputs("pap: out of memory. Nothing is half written; free some memory and repeat the command.\n",
           stderr);
     pap_system_end(PAP_ESYSTEM);
+}
+
+static void end_without_memory(void *context)
+{
+    (void)context;
+    pap_terminal_end_without_memory();
 }
 
 pap_host pap_terminal_host(void)

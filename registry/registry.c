@@ -9,11 +9,30 @@ bool pap_is_study_name(const char *text)
     return !text[length] && length >= PAP_MIN_PREFIX && length < sizeof(pap_hex);
 }
 
+/* A log may delete a partial tile once the full one exists, whose start is the same. */
+static pap_status cut_from_full(pap_registry *registry, const pap_tile *tile, pap_buffer *out,
+                                pap_error *err)
+{
+    pap_tile full = *tile;
+    full.width = PAP_TILE_WIDTH;
+    pap_buffer_truncate(out, 0);
+    const pap_status status = registry->methods->tile(registry, &full, out, err);
+    size_t end = tile->entries ? 0 : tile->width * sizeof(pap_digest), size;
+    const char *leaf;
+    for (size_t i = 0; status == PAP_OK && tile->entries && i < tile->width; i++)
+        pap_tile_take_leaf(out, &end, &leaf, &size);
+    if (end < out->size)
+        pap_buffer_truncate(out, end);
+    return status;
+}
+
 pap_status pap_registry_tile(pap_registry *registry, const pap_tile *tile, pap_buffer *out,
                              pap_error *err)
 {
     pap_buffer_truncate(out, 0);
-    const pap_status status = registry->methods->tile(registry, tile, out, err);
+    pap_status status = registry->methods->tile(registry, tile, out, err);
+    if (status == PAP_EINPUT && tile->width < PAP_TILE_WIDTH)
+        status = cut_from_full(registry, tile, out, err);
     if (status == PAP_EINPUT ||
         (status == PAP_OK && !tile->entries && out->size != tile->width * sizeof(pap_digest)))
         return pap_fail(err, PAP_REFUTED, "%s lacks all or part of %s, which its checkpoint covers",

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/notice.h"
 #include "base/platform/disk.h"
 
 #define FOLDER "registries"
@@ -67,13 +68,22 @@ static pap_status check_extends(const pap_watch *watch, const pap_checkpoint *tr
                     watch->registry->location, why.message, watch->path.data);
 }
 
+/* A home that is read-only or full must not keep anyone from reading a registry. */
 static pap_status remember(const pap_watch *watch, const char *note, pap_error *err)
 {
     json_t *object = json_pack("{sossss}", "location", pap_json_string(watch->registry->location),
                                "verifier_key", pap_verifier_key_text(&watch->registry->key).text,
                                "checkpoint", note);
-    const pap_status status =
-        pap_json_save(watch->path.data, object, PAP_JSON_INDENTED, PAP_FILE_PLAIN, err);
+    pap_status status = pap_home_make(watch->home, FOLDER, err);
+    if (status == PAP_OK)
+        status = pap_json_save(watch->path.data, object, PAP_JSON_INDENTED, PAP_FILE_PLAIN, err);
+    if (status == PAP_ESYSTEM) {
+        pap_notice("Warning: the registry's checkpoint was not noted in PAP_HOME, so later "
+                   "commands cannot hold it to what it showed now: %s.",
+                   err->message);
+        *err = (pap_error){0};
+        status = PAP_OK;
+    }
     json_decref(object);
     return status;
 }
@@ -96,14 +106,13 @@ static pap_status merge(const pap_watch *watch, const char *note, const pap_chec
 static pap_status keep(const pap_watch *watch, const char *note, const pap_checkpoint *tree,
                        pap_error *err)
 {
-    pap_status status = pap_home_make(watch->home, FOLDER, err);
-    if (status != PAP_OK)
-        return status;
+    const bool lockable = !pap_file_is_lent(watch->home->path) &&
+                          pap_home_make(watch->home, NULL, &(pap_error){0}) == PAP_OK;
     /* Without the lock, as in a home that a host lends, an older checkpoint may be kept. */
-    pap_lock *lock = pap_file_is_lent(watch->home->path) ? NULL : pap_lock_open(watch->home->path);
+    pap_lock *lock = lockable ? pap_lock_open(watch->home->path, NULL) : NULL;
     if (lock)
-        pap_lock_take(lock, LOCK_SECONDS);
-    status = merge(watch, note, tree, err);
+        pap_lock_take(lock, PAP_LOCK_ALONE, LOCK_SECONDS);
+    const pap_status status = merge(watch, note, tree, err);
     pap_lock_close(lock);
     return status;
 }

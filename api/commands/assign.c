@@ -97,10 +97,11 @@ static pap_status run(pap_call *call, pap_error *err)
     return pap_study_act(call, assign, err);
 }
 
-static const pap_flag flags[] = {PAP_FLAG_OUTPUT("the CSV of each unit's treatment and fold"),
-                                 PAP_FLAG_YES,
-                                 PAP_FLAG_ATTACH,
-                                 {0}};
+static const pap_flag flags[] = {
+    PAP_FLAG_OUTPUT("the CSV of each unit's treatment and fold", PAP_WRITES_DATA),
+    PAP_FLAG_YES,
+    PAP_FLAG_ATTACH,
+    {0}};
 
 const pap_command pap_command_assign = {
     .name = "assign",

@@ -116,7 +116,8 @@ static pap_status run(pap_call *call, pap_error *err)
     return pap_study_read(call, write_latest, err);
 }
 
-static const pap_flag flags[] = {PAP_FLAG_OUTPUT("the claims, as CSV"), PAP_FLAG_ATTACH, {0}};
+static const pap_flag flags[] = {
+    PAP_FLAG_OUTPUT("the claims, as CSV", PAP_WRITES_CLAIMS), PAP_FLAG_ATTACH, {0}};
 
 const pap_command pap_command_claims = {
     .name = "claims",

@@ -9,7 +9,8 @@
 enum { MAX_PROBLEM_BYTES = 1 << 20 };
 
 static const pap_flag flags[] = {
-    {"output", "FILE", .help = "write the test, to paste into a plan's \"tests\"", .letter = 'o'},
+    {"output", "FILE", .help = "write the test, to paste into a plan's \"tests\"", .letter = 'o',
+     .writes = PAP_WRITES_TEST},
     {"svg", "FILE", .help = "draw the rejection region, or the power curves"},
     {"compare",
      .help = "compare five rules' power; PROBLEM then has only availability, alpha and effects"},

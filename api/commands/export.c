@@ -55,7 +55,7 @@ static pap_status run(pap_call *call, pap_error *err)
 }
 
 static const pap_flag flags[] = {
-    PAP_FLAG_OUTPUT("the bundle"),
+    PAP_FLAG_OUTPUT("the bundle", PAP_WRITES_BUNDLE),
     {"colleague", .help = "for a colleague's --attach: every private file that you hold"},
     PAP_FLAG_ATTACH,
     {0}};

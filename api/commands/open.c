@@ -59,7 +59,7 @@ static pap_status run(pap_call *call, pap_error *err)
     return status;
 }
 
-static const pap_flag flags[] = {PAP_FLAG_OUTPUT("the data, as CSV"), {0}};
+static const pap_flag flags[] = {PAP_FLAG_OUTPUT("the data, as CSV", PAP_WRITES_DATA), {0}};
 
 const pap_command pap_command_open = {
     .name = "open",

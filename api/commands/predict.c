@@ -35,7 +35,7 @@ static pap_status run(pap_call *call, pap_error *err)
 
 static const pap_flag flags[] = {
     {"fold", "K", "the fold that was held back from you", .required = true},
-    PAP_FLAG_OUTPUT("the predictions as logged, for the custodian"),
+    PAP_FLAG_OUTPUT("the predictions as logged, for the custodian", PAP_WRITES_PREDICTIONS),
     PAP_FLAG_DATASET,
     PAP_FLAG_ATTACH,
     {0}};

@@ -52,7 +52,7 @@ static const pap_flag flags[] = {
     {"to", "KEY", "the recipient's public key, or their .pub file", .required = true},
     {"fold", "K",
      .help = "hold back this fold's outcomes and treatment, for an analyst to predict"},
-    PAP_FLAG_OUTPUT("the encrypted data"),
+    PAP_FLAG_OUTPUT("the encrypted data", PAP_WRITES_RELEASE),
     PAP_FLAG_DATASET,
     PAP_FLAG_ATTACH,
     {0}};

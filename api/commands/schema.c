@@ -6,12 +6,15 @@
 static pap_status run(pap_call *call, pap_error *err)
 {
     const char *path = pap_call_text(call, "output");
+    pap_status status = pap_call_check_output(call, "output", err);
+    if (status != PAP_OK)
+        return status;
     json_t *schema = pap_plan_schema();
     if (!path) {
         pap_call_answer(call, schema);
         return PAP_OK;
     }
-    const pap_status status = pap_json_save(path, schema, PAP_JSON_INDENTED, PAP_FILE_PLAIN, err);
+    status = pap_json_save(path, schema, PAP_JSON_INDENTED, PAP_FILE_PLAIN, err);
     json_decref(schema);
     if (status == PAP_OK && call->json)
         pap_call_answer(call, json_pack("{so}", "file", pap_json_string(path)));
@@ -20,9 +23,10 @@ static pap_status run(pap_call *call, pap_error *err)
     return status;
 }
 
-static const pap_flag flags[] = {
-    {"output", "FILE", .letter = 'o', .help = "write it to a file (default: standard output)"},
-    {0}};
+static const pap_flag flags[] = {{"output", "FILE", .letter = 'o',
+                                  .help = "write it to a file (default: standard output)",
+                                  .writes = PAP_WRITES_SCHEMA},
+                                 {0}};
 
 const pap_command pap_command_schema = {
     .name = "schema",

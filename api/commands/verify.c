@@ -137,7 +137,7 @@ static const pap_flag flags[] = {
     PAP_FLAG_ALLOW_EXEC,
     {"batch", "TABLE", .help = "verify each row of a table with columns bundle, data and claims"},
     {"shard", "I/N", .help = "take only every Nth row of the batch, from row I"},
-    {"summary", "FILE", .help = "write the batch's verdicts as CSV"},
+    {"summary", "FILE", .help = "write the batch's verdicts as CSV", .writes = PAP_WRITES_VERDICTS},
     {0}};
 
 const pap_command pap_command_verify = {

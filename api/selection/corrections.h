@@ -9,7 +9,8 @@
     {"cutoffs", "LIST", .help = "where the chance of publication steps (default: 1.96)"},          \
         {"signed", .help = "the cutoffs apply to z with its sign, not to |z|"}, PAP_FLAG_LEVEL,    \
     {                                                                                              \
-        "output", "FILE", .help = "write each corrected estimate as CSV", .letter = 'o'            \
+        "output", "FILE", .help = "write each corrected estimate as CSV", .letter = 'o',           \
+                          .writes = PAP_WRITES_CORRECTIONS                                         \
     }
 #define PAP_KEYS_OF_SCREENS                                                                        \
     {"cutoffs",                                                                                    \

@@ -64,14 +64,17 @@ void pap_disk_unmap(const char *bytes, size_t size);
  * touched; other memory loses its contents. */
 void pap_pages_release(const void *block, size_t size);
 
-/* A lock between processes, and between the threads of one, on a folder or a file. An absent file
- * is made. The system releases the lock of a process that dies. */
+/* A lock between processes, and between the threads of one. The system releases that of a process
+ * that dies. It is on a folder, or on the file `path`, which is made if absent, for the same owner
+ * and with the same permissions as the file `like`. */
 typedef struct pap_lock pap_lock;
-pap_lock *pap_lock_open(const char *path);
+pap_lock *pap_lock_open(const char *path, const char *like);
 void pap_lock_close(pap_lock *lock);
 
+typedef enum { PAP_LOCK_ALONE, PAP_LOCK_SHARED } pap_lock_kind;
+
 /* False if another still holds it after so long. Where a file system has no locks, true. */
-bool pap_lock_take(pap_lock *lock, double seconds);
+bool pap_lock_take(pap_lock *lock, pap_lock_kind kind, double seconds);
 void pap_lock_release(pap_lock *lock);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/notice.h"
 #include "base/platform/library.h"
 #include "base/platform/system.h"
 #include "registry/http/remote.h"
@@ -24,12 +25,21 @@ static pap_library library = {.file = "libcurl.so.4",
                               .names = (const char *const[]){FUNCTIONS(PAP_LIBRARY_NAME) NULL},
                               .functions = &lib};
 
-enum { TRIES = 6, FIRST_WAIT_MILLISECONDS = 50, LONGEST_WAIT_SECONDS = 5 };
+enum {
+    TRIES = 6,
+    FIRST_WAIT_MILLISECONDS = 50,
+    LONGEST_WAIT_SECONDS = 5,
+    SILENT_SECONDS = 3,
+    PATIENCE_SECONDS = 90
+};
 
 typedef struct {
     pap_transport transport;
     CURL *curl;
     char failure[CURL_ERROR_SIZE];
+    curl_off_t moved;   /* the bytes sent and received in this try */
+    double quiet_since; /* when that last changed */
+    bool said_waiting;
 } web;
 
 typedef struct {
@@ -48,6 +58,24 @@ static size_t receive(char *bytes, size_t one, size_t size, void *context)
         return 0;
     pap_buffer_add(into->out, bytes, size);
     return size;
+}
+
+/* libcurl calls this about once a second, even when nothing moves. */
+static int watch_silence(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
+                         curl_off_t sent)
+{
+    (void)to_get, (void)to_send;
+    web *self = context;
+    const double now = pap_steady_seconds();
+    if (got + sent != self->moved) {
+        self->moved = got + sent;
+        self->quiet_since = now;
+    } else if (now > self->quiet_since + SILENT_SECONDS && !self->said_waiting) {
+        self->said_waiting = true;
+        pap_notice("Waiting for %s, for up to %d seconds.", self->transport.location,
+                   PATIENCE_SECONDS);
+    }
+    return 0;
 }
 
 static bool may_pass(const answer *got)
@@ -81,9 +109,12 @@ static void exchange(web *self, answer *got)
     for (int attempt = 0;; attempt++) {
         pap_buffer_truncate(got->out, got->start);
         *self->failure = '\0';
+        self->moved = -1;
         got->result = lib.curl_easy_perform(self->curl);
         lib.curl_easy_getinfo(self->curl, CURLINFO_RESPONSE_CODE, &got->code);
         lib.curl_easy_getinfo(self->curl, CURLINFO_RETRY_AFTER, &got->retry_after);
+        if (got->retry_after < 0) /* a date in the past */
+            got->retry_after = 0;
         if (attempt + 1 == TRIES || !may_pass(got))
             return;
         wait_before(attempt, got);
@@ -107,7 +138,7 @@ static pap_status refused(const web *self, const answer *got, const char *path, 
 {
     const char *location = self->transport.location, *moved = NULL;
     const bool input = got->code == 400 || got->code == 404 || got->code == 405 ||
-                       got->code == 413 || got->code == 422;
+                       got->code == 413 || got->code == 414 || got->code == 422;
     json_t *object =
         json_loadb(pap_buffer_text(got->out) + got->start, got->out->size - got->start, 0, NULL);
     const char *why = pap_json_text(object, "error");
@@ -123,6 +154,9 @@ static pap_status refused(const web *self, const answer *got, const char *path, 
         pap_error_set(err, "%s answered %.*s with HTTP status %ld. %s", location,
                       (int)strcspn(path, "?"), path, got->code,
                       got->code == 413 ? "The public files are too large for it"
+                      : got->code == 401 || got->code == 403
+                          ? "It does not allow this from your address. Ask its registrar"
+                      : got->code == 414 ? "Search for fewer words"
                       : input ? "If it is a mirror, it serves only `pap audit` and `pap log`"
                               : "Repeat the command later");
     json_decref(object);
@@ -180,7 +214,10 @@ static void configure(web *self, const char *host)
     lib.curl_easy_setopt(self->curl, CURLOPT_ACCEPT_ENCODING, "");
     lib.curl_easy_setopt(self->curl, CURLOPT_CONNECTTIMEOUT, 20L);
     lib.curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_LIMIT, 100L);
-    lib.curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_TIME, 90L);
+    lib.curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_SECONDS);
+    lib.curl_easy_setopt(self->curl, CURLOPT_XFERINFOFUNCTION, watch_silence);
+    lib.curl_easy_setopt(self->curl, CURLOPT_XFERINFODATA, self);
+    lib.curl_easy_setopt(self->curl, CURLOPT_NOPROGRESS, 0L);
     if (certificates)
         lib.curl_easy_setopt(self->curl, CURLOPT_CAINFO, certificates);
     if (is_here(host))

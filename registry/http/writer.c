@@ -75,10 +75,14 @@ static void *write_batches(void *context)
 pap_status pap_writer_start(const char *path, pap_writer **out, pap_error *err)
 {
     pap_registry *store;
-    const pap_status status = pap_store_open(path, &store, err);
+    pap_status status = pap_store_open(path, &store, err);
     if (status != PAP_OK)
         return status;
-    pap_store_expect_many(store);
+    status = pap_store_expect_many(store, err);
+    if (status != PAP_OK) {
+        store->methods->close(store);
+        return status;
+    }
     pap_writer *writer = pap_alloc(1, sizeof *writer);
     *writer = (pap_writer){
         .store = store, .lock = PTHREAD_MUTEX_INITIALIZER, .arrived = PTHREAD_COND_INITIALIZER};

@@ -1,6 +1,7 @@
 #include "registry/store/database.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -50,15 +51,77 @@ static int wait_for_lock(void *context, int tries)
     return tries < WAIT_MILLISECONDS;
 }
 
-void pap_database_open(const char *path, pap_database *out)
+static void open_handle(pap_database *out, const char *name, int flags)
 {
-    *out = (pap_database){.path = path};
-    if (!passed(out, sqlite3_open_v2(path, &out->handle,
-                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)))
+    if (!passed(out, sqlite3_open_v2(name, &out->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)))
         return;
     sqlite3_busy_handler(out->handle, wait_for_lock, NULL);
     sqlite3_db_config(out->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(out->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+}
+
+void pap_database_open(const char *path, pap_database *out)
+{
+    *out = (pap_database){.path = path};
+    open_handle(out, path, SQLITE_OPEN_READWRITE);
+}
+
+/* SQLite up to 3.51.2 can lose a commit if one process writes while another checkpoints: see "The
+ * WAL-Reset Bug" in its manual. It checkpoints within a commit, so one lock around each writing
+ * transaction prevents that. The checkpoint on closing is safe: it needs every other connection to
+ * be gone, and keeps new ones out. */
+static bool open_lock(pap_database *database)
+{
+    pap_buffer path = {0};
+    pap_buffer_printf(&path, "%s-lock", database->path);
+    if (!database->lock)
+        database->lock = pap_lock_open(path.data, database->path);
+    pap_buffer_free(&path);
+    return database->lock != NULL;
+}
+
+static void take_lock(pap_database *database, pap_lock_kind kind)
+{
+    if (!pap_lock_take(database->lock, kind, WAIT_MILLISECONDS / 1000.0))
+        database->status =
+            pap_fail(&database->failure, PAP_ESYSTEM, "the registry %s: database is locked. %s",
+                     database->path, advice(SQLITE_BUSY));
+}
+
+/* Reading in SQLite's usual way makes two files beside the database. If the write-ahead log is
+ * empty, the file alone is the database, and the lock keeps writers from changing it. Otherwise
+ * the log's index is kept in memory, for which SQLite itself keeps all others out. */
+static void open_without_room(pap_database *database)
+{
+    pap_buffer name = {0};
+    if (open_lock(database))
+        take_lock(database, PAP_LOCK_SHARED);
+    pap_buffer_printf(&name, "%s-wal", database->path);
+    if (pap_disk_look(name.data).size) {
+        open_handle(database, database->path, SQLITE_OPEN_READWRITE);
+        pap_database_script(database, "PRAGMA locking_mode = EXCLUSIVE");
+    } else {
+        pap_buffer_truncate(&name, 0);
+        pap_buffer_puts(&name, "file:");
+        for (const char *c = database->path; *c; c++)
+            pap_buffer_printf(&name, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
+        pap_buffer_puts(&name, "?immutable=1");
+        open_handle(database, name.data, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+    }
+    pap_buffer_free(&name);
+}
+
+void pap_database_open_file(const char *path, pap_database *out)
+{
+    pap_database_open(path, out);
+    pap_database_script(out, "PRAGMA schema_version");
+    const int code = sqlite3_errcode(out->handle);
+    if (code != SQLITE_CANTOPEN && code != SQLITE_READONLY && code != SQLITE_FULL &&
+        code != SQLITE_IOERR)
+        return;
+    sqlite3_close(out->handle);
+    *out = (pap_database){.path = path, .unwritable = out->failure};
+    open_without_room(out);
 }
 
 void pap_database_close(pap_database *database)
@@ -66,6 +129,7 @@ void pap_database_close(pap_database *database)
     for (size_t i = 0; i < PAP_MAX_QUERIES; i++)
         sqlite3_finalize(database->prepared[i].statement);
     sqlite3_close(database->handle);
+    pap_lock_close(database->lock);
 }
 
 void pap_database_script(pap_database *database, const char *sql)
@@ -74,8 +138,26 @@ void pap_database_script(pap_database *database, const char *sql)
         passed(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
 }
 
+static void begin_writing(pap_database *database)
+{
+    if (*database->unwritable.message) {
+        database->status = PAP_ESYSTEM;
+        database->failure = database->unwritable;
+    } else if (!open_lock(database)) {
+        database->status = pap_fail(
+            &database->failure, PAP_ESYSTEM, "the registry %s: cannot make its lock: %s. %s",
+            database->path, strerror(errno), advice(errno == ENOSPC ? SQLITE_FULL : SQLITE_PERM));
+    } else {
+        take_lock(database, PAP_LOCK_ALONE);
+        database->writing = database->status == PAP_OK;
+    }
+}
+
 void pap_database_begin(pap_database *database, bool writes)
 {
+    assert(!database->writing);
+    if (writes && database->status == PAP_OK && *sqlite3_db_filename(database->handle, "main"))
+        begin_writing(database);
     pap_row(database, pap_query(database, writes ? "BEGIN IMMEDIATE" : "BEGIN", ""));
 }
 
@@ -87,6 +169,9 @@ pap_status pap_database_end(pap_database *database, pap_status status, pap_error
         pap_row(database, pap_query(database, "COMMIT", ""));
     if (database->handle && !sqlite3_get_autocommit(database->handle))
         sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+    if (database->writing)
+        pap_lock_release(database->lock);
+    database->writing = false;
     if (database->status != PAP_OK) {
         status = database->status;
         *err = database->failure;

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/digest.h"
+#include "base/platform/disk.h"
 
 enum { PAP_MAX_QUERIES = 40 };
 
@@ -19,10 +20,18 @@ typedef struct {
     } prepared[PAP_MAX_QUERIES];
     pap_status status;
     pap_error failure;
+    pap_lock *lock; /* on the file PATH-lock, from the first write */
+    bool writing;
+    pap_error unwritable; /* why the file could be opened only for reading; else empty */
 } pap_database;
 
 /* Opens a file that exists, or ":memory:". Borrows the path. Close it even after a failure. */
 void pap_database_open(const char *path, pap_database *out);
+
+/* The same for a file, which it opens for reading alone if its folder is read-only or its disk is
+ * full. A write then fails for that reason. */
+void pap_database_open_file(const char *path, pap_database *out);
+
 void pap_database_close(pap_database *database);
 
 /* Several statements, with no parameters. */

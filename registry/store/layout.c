@@ -84,7 +84,7 @@ pap_status pap_store_create(const char *path, const char *origin, pap_error *err
     if (origin && !pap_origin_is_valid(origin))
         return pap_fail(err, PAP_EINPUT,
                         "a registry's name is 1 to %d ASCII characters with no space or plus sign, "
-                        "such as registry.example.org/pap",
+                        "such as registry.example.org",
                         PAP_MAX_ORIGIN_BYTES);
     pap_arena arena = {0};
     const bool journal = pap_file_exists(pap_arena_printf(&arena, "%s-wal", path));

@@ -110,7 +110,7 @@ pap_status pap_store_open(const char *path, pap_registry **out, pap_error *err)
         return pap_file_fail("open the registry", path, err);
     pap_store *store = pap_alloc(1, sizeof *store);
     store->registry = (pap_registry){.methods = &methods, .location = store->path = full};
-    pap_database_open(full, &store->database);
+    pap_database_open_file(full, &store->database);
     pap_database_script(&store->database, "PRAGMA synchronous = FULL; PRAGMA cache_size = -6000");
     pap_database_begin(&store->database, false);
     const pap_status status = pap_database_end(&store->database, pap_store_start(store, err), err);
@@ -122,9 +122,11 @@ pap_status pap_store_open(const char *path, pap_registry **out, pap_error *err)
 }
 
 /* A page that many commits change then moves from the write-ahead log to the file just once. */
-void pap_store_expect_many(pap_registry *store)
+pap_status pap_store_expect_many(pap_registry *store, pap_error *err)
 {
-    pap_database_script(&((pap_store *)store)->database,
-                        "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 16000;"
-                        "PRAGMA journal_size_limit = 100000000");
+    pap_database *database = &((pap_store *)store)->database;
+    pap_database_script(database, "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 16000;"
+                                  "PRAGMA journal_size_limit = 100000000");
+    pap_database_begin(database, true);
+    return pap_database_end(database, PAP_OK, err);
 }

@@ -8,8 +8,9 @@
 PAP_MUST_USE pap_status pap_store_create(const char *path, const char *origin, pap_error *err);
 PAP_MUST_USE pap_status pap_store_open(const char *path, pap_registry **out, pap_error *err);
 
-/* For a server's writer: spends some memory and disk on writing less often. */
-void pap_store_expect_many(pap_registry *store);
+/* For a server's writer: spends some memory and disk on writing less often. Fails if the
+ * store cannot be written. */
+PAP_MUST_USE pap_status pap_store_expect_many(pap_registry *store, pap_error *err);
 
 /* Writes a new file with all that the store holds at one moment, its secret key included. */
 PAP_MUST_USE pap_status pap_store_backup(pap_registry *store, const char *path, pap_error *err);

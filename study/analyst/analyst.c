@@ -58,7 +58,8 @@ pap_status pap_release_open(pap_workspace *workspace, pap_release_file *release_
     pap_output file = {0};
     pap_files files = {0};
     pap_buffer held = {0};
-    pap_status status = pap_output_open(output, PAP_FILE_PRIVATE, &file, err);
+    pap_status status =
+        pap_output_open(output, PAP_FILE_PRIVATE | PAP_FILE_SAME_HEADER, &file, err);
     if (status == PAP_OK)
         status = unpack(release_file, file.stream, &files, &held, err);
     if (status == PAP_OK)

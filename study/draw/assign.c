@@ -181,6 +181,9 @@ pap_status pap_assign(pap_workspace *workspace, const pap_enlisting *job, pap_as
     candidate one = {0};
     pap_status status = pap_workspace_admit(workspace, PAP_KIND_ROSTER, err);
     if (status == PAP_OK)
+        status =
+            pap_draw_check_output(pap_history_latest(workspace->history)->plan, job->output, err);
+    if (status == PAP_OK)
         status = pap_output_open(job->output, PAP_FILE_PLAIN, &file, err);
     if (status == PAP_OK)
         status = log_roster(workspace, job, &one, &out->receipt, err);

@@ -1,5 +1,8 @@
 #include "study/draw/draw_file.h"
 
+#include <string.h>
+
+#include "base/file.h"
 #include "study/draw/kept_folds.h"
 #include "study/draw/roster.h"
 #include "study/files/sheets.h"
@@ -146,5 +149,29 @@ pap_status pap_draw_write(const pap_history *history, const pap_roster *roster,
     }
     for (size_t i = 0; i < PAP_COUNT(job.arenas); i++)
         pap_arena_free(&job.arenas[i]);
+    return status;
+}
+
+pap_status pap_draw_check_output(const pap_plan *plan, const char *path, pap_error *err)
+{
+    enum { HEADER_BYTES = 1 << 16 };
+    pap_csv_writer ours = {0};
+    pap_csv_text(&ours, "key");
+    for (size_t t = 0; t <= plan->design.factor_count; t++)
+        pap_csv_text(&ours, pap_design_at(&plan->design, t)->treatment);
+    const char *treatments = strchr(ours.text.data, ',');
+
+    pap_buffer old = {0};
+    pap_status status = pap_output_head(path, HEADER_BYTES, &old, err);
+    const char *rest = strpbrk(pap_buffer_text(&old), ",\n");
+    rest =
+        rest && strncmp(rest, treatments, strlen(treatments)) == 0 ? rest + strlen(treatments) : "";
+    const char *fold = pap_fold_column(plan);
+    if (*rest == ',' && strncmp(rest + 1, fold, strlen(fold)) == 0)
+        rest += 1 + strlen(fold);
+    if (status == PAP_OK && old.size && *rest != '\n')
+        status = pap_output_refuse(path, err);
+    pap_buffer_free(&old);
+    pap_buffer_free(&ours.text);
     return status;
 }

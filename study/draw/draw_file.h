@@ -19,4 +19,8 @@ PAP_MUST_USE pap_status pap_draw_write(const pap_history *history, const pap_ros
                                        const char *const *spellings, pap_pool *pool, FILE *stream,
                                        pap_arm_rows *rows, pap_error *err);
 
+/* Refuses a file that exists and is not a draw under this plan, such as the study's data. */
+PAP_MUST_USE pap_status pap_draw_check_output(const pap_plan *plan, const char *path,
+                                              pap_error *err);
+
 #endif

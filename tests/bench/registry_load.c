@@ -116,7 +116,7 @@ static double fill(pap_pool *pool, const char *path, size_t count)
     insist(pap_store_create(path, NULL, &err) == PAP_OK &&
                pap_store_open(path, &store, &err) == PAP_OK,
            "opening");
-    pap_store_expect_many(store);
+    insist(pap_store_expect_many(store, &err) == PAP_OK, err.message);
     static pap_admission *batch[BATCH];
     for (size_t done = 0; done < count; done += BATCH) {
         plans all = make_plans(pool, store->key.name, count - done < BATCH ? count - done : BATCH);

@@ -115,10 +115,10 @@ static void clusters_are_drawn_before_their_units_are_known(void **state)
                      24);
     assert_int_equal(count_of("draw.csv", "d", "1"), 12);
     write_units("data.csv", 92, "draw.csv");
-    const json_t *result = answer(0, ANN "run %s data.csv --units units.csv", study);
+    const json_t *result = answer(0, ANN "run %s data.csv --units adjusted.csv", study);
     assert_string_equal(text_at(result, "hypotheses.0.guarantee"), "assumed");
     for (int id = 1; id <= 92; id++)
-        assert_string_equal(cell_of("units.csv", label("", id), "fold"),
+        assert_string_equal(cell_of("adjusted.csv", label("", id), "fold"),
                             cell_of("draw.csv", label("v", (id + 3) / 4), "fold"));
     assert_string_equal(text_at(verdict_of(0, "ann", study, "--data data.csv"), "evidence"),
                         "randomized");

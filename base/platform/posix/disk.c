@@ -176,12 +176,20 @@ struct pap_lock {
     int file;
 };
 
-pap_lock *pap_lock_open(const char *path)
+pap_lock *pap_lock_open(const char *path, const char *like)
 {
-    const int flags = pap_disk_look(path).kind == PAP_PATH_FOLDER ? O_RDONLY : O_RDWR | O_CREAT;
-    int file = open(path, flags | O_CLOEXEC, 0666);
-    if (file < 0 && errno == EACCES) /* another user made it, and reading is enough to lock */
+    struct stat model;
+    int file = -1;
+    if (like && stat(like, &model) == 0)
+        file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, model.st_mode & 0666);
+    /* Only root can give a file away, and only root needs to. */
+    if (file >= 0 && (geteuid() != 0 || fchown(file, model.st_uid, model.st_gid) == 0))
+        fchmod(file, model.st_mode & 0666);
+    if (file < 0) {
+        const int cause = like ? errno : ENOENT;
         file = open(path, O_RDONLY | O_CLOEXEC);
+        errno = errno == ENOENT ? cause : errno;
+    }
     if (file < 0)
         return NULL;
     pap_lock *lock = pap_alloc(1, sizeof *lock);
@@ -196,10 +204,11 @@ void pap_lock_close(pap_lock *lock)
     free(lock);
 }
 
-bool pap_lock_take(pap_lock *lock, double seconds)
+bool pap_lock_take(pap_lock *lock, pap_lock_kind kind, double seconds)
 {
     const double end = pap_steady_seconds() + seconds;
-    while (flock(lock->file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    while (flock(lock->file, (kind == PAP_LOCK_SHARED ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 &&
+           errno == EWOULDBLOCK) {
         if (pap_steady_seconds() >= end)
             return false;
         pap_sleep(0.001);
