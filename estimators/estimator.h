@@ -5,6 +5,7 @@
 
 #include "estimators/design/folds.h"
 #include "estimators/design/frame.h"
+#include "estimators/redraw/guard.h"
 #include "schema/result.h"
 
 /* One run of an external learner: `command TRAIN TEST OUT` in a folder of `files` alone. */
@@ -25,7 +26,11 @@ typedef struct {
     /* For the analysts learner: for each hypothesis of the plan, NULL or a value a row. */
     const double *const *predictions;
     bool scripts_precede_draw; /* the plan's scripts were logged before the registry's draw */
+    bool guards_all;           /* guard the hypotheses that ask for the usual p too */
+    size_t most_draws;         /* of the guard, for a rougher answer; 0 for as many as it needs */
 } pap_services;
+
+typedef struct pap_peer pap_peer;
 
 /* One hypothesis to estimate. Its options are hypothesis->model->options, resolved. */
 typedef struct {
@@ -36,6 +41,9 @@ typedef struct {
     pap_digest seed;        /* the dataset's; key streams by it and the model's seed_key */
     const pap_services *services;
     bool wants_scores, wants_phi;
+    double least_level;    /* at which a test judges the hypothesis */
+    const pap_peer *peers; /* in a second run, for randomisation inference: those that share it */
+    size_t peer_count;
 } pap_job;
 
 /* Arrives with every number NaN, the row's promise, and an empty `details`. */
@@ -49,12 +57,23 @@ typedef struct {
     json_t *details;     /* further keys of the finding */
     double *scores;      /* if wanted: a value a cluster, from pap_scores_centre; pap_alloc'd */
     double *phi;         /* if wanted, from a cross-fit: a value a row or NaN; pap_alloc'd */
+
+    /* For the guard, which the analysis applies: estimators/inference.h. */
+    pap_guard *guard;
+    pap_correction correction;
+    pap_instrument_test instruments;
 } pap_fit;
+
+struct pap_peer {
+    const pap_job *job;
+    pap_fit *fit;
+};
 
 typedef struct {
     const char *name;
     const char *help;
     const pap_option *options; /* the keys of `estimator`, beside `method` */
+    int version; /* the latest of its arithmetic. Every earlier one stays, for logged plans */
     bool uses_folds;
     bool ignores_covariates;
     bool numeric_treatment; /* in an observational design, the treatment may be any number */
@@ -66,6 +85,10 @@ typedef struct {
 
     /* Optional. Weakens what is guaranteed before any data, which starts as exact. */
     void (*promise)(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_promise *promise);
+
+    /* Optional. Why its estimate would be wrong, as "Cause. Advice"; or NULL. `job` is NULL before
+     * there is data. That is refused, except in version 1, whose verdict is unproven. */
+    const char *(*flaw)(const pap_plan *plan, const pap_hypothesis *hypothesis, const pap_job *job);
 
     /* A row has one of these; `estimate_all` lets hypotheses share work. A result never depends
      * on which other hypotheses are estimated with it. The analysis puts the file and hypothesis

@@ -43,15 +43,18 @@ static pap_status refuse_data_keys(const pap_hypothesis *h, const char *with, co
     return PAP_OK;
 }
 
-static pap_status lower_estimator(pap_hypothesis *h, const char *path, pap_model *model,
-                                  pap_error *err)
+static pap_status lower_estimator(const pap_plan *plan, pap_hypothesis *h, const char *path,
+                                  pap_model *model, pap_error *err)
 {
     if (!json_object_get(h->json, "estimator"))
         json_object_set_new(h->json, "estimator", json_object());
     model->kind = PAP_MODEL_ESTIMATOR;
     model->options = json_object_get(h->json, "estimator");
+    const bool observational =
+        pap_json_is(json_object_get(plan->json, "design"), "type", "observational");
     if (!json_object_get(model->options, "method"))
-        json_object_set_new(model->options, "method", json_string("crossfit"));
+        json_object_set_new(model->options, "method",
+                            json_string(observational ? "aipw" : "crossfit"));
     model->type = pap_json_text(model->options, "method");
     if (!model->type)
         return pap_fail(err, PAP_EINPUT, "%s.estimator.method must be a name in double quotes",
@@ -90,7 +93,7 @@ pap_status pap_plan_lower(pap_plan *plan, pap_hypothesis *h, const char *path, p
                             path);
         return refuse_data_keys(h, "combine", path, err);
     }
-    if (lower_estimator(h, path, model, err) != PAP_OK)
+    if (lower_estimator(plan, h, path, model, err) != PAP_OK)
         return PAP_EINPUT;
     return parse_where(plan, json_object_get(h->json, "where"), path, model, err);
 }

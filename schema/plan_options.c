@@ -101,7 +101,11 @@ static const pap_option hypothesis[] = {
     {0}};
 
 const pap_option pap_estimator_options[] = {
-    {"method", PAP_OPTION_TEXT, .help = "the estimator", .fallback = "\"crossfit\""}, {0}};
+    {"method", PAP_OPTION_TEXT,
+     .help = "the estimator: by default crossfit, or aipw in an observational design"},
+    {"version", PAP_OPTION_INTEGER, .help = "the version of its arithmetic; by default the latest",
+     .min = 1, .max = 1000},
+    {0}};
 
 const pap_option pap_test_options[] = {
     {"id", PAP_OPTION_TEXT, .help = "a short name, unlike any hypothesis's", .required = true},

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "estimators/inference.h"
 #include "estimators/learners/trainer.h"
 
 /* What is taken from each outcome: `phi`, or without it `level`. */
@@ -9,6 +10,7 @@ typedef struct {
     const pap_fold_cells *cells;
     const double *y, *phi;
     double level;
+    bool pools; /* the variance is at least that which would hold if the arms varied alike */
 } residuals;
 
 typedef struct {
@@ -78,7 +80,7 @@ static spread *spread_groups(const pap_fold_cells *cells, const pap_fold_cell *g
     return spreads;
 }
 
-static void vary_by_groups(const pap_fold_cells *cells, effect *e)
+static void vary_by_groups(const pap_fold_cells *cells, bool pools, effect *e)
 {
     const pap_fold_cell *groups = cells->two_fold ? cells->blocks : cells->cells;
     const size_t count = cells->two_fold ? cells->layout->blocks : cells->cell_count;
@@ -96,7 +98,7 @@ static void vary_by_groups(const pap_fold_cells *cells, effect *e)
             totals[small++] = spreads[g].sum[0] + spreads[g].sum[1];
         }
     }
-    e->variance = fmax(separate, pooled) + scatter(totals, small);
+    e->variance = fmax(separate, pools ? pooled : 0) + scatter(totals, small);
     e->df += small ? (double)small - 1 : 0;
     free(spreads);
     free(totals);
@@ -118,7 +120,7 @@ static void vary_by_draws(const residuals *r, effect *e)
     for (size_t c = 0; c < layout->clusters; c++)
         if (cells->of_cluster[c])
             totals[count++] = e->scores[c];
-    e->variance = fmax(scatter(totals, count), under_null / (p * (1 - p)));
+    e->variance = fmax(scatter(totals, count), r->pools ? under_null / (p * (1 - p)) : 0);
     e->df = (double)count - 1;
     free(totals);
 }
@@ -130,7 +132,7 @@ static effect effect_of(const residuals *r)
     if (r->cells->known_p)
         vary_by_draws(r, &e);
     else
-        vary_by_groups(r->cells, &e);
+        vary_by_groups(r->cells, r->pools, &e);
     return e;
 }
 
@@ -150,8 +152,10 @@ static double evenness(const pap_fold_cells *cells)
 }
 
 /* The variance with nothing predicted: each outcome less the weighted mean of all. */
-static double unadjusted_variance(const pap_fold_cells *cells, const double *y)
+static double unadjusted_variance(const residuals *r)
 {
+    const pap_fold_cells *cells = r->cells;
+    const double *y = r->y;
     double sum = 0, weight = 0;
     for (size_t i = 0; i < cells->summed.count; i++) {
         const uint32_t row = cells->summed.rows[i];
@@ -159,7 +163,7 @@ static double unadjusted_variance(const pap_fold_cells *cells, const double *y)
         sum += root * root * y[row];
         weight += root * root;
     }
-    const effect e = effect_of(&(residuals){cells, y, NULL, sum / weight});
+    const effect e = effect_of(&(residuals){cells, y, NULL, sum / weight, r->pools});
     free(e.scores);
     return e.variance;
 }
@@ -190,16 +194,28 @@ static void describe(const residuals *r, double variance, pap_fit *fit)
     json_object_set_new(fit->details, "r2", pap_json_number(explained_share(r)));
     if (fit->se > 0)
         json_object_set_new(fit->details, "gain",
-                            pap_json_number(1 - variance / unadjusted_variance(cells, r->y)));
+                            pap_json_number(1 - variance / unadjusted_variance(r)));
     if (cells->kept.dropped_blocks)
         json_object_set_new(fit->details, "dropped_blocks",
                             json_integer((json_int_t)cells->kept.dropped_blocks));
 }
 
+/* `null` is the effect under the null, before it is shrunk. */
+static void guard(const pap_job *job, const residuals *r, double null, pap_fit *fit)
+{
+    const pap_sample *summed = &r->cells->summed;
+    double *net = pap_resize(NULL, summed->count, sizeof *net);
+    for (size_t i = 0; i < summed->count; i++)
+        net[i] = residual(r, summed->rows[i]) - null * r->cells->d[summed->rows[i]];
+    pap_job_guard(job, NULL, summed->rows, summed->count, net, fit);
+    free(net);
+}
+
 void pap_effect_report(const pap_job *job, const pap_fold_cells *cells, const double *phi,
                        pap_fit *fit)
 {
-    const residuals r = {cells, job->view->y, phi, 0};
+    const residuals r = {cells, job->view->y, phi, 0,
+                         pap_inference_is_usual(job->hypothesis->model->options)};
     const double shrink = pap_json_double(job->hypothesis->model->options, "shrink");
     const double n = (double)cells->summed.count, even = evenness(cells);
     const effect e = effect_of(&r);
@@ -222,4 +238,6 @@ void pap_effect_report(const pap_job *job, const pap_fold_cells *cells, const do
         free(e.scores);
     }
     describe(&r, e.variance, fit);
+    if (pap_job_is_redrawn(job))
+        guard(job, &r, job->hypothesis->null / shrink, fit);
 }

@@ -24,6 +24,14 @@ static void keep_blocks_with_both_arms(const pap_layout *layout, const pap_view 
     free(arms);
 }
 
+bool pap_views_share_rows(const pap_view *a, const pap_view *b, size_t rows)
+{
+    bool same = a->d == b->d && a->inside == b->inside && a->features == b->features;
+    for (size_t row = 0; same && row < rows; row++)
+        same = !isnan(a->y[row]) == !isnan(b->y[row]);
+    return same;
+}
+
 pap_sample pap_sample_take(pap_arena *arena, const pap_layout *layout, const pap_view *view,
                            unsigned flags)
 {

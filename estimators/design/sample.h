@@ -16,6 +16,15 @@ typedef struct {
     size_t dropped_blocks; /* a finding reports them under that name */
 } pap_sample;
 
+/* Whether the row is in the contrast and the subgroup, and has an outcome. */
+static inline bool pap_view_uses(const pap_view *view, size_t row)
+{
+    return !isnan(view->y[row]) && !isnan(view->d[row]) && (!view->inside || view->inside[row]);
+}
+
+/* Whether two views differ in nothing but the values of their outcomes. */
+bool pap_views_share_rows(const pap_view *a, const pap_view *b, size_t rows);
+
 pap_sample pap_sample_take(pap_arena *arena, const pap_layout *layout, const pap_view *view,
                            unsigned flags);
 

@@ -19,6 +19,7 @@ const pap_method pap_method_aipw = {.name = "aipw",
                                     .help =
                                         "Augmented inverse-propensity weighting, with any learners",
                                     .options = pap_doubly_robust_options,
+                                    .version = 2,
                                     .uses_folds = true,
                                     .resolve = pap_doubly_robust_resolve,
                                     .promise = pap_doubly_robust_promise,

@@ -3,6 +3,8 @@
 
 #include "estimators/crossfit/adjustment.h"
 #include "estimators/crossfit/effect.h"
+#include "estimators/inference.h"
+#include "estimators/redraw/draws.h"
 
 /* Beyond, one class keeps the threads busy, and more at once would only take memory. */
 enum { SHORT_ROWS = 50000 };
@@ -14,6 +16,7 @@ static const pap_option options[] = {
      .fallback = "false"},
     {"shrink", PAP_OPTION_NUMBER, "a factor above 0, fixed in advance, on the estimate",
      .fallback = "1", .min = 0, .max = 1},
+    PAP_GUARD_OPTION,
     {0}};
 
 /* Hypotheses that differ only in their outcomes' values, and so share cells and summaries. */
@@ -54,6 +57,51 @@ static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_
         pap_promise_assume(out, PAP_ASSUME_KNOWN_P_COMPLETE);
     if (pap_json_is(learner_options(hypothesis), "type", "analysts"))
         pap_promise_assume(out, PAP_ASSUME_ANALYSTS_BLIND);
+}
+
+static bool folds_split_blocks(const pap_layout *layout, const pap_folds *folds)
+{
+    uint32_t *fold_of_block = pap_alloc(layout->blocks, sizeof *fold_of_block);
+    bool split = false;
+    for (size_t row = 0; row < layout->rows; row++)
+        fold_of_block[layout->block[row]] = folds->of_row[row];
+    for (size_t row = 0; row < layout->rows && !split; row++)
+        split = fold_of_block[layout->block[row]] != folds->of_row[row];
+    free(fold_of_block);
+    return split;
+}
+
+/* Whether the share of clusters treated is over four standard deviations from `share`. */
+static bool belies_share(const pap_job *job, double share)
+{
+    pap_arena arena = {0};
+    const pap_redraw drawn = pap_redraw_build(&arena, &job->frame->layout, job->view->d, NAN);
+    const double clusters = drawn.starts[drawn.blocks];
+    double excess = -share * clusters;
+    for (size_t block = 0; block < drawn.blocks; block++)
+        excess += drawn.treated[block];
+    pap_arena_free(&arena);
+    return excess * excess > 16 * clusters * share * (1 - share);
+}
+
+static const char *flaw(const pap_plan *plan, const pap_hypothesis *hypothesis, const pap_job *job)
+{
+    if (plan->design.type == PAP_OBSERVATIONAL)
+        return "crossfit takes the treatment as randomised, so it does not adjust for confounding "
+               "in an observational design. Use aipw, or dml for a numeric treatment";
+    if (!pap_json_flag(hypothesis->model->options, "known_p"))
+        return NULL;
+    if (job && !pap_design_of(&plan->design, hypothesis->treatment) &&
+        belies_share(job, pap_plan_share(plan, hypothesis)))
+        return "known_p weights by design.p, which is not the share of this treatment. Give its "
+               "share in design.factors";
+    const bool may_be_whole = plan->folds.by_block || (plan->folds.file && plan->design.block);
+    if (plan->design.type == PAP_COMPLETE &&
+        (job ? folds_split_blocks(&job->frame->layout, job->folds) : !may_be_whole))
+        return "known_p is biased where a fixed number is treated and the folds split a block, "
+               "since one fold's draw tells of another's. Remove known_p, or keep blocks whole "
+               "with folds.by \"block\"";
+    return NULL;
 }
 
 static pap_status take_predictions(const pap_job *job, const pap_fold_cells *cells, double *phi,
@@ -130,19 +178,15 @@ static pap_status estimate_class(void *context, size_t index, pap_error *err)
 static bool belongs(const job_class *class, const pap_job *job)
 {
     const pap_job *first = class->jobs[0];
-    const pap_view *a = first->view, *b = job->view;
     const json_t *learner = learner_options(job->hypothesis);
     /* A script's or an analyst's failure must name its own hypothesis. */
     if (class->count == PAP_MAX_TARGETS || pap_json_is(learner, "type", "analysts") ||
-        pap_json_is(learner, "type", "external") || a->d != b->d || a->inside != b->inside ||
-        a->features != b->features || !json_equal(learner_options(first->hypothesis), learner) ||
+        pap_json_is(learner, "type", "external") ||
+        !json_equal(learner_options(first->hypothesis), learner) ||
         pap_json_flag(first->hypothesis->model->options, "known_p") !=
             pap_json_flag(job->hypothesis->model->options, "known_p"))
         return false;
-    for (size_t row = 0; row < job->frame->layout.rows; row++)
-        if (!isnan(a->y[row]) != !isnan(b->y[row]))
-            return false;
-    return true;
+    return pap_views_share_rows(first->view, job->view, job->frame->layout.rows);
 }
 
 /* The prepared learner of an earlier class with these covariates and this learner, or else a new
@@ -184,7 +228,9 @@ const pap_method pap_method_crossfit = {
     .name = "crossfit",
     .help = "adjusts by predictions made without each unit's fold; unbiased for any learner",
     .options = options,
+    .version = 2,
     .uses_folds = true,
     .resolve = resolve,
     .promise = promise,
+    .flaw = flaw,
     .estimate_all = estimate_all};

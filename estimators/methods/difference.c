@@ -4,15 +4,17 @@
 #include "estimators/regression/randomization.h"
 #include "estimators/regression/strata.h"
 
-static double redrawn(const pap_regression *model, const void *context, const pap_view *view)
+static bool redrawn(const pap_regression *model, const void *context, const pap_view *view,
+                    double *factors)
 {
     (void)context;
     pap_arena arena = {0};
     const pap_sample sample =
         pap_sample_take(&arena, model->layout, view, PAP_SAMPLE_SUBGROUP | PAP_SAMPLE_BOTH_ARMS);
-    const double estimate = pap_strata_build(&arena, model, view, &sample).estimate;
+    const pap_strata strata = pap_strata_build(&arena, model, view, &sample);
+    pap_strata_factors(model, &strata, factors);
     pap_arena_free(&arena);
-    return estimate;
+    return sample.count;
 }
 
 static pap_spread welch(const pap_regression *model, const pap_piece arms[2])
@@ -29,7 +31,7 @@ static pap_spread welch(const pap_regression *model, const pap_piece arms[2])
 
 /* The blocks that have a variance of their own. */
 static pap_spread large_blocks(const pap_regression *model, const pap_strata *strata,
-                               const pap_piece arms[2])
+                               const pap_piece arms[2], pap_fit *fit)
 {
     const pap_layout *layout = model->layout;
     size_t used = 0, large = 0;
@@ -42,8 +44,11 @@ static pap_spread large_blocks(const pap_regression *model, const pap_strata *st
         return (pap_spread){0, 0};
     if (used == 1 && !layout->clustered && !model->weights)
         return welch(model, arms);
-    pap_spread spread =
-        pap_sandwich(arms, 2, layout, layout->clustered ? PAP_CR2 : PAP_HC2, model->pool);
+    const pap_sandwich_kind kind = layout->clustered ? PAP_CR2 : PAP_HC2;
+    pap_spread spread = pap_sandwich(arms, 2, layout, kind, model->pool);
+    pap_regression_correct(model, arms, 2, kind, spread, fit);
+    if (layout->clustered && pap_job_is_guarded(model->job) && !(fit->correction.df > 0))
+        fit->correction = (pap_correction){spread.variance, spread.df, PAP_CAUSE_LEVERAGE};
     if (used == 1 && layout->clustered)
         return spread;
     bool *seen = pap_alloc(layout->clusters, sizeof *seen);
@@ -74,6 +79,16 @@ static bool subgroup_cuts_blocks(const pap_regression *model)
     return cuts;
 }
 
+static void guard(pap_regression *model, pap_fit *fit)
+{
+    const pap_sample *sample = &model->sample;
+    const bool all_rows = sample->count == model->layout->rows;
+    double *taken = all_rows ? NULL : PAP_NEW(&model->arena, double, sample->count);
+    for (size_t i = 0; taken && i < sample->count; i++)
+        taken[i] = model->view.y[sample->rows[i]];
+    pap_regression_guard(model, taken ? taken : model->view.y, fit);
+}
+
 static pap_status compare(pap_regression *model, pap_fit *fit, pap_error *err)
 {
     (void)err;
@@ -87,8 +102,9 @@ static pap_status compare(pap_regression *model, pap_fit *fit, pap_error *err)
         if (scores)
             pap_piece_scores(&arms[arm], model->layout, scores);
     }
-    const pap_spread large = large_blocks(model, &strata, arms);
+    const pap_spread large = large_blocks(model, &strata, arms, fit);
     const pap_spread small = pap_strata_small(model, &strata, scores);
+    pap_correction_add(&fit->correction, small);
     fit->estimate = strata.estimate;
     pap_regression_report(
         model, (pap_spread){large.variance + small.variance, fmax(large.df + small.df, 1)}, scores,
@@ -97,7 +113,8 @@ static pap_status compare(pap_regression *model, pap_fit *fit, pap_error *err)
         pap_promise_assume(&fit->promise, PAP_ASSUME_SUBGROUP_CUTS_BLOCKS);
     if (model->sample.dropped_blocks && model->job->frame->plan->design.type == PAP_BERNOULLI)
         pap_promise_assume(&fit->promise, PAP_ASSUME_BLOCKS_DROPPED);
-    pap_randomization_test(model, redrawn, NULL, fit);
+    guard(model, fit);
+    pap_randomization_test(model, redrawn, NULL);
     return PAP_OK;
 }
 
@@ -128,6 +145,7 @@ const pap_method pap_method_difference = {
     .name = "difference",
     .help = "The difference in means, block by block, with no covariates",
     .options = options,
+    .version = 2,
     .ignores_covariates = true,
     .resolve = resolve,
     .promise = promise,

@@ -70,7 +70,9 @@ static pap_status instrument(pap_regression *model, const pap_target *targets, s
     }
     double *exposure = pap_basis_copy(&model->arena, &basis, residuals->exposure);
     pap_basis_absorb(&basis, exposure, &mean);
-    pap_residuals centred = {.exposure = exposure};
+    double *outcome = pap_basis_copy(&model->arena, &basis, residuals->outcome);
+    pap_basis_absorb(&basis, outcome, NULL);
+    pap_residuals centred = {outcome, exposure, NULL};
     if (pap_first_stage(model, &basis, columns, count, &centred, fit, err) != PAP_OK)
         return PAP_EINPUT;
     for (size_t i = 0; i < n; i++)
@@ -85,16 +87,17 @@ static void solve(pap_regression *model, const pap_residuals *residuals, pap_fit
     const pap_basis basis = pap_basis_start(&model->arena, model->sample.rows, n, NULL, NULL, 1);
     const pap_piece piece = pap_slope(model, &basis, residuals, fit);
     double heaviest = 0;
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = 0; i < n; i++)
         heaviest = fmax(heaviest, fabs(piece.influence[i] * residuals->exposure[i]));
-        piece.influence[i] *= piece.residuals[i];
-    }
     if (heaviest > HEAVIEST_ROW)
         pap_regression_warn(
             fit, "One row carries over a quarter of the estimate, so its error is likely to "
                  "be too small. An extreme covariate can throw a linear learner's "
                  "prediction; forest is not thrown.");
-    pap_influence_report(model, piece.influence, 1, fit);
+    double *scores = pap_regression_scores(model, NULL);
+    pap_piece_scores(&piece, model->layout, scores);
+    pap_piece_report(model, &piece, scores, 1, fit);
+    pap_slope_guard(model, &basis, residuals, fit);
 }
 
 static pap_target *list_targets(pap_regression *model, const pap_features *instruments)
@@ -195,6 +198,7 @@ const pap_method pap_method_dml = {
     .name = "dml",
     .help = "Double machine learning: the partially linear model, with any learners",
     .options = options,
+    .version = 2,
     .uses_folds = true,
     .numeric_treatment = true,
     .resolve = resolve,

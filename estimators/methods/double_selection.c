@@ -22,12 +22,13 @@ static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
     return pap_regression_run(job, PAP_SAMPLE_CONTRAST, double_selection, fit, err);
 }
 
-static const pap_option options[] = {PAP_LASSO_OPTIONS, {0}};
+static const pap_option options[] = {PAP_LASSO_OPTIONS, PAP_GUARD_OPTION, {0}};
 
 const pap_method pap_method_double_selection = {
     .name = "double_selection",
     .help = "Least squares on the controls that a lasso selects for outcome or treatment",
     .options = options,
+    .version = 2,
     .numeric_treatment = true,
     .resolve = pap_resolve_lasso,
     .promise = pap_promise_lasso,

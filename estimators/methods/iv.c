@@ -1,19 +1,6 @@
 /* Two-stage least squares, with one endogenous column. */
 #include "estimators/regression/ols.h"
 #include "estimators/regression/slope.h"
-#include "estimators/regression/vector.h"
-
-/* With no effect on anyone, the outcome does not move with assignment, however weak the first
- * stage. So the test is of the reduced form, signed as the estimate is. */
-static void test_reduced_form(pap_regression *model, const pap_basis *basis,
-                              const pap_residuals *residuals, pap_fit *fit)
-{
-    const double *assigned = pap_basis_take(&model->arena, basis, model->view.d);
-    double *outcome = pap_basis_copy(&model->arena, basis, residuals->outcome);
-    if (pap_vectors()->dot(assigned, residuals->exposure, basis->n) < 0)
-        pap_vectors()->shift_scale(outcome, 0, -1, basis->n);
-    pap_ols_randomization(model, basis, outcome, fit);
-}
 
 static pap_status two_stages(pap_regression *model, pap_fit *fit, pap_error *err)
 {
@@ -34,7 +21,10 @@ static pap_status two_stages(pap_regression *model, pap_fit *fit, pap_error *err
         return PAP_EINPUT;
     const pap_piece piece = pap_slope(model, &basis, &residuals, fit);
     pap_slope_report(model, &piece, fit);
-    test_reduced_form(model, &basis, &residuals, fit);
+    pap_slope_guard(model, &basis, &residuals, fit);
+    /* Under the null the outcome does not move with assignment, however weak the first stage. So
+     * the test is of the reduced form, signed as the estimate is. */
+    pap_ols_randomization(model, &basis, pap_slope_direction(model, &basis, exposure));
     pap_ols_check_shares(model, fit);
     return PAP_OK;
 }
@@ -64,6 +54,7 @@ const pap_method pap_method_iv = {
     .name = "iv",
     .help = "Two-stage least squares, as for take-up instrumented by assignment",
     .options = options,
+    .version = 2,
     .numeric_treatment = true,
     .resolve = resolve,
     .promise = pap_promise_instruments,

@@ -188,9 +188,7 @@ static const pap_option options[] = {
      .help = "Whether the lasso chooses among the instruments; by default, if there are several"},
     {"select_controls", PAP_OPTION_FLAG, .fallback = "true",
      .help = "Whether it chooses among the covariates; otherwise all are kept"},
-    {"inference", PAP_OPTION_CHOICE, .fallback = "\"t\"", .choices = PAP_CHOICES("t", "sup_score"),
-     .help = "Whether p and the interval come from the standard error, or from the sup-score "
-             "test, which allows for weak instruments"},
+    PAP_INFERENCE_OPTION("; sup_score allows for weak instruments", "t", "sup_score"),
     PAP_LASSO_OPTIONS,
     {0}};
 
@@ -198,6 +196,7 @@ const pap_method pap_method_lasso_iv = {
     .name = "lasso_iv",
     .help = "Instrumental variables, with a lasso selecting controls, instruments or both",
     .options = options,
+    .version = 2,
     .numeric_treatment = true,
     .resolve = resolve,
     .promise = promise,

@@ -163,6 +163,7 @@ const pap_method pap_method_lee_bounds = {
     .name = "lee_bounds",
     .help = "Lee's bounds on the effect when some outcomes are missing",
     .options = options,
+    .version = 1,
     .ignores_covariates = true,
     .promise = promise,
     .estimate = estimate};

@@ -1,6 +1,7 @@
 /* Lin's (2013) regression on the treatment, centred covariates and their products. That is one
  * regression in each arm, with blocks absorbed, read off at the covariates' overall mean. */
 #include "estimators/regression/ols.h"
+#include "estimators/regression/slope.h"
 #include "estimators/regression/strata.h"
 #include "estimators/regression/vector.h"
 
@@ -18,7 +19,6 @@ typedef struct {
     pap_pool *pool;
     pap_strata strata;
     arm_fit arms[2];
-    double estimate;
     bool borrows; /* an arm cannot tell some slope, and takes the other's */
 } lin_fit;
 
@@ -108,11 +108,10 @@ static double adjust(pap_arena *arena, pap_piece *piece, const double *y, double
     return added;
 }
 
-static void fit_arms(lin_fit *lin, const pap_view *view, const pap_sample *sample)
+static void span_both(lin_fit *lin, const pap_view *view, const pap_sample *sample)
 {
     const size_t count = lin->controls->count;
     lin->strata = pap_strata_build(lin->arena, lin->model, view, sample);
-    lin->estimate = lin->strata.estimate;
     if (!sample->count)
         return;
     for (int a = 0; a < 2; a++) {
@@ -124,19 +123,40 @@ static void fit_arms(lin_fit *lin, const pap_view *view, const pap_sample *sampl
     double *shifts = PAP_NEW(lin->arena, double, 2 * count);
     span_arms(lin, shifts);
     borrow_slopes(lin, shifts);
-    for (int a = 0; a < 2; a++)
-        lin->estimate += adjust(lin->arena, &lin->arms[a].piece, view->y, a ? 1 : -1);
 }
 
-static double redrawn(const pap_regression *model, const void *context, const pap_view *view)
+static bool redrawn(const pap_regression *model, const void *context, const pap_view *view,
+                    double *factors)
 {
     pap_arena arena = {0};
     const pap_sample sample =
         pap_sample_take(&arena, model->layout, view, PAP_SAMPLE_SUBGROUP | PAP_SAMPLE_BOTH_ARMS);
     lin_fit lin = {.model = model, .controls = context, .arena = &arena};
-    fit_arms(&lin, view, &sample);
+    span_both(&lin, view, &sample);
+    pap_strata_factors(model, &lin.strata, factors);
+    for (int a = 0; sample.count && a < 2; a++) {
+        const pap_basis *basis = &lin.arms[a].piece.basis;
+        double *pull = PAP_NEW(&arena, double, basis->n);
+        for (size_t k = 0; k < basis->rank; k++)
+            pap_vectors()->add_scaled(pull, basis->columns[k][basis->n], basis->columns[k],
+                                      basis->n);
+        for (size_t i = 0; i < basis->n; i++)
+            factors[basis->rows[i]] += (a ? pull[i] : -pull[i]) * pap_basis_root(basis, i);
+    }
     pap_arena_free(&arena);
-    return lin.estimate;
+    return sample.count;
+}
+
+/* The guard's residuals are those of one regression on both arms, without the treatment. */
+static void guard(pap_regression *model, const pap_controls *controls, pap_fit *fit)
+{
+    if (!pap_job_is_redrawn(model->job))
+        return;
+    const pap_basis pooled = pap_controls_basis(model, controls);
+    double *d = pap_basis_take(&model->arena, &pooled, model->view.d);
+    pap_basis_residual(&pooled, d, PAP_COLLINEAR);
+    pap_slope_guard(model, &pooled, &(pap_residuals){pap_outcome_residuals(model, &pooled), d, d},
+                    fit);
 }
 
 static pap_status check_fit(pap_regression *model, const lin_fit *lin, pap_error *err)
@@ -173,16 +193,21 @@ static pap_status by_arm(pap_regression *model, pap_fit *fit, pap_error *err)
                    .controls = &controls,
                    .arena = &model->arena,
                    .pool = pap_regression_pool(model, controls.count)};
-    fit_arms(&lin, &model->view, &model->sample);
+    span_both(&lin, &model->view, &model->sample);
+    fit->estimate = lin.strata.estimate;
+    for (int a = 0; a < 2; a++)
+        fit->estimate += adjust(lin.arena, &lin.arms[a].piece, model->view.y, a ? 1 : -1);
     if (check_fit(model, &lin, err) != PAP_OK)
         return PAP_EINPUT;
     const pap_piece pieces[] = {lin.arms[0].piece, lin.arms[1].piece};
     double *scores = model->job->wants_scores ? pap_regression_scores(model, NULL) : NULL;
-    pap_spread spread = pap_regression_sandwich(model, pieces, 2, scores);
-    spread.variance += pap_strata_small(model, &lin.strata, scores).variance;
-    fit->estimate = lin.estimate;
+    pap_spread spread = pap_regression_sandwich(model, pieces, 2, scores, fit);
+    const pap_spread small = pap_strata_small(model, &lin.strata, scores);
+    spread.variance += small.variance;
+    pap_correction_add(&fit->correction, small);
     pap_regression_report(model, spread, scores, fit);
-    pap_randomization_test(model, redrawn, &controls, fit);
+    guard(model, &controls, fit);
+    pap_randomization_test(model, redrawn, &controls);
     return PAP_OK;
 }
 
@@ -228,6 +253,7 @@ const pap_method pap_method_lin = {
     .name = "lin",
     .help = "Least squares with the centred covariates interacted with the treatment",
     .options = options,
+    .version = 2,
     .numeric_treatment = true,
     .resolve = pap_resolve_regression,
     .promise = pap_promise_regression,

@@ -14,5 +14,6 @@ const pap_method pap_method_manual = {.name = "manual",
                                       .help =
                                           "an analysis described in words, which pap cannot run",
                                       .options = options,
+                                      .version = 1,
                                       .ignores_covariates = true,
                                       .promise = promise};

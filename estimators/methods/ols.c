@@ -21,6 +21,7 @@ const pap_method pap_method_ols = {
     .name = "ols",
     .help = "Least squares on the treatment, the covariates and block dummies",
     .options = options,
+    .version = 2,
     .numeric_treatment = true,
     .resolve = pap_resolve_regression,
     .promise = pap_promise_regression,

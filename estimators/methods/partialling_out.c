@@ -18,12 +18,13 @@ static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
     return pap_regression_run(job, PAP_SAMPLE_CONTRAST, partialling_out, fit, err);
 }
 
-static const pap_option options[] = {PAP_LASSO_OPTIONS, {0}};
+static const pap_option options[] = {PAP_LASSO_OPTIONS, PAP_GUARD_OPTION, {0}};
 
 const pap_method pap_method_partialling_out = {
     .name = "partialling_out",
     .help = "The slope between the post-lasso residuals of outcome and treatment",
     .options = options,
+    .version = 2,
     .numeric_treatment = true,
     .resolve = pap_resolve_lasso,
     .promise = pap_promise_lasso,

@@ -20,7 +20,7 @@ typedef struct {
     pap_regression *model;
     pap_features features;
     arm_weights arms[2];
-    double *weights, *influence; /* for each row of the sample */
+    double *weights, *influence, *adjusted; /* for each row of the sample */
     json_t *selected;
 } balancing;
 
@@ -143,6 +143,7 @@ static pap_status add_arm(balancing *all, int arm, pap_fit *fit, pap_error *err)
         if (model->view.d[model->sample.rows[i]] != arm)
             continue;
         all->weights[i] = own->weights[k];
+        all->adjusted[i] = y[k];
         all->influence[i] = sign * inflation * own->weights[k] * (y[k] - intercept);
         k++;
     }
@@ -155,7 +156,8 @@ static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
     balancing all = {.model = model,
                      .features = list_features(model),
                      .weights = PAP_NEW(&model->arena, double, n),
-                     .influence = PAP_NEW(&model->arena, double, n)};
+                     .influence = PAP_NEW(&model->arena, double, n),
+                     .adjusted = PAP_NEW(&model->arena, double, n)};
     if (pap_overlap_check_columns(model, model->view.d, model->exposure_name, err) != PAP_OK ||
         pap_controls_check_width(model, all.features.term_count, err) != PAP_OK)
         return PAP_EINPUT;
@@ -178,7 +180,8 @@ static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
         pap_regression_warn(fit,
                             "Overlap is poor: no weights balance the covariates, so the estimate "
                             "rests on the linear model beyond an arm's own data.");
-    pap_influence_report(model, all.influence, 1, fit);
+    pap_influence_report(model, all.weights, all.influence, 1, fit);
+    pap_regression_guard(model, all.adjusted, fit);
     return PAP_OK;
 }
 
@@ -210,6 +213,7 @@ static const pap_option options[] = {
     {"learner", PAP_OPTION_LEARNER, "lasso, or none for the weights alone",
      .fallback = "\"lasso\""},
     PAP_ESTIMAND_OPTION,
+    PAP_GUARD_OPTION,
     {"zeta", PAP_OPTION_NUMBER, "How much balance counts, against the weights' variance",
      .fallback = "0.5", .min = 0.01, .max = 0.99},
     {0}};
@@ -218,6 +222,7 @@ const pap_method pap_method_residual_balancing = {
     .name = "residual_balancing",
     .help = "Weights that balance many covariates, and a lasso for what they leave",
     .options = options,
+    .version = 2,
     .resolve = resolve,
     .promise = promise,
     .estimate = estimate};

@@ -90,6 +90,7 @@ const pap_method pap_method_tmle = {
     .name = "tmle",
     .help = "Targeted maximum likelihood, with any learners; it keeps to the outcome's range",
     .options = pap_doubly_robust_options,
+    .version = 2,
     .uses_folds = true,
     .resolve = pap_doubly_robust_resolve,
     .promise = pap_doubly_robust_promise,

@@ -78,6 +78,24 @@ pap_status pap_doubly_robust_fit(pap_regression *model, pap_doubly_robust *out, 
     return pap_overlap_report(model, targets[arms].out, fit, err);
 }
 
+/* The estimate is a weighted difference in these residuals: each arm's model counts by the chance
+ * of the other arm. */
+static void guard(pap_regression *model, const pap_doubly_robust *models, pap_fit *fit)
+{
+    if (!pap_job_is_redrawn(model->job))
+        return;
+    double *residuals = PAP_NEW(&model->arena, double, model->sample.count);
+    for (size_t i = 0; i < model->sample.count; i++) {
+        const uint32_t row = model->sample.rows[i];
+        const double control = models->outcomes[0][row], own_arm = 1 / models->weights[i];
+        const double untreated = model->view.d[row] != 0 ? 1 - own_arm : own_arm;
+        residuals[i] = model->view.y[row] - control;
+        if (models->outcomes[1])
+            residuals[i] -= untreated * (models->outcomes[1][row] - control);
+    }
+    pap_regression_guard(model, residuals, fit);
+}
+
 void pap_doubly_robust_report(pap_regression *model, const pap_doubly_robust *models, double factor,
                               pap_fit *fit)
 {
@@ -97,7 +115,8 @@ void pap_doubly_robust_report(pap_regression *model, const pap_doubly_robust *mo
     fit->estimate = total / population;
     for (size_t i = 0; i < n; i++)
         scores[i] = (scores[i] - fit->estimate * (att ? d[model->sample.rows[i]] : 1)) / population;
-    pap_influence_report(model, scores, factor, fit);
+    pap_influence_report(model, models->weights, scores, factor, fit);
+    guard(model, models, fit);
 }
 
 pap_status pap_doubly_robust_resolve(const pap_plan *plan, const pap_hypothesis *hypothesis,

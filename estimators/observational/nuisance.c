@@ -93,13 +93,36 @@ pap_status pap_nuisance_resolve(const pap_hypothesis *hypothesis, bool logistic,
     return PAP_OK;
 }
 
-void pap_influence_report(pap_regression *model, const double *influence, double factor,
-                          pap_fit *fit)
+void pap_piece_report(pap_regression *model, const pap_piece *piece, const double *scores,
+                      double factor, pap_fit *fit)
 {
     const pap_layout *layout = model->layout;
-    const double *scores = pap_regression_scores(model, influence);
-    pap_spread spread = pap_sandwich_of_scores(
-        layout, scores, pap_clusters_among(layout, model->sample.rows, model->sample.count));
+    const pap_sandwich_kind kind = !layout->clustered                           ? PAP_HC1
+                                   : pap_estimator_version(model->options) == 1 ? PAP_CR1
+                                                                                : PAP_CR2;
+    pap_spread spread = kind == PAP_CR2
+                            ? pap_sandwich(piece, 1, layout, kind, model->pool)
+                            : pap_sandwich_of_scores(layout, scores,
+                                                     pap_clusters_among(layout, model->sample.rows,
+                                                                        model->sample.count));
     spread.variance *= layout->clustered ? 1 : factor;
     pap_regression_report(model, spread, scores, fit);
+    pap_regression_correct(model, piece, 1, kind, spread, fit);
+}
+
+void pap_influence_report(pap_regression *model, const double *weights, const double *influence,
+                          double factor, pap_fit *fit)
+{
+    const size_t n = model->sample.count;
+    uint32_t *arms = PAP_NEW(&model->arena, uint32_t, model->layout->rows);
+    pap_piece piece = {.influence = PAP_NEW(&model->arena, double, n + 1),
+                       .residuals = PAP_NEW(&model->arena, double, n + 1)};
+    for (size_t i = 0; i < n; i++) {
+        const uint32_t row = model->sample.rows[i];
+        arms[row] = model->view.d[row] != 0;
+        piece.influence[i] = arms[row] ? weights[i] : -weights[i];
+        piece.residuals[i] = weights[i] != 0 ? influence[i] / piece.influence[i] : 0;
+    }
+    piece.basis = pap_basis_start(&model->arena, model->sample.rows, n, NULL, arms, 2);
+    pap_piece_report(model, &piece, pap_regression_scores(model, influence), factor, fit);
 }

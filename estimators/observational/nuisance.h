@@ -6,7 +6,8 @@
 #include "estimators/regression/regression.h"
 
 #define PAP_NUISANCE_OPTIONS                                                                       \
-    {"learner", PAP_OPTION_LEARNER, "What predicts the outcome", .fallback = "\"stack\""},         \
+    PAP_GUARD_OPTION,                                                                              \
+        {"learner", PAP_OPTION_LEARNER, "What predicts the outcome", .fallback = "\"stack\""},     \
     {                                                                                              \
         "propensity", PAP_OPTION_LEARNER,                                                          \
             .help = "What predicts the treatment; by default it follows the learner"               \
@@ -29,9 +30,15 @@ double pap_nuisance_r2(const pap_regression *model, const double *values,
 PAP_MUST_USE pap_status pap_nuisance_resolve(const pap_hypothesis *hypothesis, bool logistic,
                                              const char *path, pap_error *err);
 
-/* Gives the fit its error and scores from each sample row's influence on the estimate. Without
- * clusters the variance is multiplied by `factor`. */
-void pap_influence_report(pap_regression *model, const double *influence, double factor,
-                          pap_fit *fit);
+/* Gives the fit its error and correction from a piece and its clusters' `scores`.
+ * Without clusters the variance is multiplied by `factor`. With them it is CR2's, or in version 1
+ * the plain sum of their squared scores. */
+void pap_piece_report(pap_regression *model, const pap_piece *piece, const double *scores,
+                      double factor, pap_fit *fit);
+
+/* The same for a difference of two weighted means. For each row of the sample, `weights` has its
+ * outcome's weight in the estimate, to any scale, and `influence` its score. */
+void pap_influence_report(pap_regression *model, const double *weights, const double *influence,
+                          double factor, pap_fit *fit);
 
 #endif

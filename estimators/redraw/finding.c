@@ -59,3 +59,14 @@ void pap_guard_correct(pap_finding *finding, const pap_guard_test *test,
     finding->df = correction->df;
     widen(finding, pap_student_critical(test->tail, correction->df) * se);
 }
+
+void pap_guard_instruments(pap_finding *finding, const pap_guard_test *test,
+                           pap_instrument_test instruments)
+{
+    /* A weak first stage takes its sign from the same noise as the outcome, so the estimate can
+     * fall on one side whenever the test rejects. */
+    const bool halved = test->alternative != PAP_TWO_SIDED && !instruments.weak;
+    const double p = halved ? instruments.p / 2 : instruments.p;
+    if (p > PAP_GUARD_TOLERANCE * finding->p)
+        pap_guard_raise(finding, test, p, PAP_CAUSE_WEAK_INSTRUMENT);
+}

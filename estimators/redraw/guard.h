@@ -36,8 +36,8 @@ typedef struct {
     const void *context;
 } pap_guard_outcome;
 
-/* A comparison of two arms of a trial. The layout, `d`, `weights` and `outcome` must outlive the
- * guard. */
+/* A comparison of two arms of a trial. The layout, `d`, `weights` and what `outcome` points to must
+ * outlive the guard. */
 typedef struct {
     const pap_layout *layout; /* as treatment was drawn; its labels are not read */
     const double *d;          /* for each row of the layout: 1 treated, 0 control, else NaN */
@@ -85,6 +85,16 @@ typedef struct {
  * tenth and is at least a tenth of the test's level. */
 void pap_guard_correct(pap_finding *finding, const pap_guard_test *test,
                        const pap_correction *correction);
+
+/* Zeroed, there is none. */
+typedef struct {
+    double p;  /* Anderson and Rubin's, two-sided */
+    bool weak; /* even the sign of the first stage is in doubt */
+} pap_instrument_test;
+
+/* Raises the finding's p to that test's, if it is larger by more than a tenth. */
+void pap_guard_instruments(pap_finding *finding, const pap_guard_test *test,
+                           pap_instrument_test instruments);
 
 /* How far a p may be out before the guard acts. */
 #define PAP_GUARD_TOLERANCE 1.1

@@ -133,6 +133,8 @@ pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
     guard->data.rows = keep(arena, data->rows, kept, sizeof *data->rows);
     guard->data.residuals = keep(arena, data->residuals, kept, sizeof *data->residuals);
     guard->data.count = kept;
+    if (data->outcome)
+        guard->data.outcome = keep(arena, data->outcome, 1, sizeof *data->outcome);
     return guard;
 }
 

@@ -6,25 +6,28 @@
 
 typedef struct {
     const pap_basis *basis;
-    const double *outcome;
+    double direction;
 } partialled;
 
-static double redrawn(const pap_regression *model, const void *context, const pap_view *view)
+static bool redrawn(const pap_regression *model, const void *context, const pap_view *view,
+                    double *factors)
 {
     (void)model;
     const partialled *fixed = context;
+    const pap_basis *basis = fixed->basis;
     pap_arena arena = {0};
-    double *d = pap_basis_take(&arena, fixed->basis, view->d);
-    const double squares = pap_basis_residual(fixed->basis, d, PAP_COLLINEAR);
-    const double cross = pap_vectors()->dot(d, fixed->outcome, fixed->basis->n);
+    double *d = pap_basis_take(&arena, basis, view->d);
+    const double squares = pap_basis_residual(basis, d, PAP_COLLINEAR);
+    const double scale = fixed->direction / squares;
+    for (size_t i = 0; i < basis->n; i++)
+        factors[basis->rows[i]] += scale * d[i] * pap_basis_root(basis, i);
     pap_arena_free(&arena);
-    return squares > 0 ? cross / squares : NAN;
+    return squares > 0;
 }
 
-void pap_ols_randomization(const pap_regression *model, const pap_basis *basis,
-                           const double *outcome, pap_fit *fit)
+void pap_ols_randomization(const pap_regression *model, const pap_basis *basis, double direction)
 {
-    pap_randomization_test(model, redrawn, &(partialled){basis, outcome}, fit);
+    pap_randomization_test(model, redrawn, &(partialled){basis, direction});
 }
 
 pap_status pap_ols(pap_regression *model, const pap_controls *controls, pap_fit *fit,
@@ -37,7 +40,8 @@ pap_status pap_ols(pap_regression *model, const pap_controls *controls, pap_fit 
     const pap_residuals residuals = {pap_outcome_residuals(model, &basis), d, d};
     const pap_piece piece = pap_slope(model, &basis, &residuals, fit);
     pap_slope_report(model, &piece, fit);
-    pap_ols_randomization(model, &basis, residuals.outcome, fit);
+    pap_slope_guard(model, &basis, &residuals, fit);
+    pap_ols_randomization(model, &basis, 1);
     return PAP_OK;
 }
 

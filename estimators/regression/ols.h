@@ -11,9 +11,8 @@
 PAP_MUST_USE pap_status pap_ols(pap_regression *model, const pap_controls *controls, pap_fit *fit,
                                 pap_error *err);
 
-/* The randomisation test of the treatment's slope, given the `outcome`'s residuals. */
-void pap_ols_randomization(const pap_regression *model, const pap_basis *basis,
-                           const double *outcome, pap_fit *fit);
+/* The randomisation test of the treatment's slope, times `direction`. */
+void pap_ols_randomization(const pap_regression *model, const pap_basis *basis, double direction);
 
 /* Block dummies weight each block by the variance of its treatment. Weakens the promise if the
  * blocks' shares treated differ by more than a draw's rounding. */

@@ -8,11 +8,6 @@ static bool is_treatment(const pap_regression *model, const char *name)
     return strcmp(name, model->job->hypothesis->treatment) == 0;
 }
 
-static bool is_used(const pap_view *view, size_t row)
-{
-    return !isnan(view->y[row]) && !isnan(view->d[row]) && (!view->inside || view->inside[row]);
-}
-
 /* Narrows the subgroup to rows that have a value in `column`, or one other than 0 if `nonzero`.
  * Returns how many rows that cost. */
 static size_t require(pap_regression *model, const pap_column *column, bool nonzero)
@@ -24,7 +19,7 @@ static size_t require(pap_regression *model, const pap_column *column, bool nonz
                            : nonzero        ? column->numbers[row] == 0
                                             : isnan(column->numbers[row]);
         inside[row] = !lacks && (!model->view.inside || model->view.inside[row]);
-        lost += lacks && is_used(&model->view, row);
+        lost += lacks && pap_view_uses(&model->view, row);
     }
     model->view.inside = inside;
     return lost;
@@ -51,7 +46,7 @@ static pap_status take_weights(pap_regression *model, pap_error *err)
     if (pap_regression_column(model, name, &column, err) != PAP_OK)
         return PAP_EINPUT;
     for (size_t row = 0; row < model->layout->rows; row++)
-        if (is_used(&model->view, row) && !(column->numbers[row] >= 0))
+        if (pap_view_uses(&model->view, row) && !(column->numbers[row] >= 0))
             return pap_fail(err, PAP_EINPUT,
                             "%s is %s. Give every unit a weight, or 0 to leave it out",
                             pap_table_cell(&model->arena, model->job->frame->table, column, row),
@@ -203,13 +198,37 @@ double *pap_regression_scores(pap_regression *model, const double *values)
     return scores;
 }
 
+void pap_regression_correct(const pap_regression *model, const pap_piece *pieces, size_t count,
+                            pap_sandwich_kind kind, pap_spread usual, pap_fit *fit)
+{
+    if (pap_job_is_guarded(model->job))
+        fit->correction =
+            pap_sandwich_correction(pieces, count, model->layout, kind, usual, model->pool);
+}
+
 pap_spread pap_regression_sandwich(const pap_regression *model, const pap_piece *pieces,
-                                   size_t count, double *scores)
+                                   size_t count, double *scores, pap_fit *fit)
 {
     for (size_t p = 0; scores && p < count; p++)
         pap_piece_scores(&pieces[p], model->layout, scores);
-    const size_t kind = pap_option_choice(model->options, "se", pap_sandwich_names);
-    return pap_sandwich(pieces, count, model->layout, (pap_sandwich_kind)kind, model->pool);
+    const pap_sandwich_kind kind =
+        (pap_sandwich_kind)pap_option_choice(model->options, "se", pap_sandwich_names);
+    const pap_spread spread = pap_sandwich(pieces, count, model->layout, kind, model->pool);
+    pap_regression_correct(model, pieces, count, kind, spread, fit);
+    return spread;
+}
+
+void pap_regression_guard(pap_regression *model, const double *residuals, pap_fit *fit)
+{
+    const pap_sample *sample = &model->sample;
+    const double null = model->job->hypothesis->null;
+    if (!pap_job_is_redrawn(model->job))
+        return;
+    double *net = null != 0 ? PAP_NEW(&model->arena, double, sample->count) : NULL;
+    for (size_t i = 0; net && i < sample->count; i++)
+        net[i] = residuals[i] - null * model->view.d[sample->rows[i]];
+    pap_job_guard(model->job, model->weights, sample->rows, sample->count, net ? net : residuals,
+                  fit);
 }
 
 static double range_of(const pap_sample *sample, const double *values)

@@ -4,8 +4,8 @@
 #define PAP_REGRESSION_H
 
 #include "estimators/design/sample.h"
-#include "estimators/estimator.h"
-#include "estimators/regression/sandwich.h"
+#include "estimators/inference.h"
+#include "estimators/regression/correction.h"
 
 #define PAP_WEIGHTS_OPTION                                                                         \
     {                                                                                              \
@@ -77,9 +77,18 @@ double *pap_regression_scores(pap_regression *model, const double *values);
 void pap_regression_report(const pap_regression *model, pap_spread spread, const double *scores,
                            pap_fit *fit);
 
-/* The sandwich that the `se` option asks for. Adds to `scores` unless that is NULL. */
+/* The sandwich that the `se` option asks for, which also gives the fit its correction. Adds to
+ * `scores` unless that is NULL. */
 pap_spread pap_regression_sandwich(const pap_regression *model, const pap_piece *pieces,
-                                   size_t count, double *scores);
+                                   size_t count, double *scores, pap_fit *fit);
+
+/* Gives a guarded fit its correction. `usual` is the pieces' sandwich, of that kind. */
+void pap_regression_correct(const pap_regression *model, const pap_piece *pieces, size_t count,
+                            pap_sandwich_kind kind, pap_spread usual, pap_fit *fit);
+
+/* Gives the fit its guard, if it is redrawn. For each row of the sample, `residuals` has the
+ * outcome less its fit without the treatment; the null's effect is taken off here. */
+void pap_regression_guard(pap_regression *model, const double *residuals, pap_fit *fit);
 
 /* For a row's `resolve`. The first checks the columns that options name. The second writes in the
  * default `se`; the third, the default `endogenous` and `instruments`. */

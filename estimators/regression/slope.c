@@ -1,6 +1,12 @@
 #include "estimators/regression/slope.h"
 
+#include "estimators/regression/anderson_rubin.h"
 #include "estimators/regression/vector.h"
+
+/* First-stage F statistics: Staiger and Stock's (1997) rule of thumb, and that above which the
+ * usual test holds its level (Lee, McCrary, Moreira and Porter 2022). */
+#define WEAK_F 10
+#define STRONG_F 104.7
 
 double *pap_outcome_residuals(pap_regression *model, const pap_basis *basis)
 {
@@ -25,15 +31,49 @@ pap_piece pap_slope(pap_regression *model, const pap_basis *basis, const pap_res
     return piece;
 }
 
+/* The outcome's residuals, less the null's effect. */
+static double *under_null(pap_regression *model, const pap_basis *basis,
+                          const pap_residuals *residuals)
+{
+    double *net = pap_basis_copy(&model->arena, basis, residuals->outcome);
+    pap_vectors()->add_scaled(net, -model->job->hypothesis->null, residuals->exposure, basis->n);
+    return net;
+}
+
+double pap_slope_direction(pap_regression *model, const pap_basis *basis, const double *exposure)
+{
+    if (model->exposure == model->view.d)
+        return 1;
+    double *assigned = pap_basis_take(&model->arena, basis, model->view.d);
+    pap_basis_absorb(basis, assigned, NULL);
+    return pap_vectors()->dot(assigned, exposure, basis->n) < 0 ? -1 : 1;
+}
+
+void pap_slope_guard(pap_regression *model, const pap_basis *basis, const pap_residuals *residuals,
+                     pap_fit *fit)
+{
+    const pap_job *job = model->job;
+    if (!pap_job_is_redrawn(job) || (json_object_get(model->options, "instruments") &&
+                                     !pap_instrument_is_treatment(job->hypothesis)))
+        return;
+    const double direction = pap_slope_direction(model, basis, residuals->exposure);
+    const bool plain = direction == 1 && job->hypothesis->null == 0 && !basis->root;
+    double *net = plain ? NULL : under_null(model, basis, residuals);
+    for (size_t i = 0; net && i < basis->n; i++)
+        net[i] *= direction / pap_basis_root(basis, i);
+    pap_job_guard(job, model->weights, basis->rows, basis->n, net ? net : residuals->outcome, fit);
+}
+
 void pap_slope_report(pap_regression *model, const pap_piece *piece, pap_fit *fit)
 {
     double *scores = model->job->wants_scores ? pap_regression_scores(model, NULL) : NULL;
-    pap_regression_report(model, pap_regression_sandwich(model, piece, 1, scores), scores, fit);
+    pap_regression_report(model, pap_regression_sandwich(model, piece, 1, scores, fit), scores,
+                          fit);
 }
 
 /* The effective F of Montiel Olea and Pflueger (2013): with one instrument, the robust F. */
-static void report_strength(pap_regression *model, pap_piece *stage, size_t first, double explained,
-                            pap_fit *fit)
+static double report_strength(pap_regression *model, pap_piece *stage, size_t first,
+                              double explained, pap_fit *fit)
 {
     const pap_sandwich_kind kind = model->layout->clustered ? PAP_CR1 : PAP_HC1;
     double noise = 0;
@@ -42,12 +82,26 @@ static void report_strength(pap_regression *model, pap_piece *stage, size_t firs
         noise += pap_sandwich(stage, 1, model->layout, kind, NULL).variance;
     }
     if (!(noise > 1e-20 * explained)) /* as when everyone complies */
-        return;
+        return INFINITY;
     json_object_set_new(fit->details, "first_stage_f", pap_json_number(explained / noise));
-    if (explained < 10 * noise)
+    if (explained < WEAK_F * noise)
         pap_regression_warn(fit,
                             "The instruments are weak (first-stage F below 10), so the estimate is "
                             "biased and its usual interval too narrow.");
+    return explained / noise;
+}
+
+/* Several instruments that are strong are spared the test, which spends a degree of freedom on
+ * each, and would cost them power for nothing. */
+static void test_instruments(pap_regression *model, const pap_basis *stage, size_t first,
+                             double strength, const pap_residuals *residuals, pap_fit *fit)
+{
+    if (!pap_job_is_guarded(model->job) || (stage->rank > first + 1 && strength > STRONG_F))
+        return;
+    fit->instruments =
+        (pap_instrument_test){pap_anderson_rubin(stage, first, under_null(model, stage, residuals),
+                                                 model->layout, model->pool),
+                              strength < WEAK_F};
 }
 
 pap_status pap_first_stage(pap_regression *model, const pap_basis *basis,
@@ -80,7 +134,8 @@ pap_status pap_first_stage(pap_regression *model, const pap_basis *basis,
                         "instrument nothing. Use fewer, or let lasso_iv select them",
                         n);
     ops->add_scaled(stage.residuals, -1, fitted, n);
-    report_strength(model, &stage, basis->rank, explained, fit);
+    const double strength = report_strength(model, &stage, basis->rank, explained, fit);
+    test_instruments(model, &stage.basis, basis->rank, strength, residuals, fit);
     residuals->instrument = fitted;
     return PAP_OK;
 }

@@ -62,6 +62,18 @@ pap_strata pap_strata_build(pap_arena *arena, const pap_regression *model, const
     return strata;
 }
 
+void pap_strata_factors(const pap_regression *model, const pap_strata *strata, double *factors)
+{
+    for (int arm = 0; arm < 2; arm++)
+        for (size_t i = 0; i < strata->n[arm];) { /* a run of one block's rows at a time */
+            const uint32_t *rows = strata->rows[arm], block = model->layout->block[rows[i]];
+            const pap_stratum *own = &strata->blocks[block];
+            const double pull = (arm ? own->share : -own->share) / own->mass[arm];
+            for (; i < strata->n[arm] && model->layout->block[rows[i]] == block; i++)
+                factors[rows[i]] += model->weights ? pull * model->weights[rows[i]] : pull;
+        }
+}
+
 bool pap_stratum_is_small(const pap_stratum *block)
 {
     return block->clusters[0] == 1 || block->clusters[1] == 1;

@@ -21,6 +21,9 @@ typedef struct {
 pap_strata pap_strata_build(pap_arena *arena, const pap_regression *model, const pap_view *view,
                             const pap_sample *sample);
 
+/* Adds to `factors`, for each row of the frame, that of its outcome in the blocked difference. */
+void pap_strata_factors(const pap_regression *model, const pap_strata *strata, double *factors);
+
 /* Whether the block is in use, but has too few clusters in an arm for a variance of its own. */
 bool pap_stratum_is_small(const pap_stratum *block);
 

@@ -99,6 +99,9 @@ void pap_partial_report(const pap_partial *partial, const pap_basis *basis,
         spread.variance *= left > 1 ? (n - spared) / left : NAN;
     }
     pap_regression_report(model, spread, scores, fit);
+    pap_regression_correct(model, &piece, 1, model->layout->clustered ? PAP_CR2 : PAP_HC1, spread,
+                           fit);
+    pap_slope_guard(model, basis, residuals, fit);
     pap_ols_check_shares(model, fit);
     json_object_set_new(
         fit->details, "selected",

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "estimators/design/uses.h"
+#include "estimators/regression/randomization.h"
+#include "mechanism/analysis/guarding.h"
 #include "mechanism/rules/looks.h"
 #include "mechanism/rules/rules.h"
 
@@ -77,7 +79,8 @@ static void queue(const pap_analysis *analysis, size_t index, pap_result *result
                                           .seed = analysis->seed,
                                           .services = &analysis->services,
                                           .wants_scores = frame->plan->hypothesis_count > 1,
-                                          .wants_phi = analysis->wants_units};
+                                          .wants_phi = analysis->wants_units,
+                                          .least_level = pap_least_level(frame->plan, hypothesis)};
 }
 
 static void queue_all(const pap_analysis *analysis, pap_result *result, workload *work)
@@ -132,16 +135,24 @@ static pap_status estimate_one(void *context, size_t index, pap_error *err)
 
 static pap_status estimate_all(const pap_analysis *analysis, workload *work, pap_error *err)
 {
+    for (const pap_job *job = work->jobs; job < work->jobs + work->count; job++) {
+        const char *flaw = pap_refused_flaw(job->frame->plan, job->hypothesis, job);
+        if (flaw)
+            return pap_fail(err, PAP_EINPUT, "%s: hypothesis \"%s\": %s",
+                            analysis->frame->table->source, job->hypothesis->id, flaw);
+    }
     for (size_t first = 0, end = 0; first < work->count; first = end) {
         batch group = {work->jobs + first, work->fits + first,
                        pap_method_find(work->jobs[first].hypothesis->model->type)};
         while (end < work->count &&
                strcmp(work->jobs[end].hypothesis->model->type, group.method->name) == 0)
             end++;
-        const pap_status status =
+        pap_status status =
             group.method->estimate_all
                 ? group.method->estimate_all(group.jobs, end - first, group.fits, err)
                 : pap_pool_try(analysis->services.pool, end - first, estimate_one, &group, err);
+        if (status == PAP_OK)
+            status = pap_randomize_fits(group.method, group.jobs, end - first, group.fits, err);
         if (status != PAP_OK)
             return pap_fail_in(err, status, "%s: ", analysis->frame->table->source);
     }
@@ -205,6 +216,7 @@ static pap_status report_all(const pap_analysis *analysis, workload *work, pap_r
             result->correlation[index * count + index] = 1;
         }
     }
+    pap_guard_fits(analysis, work->jobs, work->fits, work->count, result);
     pap_correlate_scores(result, scores, analysis->frame->layout.clusters, analysis->services.pool);
     return PAP_OK;
 }
@@ -255,6 +267,7 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
         json_decref(work.fits[i].details);
         free(work.fits[i].scores);
         free(work.fits[i].phi);
+        pap_guard_free(work.fits[i].guard);
     }
     pap_arena_free(&work.arena);
     if (status != PAP_OK) {

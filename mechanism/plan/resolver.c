@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "estimators/design/derive.h"
 #include "estimators/design/uses.h"
-#include "estimators/estimator.h"
+#include "estimators/inference.h"
 #include "estimators/learners/learner.h"
 #include "mechanism/plan/roles.h"
 #include "mechanism/rules/rules.h"
@@ -49,6 +49,8 @@ static pap_status resolve_estimator(pap_plan *plan, const pap_hypothesis *h, con
                         PAP_ADAPT_MAX_RESTRICTED);
     pap_status status =
         pap_options_apply(pap_estimator_options, method->options, path, h->model->options, err);
+    if (status == PAP_OK)
+        status = pap_resolve_version(plan, method, NULL, h->model->options, path, err);
     for (const pap_option *option = method->options; status == PAP_OK && option && option->name;
          option++) {
         if (option->type != PAP_OPTION_LEARNER || !json_object_get(h->model->options, option->name))
@@ -61,7 +63,10 @@ static pap_status resolve_estimator(pap_plan *plan, const pap_hypothesis *h, con
                 plan, json_object_get(json_object_get(h->model->options, option->name), "files"),
                 PAP_FILE_SCRIPT, err);
     }
-    return status == PAP_OK && method->resolve ? method->resolve(plan, h, path, err) : status;
+    if (status == PAP_OK && method->resolve)
+        status = method->resolve(plan, h, path, err);
+    const char *flaw = status == PAP_OK ? pap_refused_flaw(plan, h, NULL) : NULL;
+    return flaw ? pap_fail(err, PAP_EINPUT, "%s: %s", path, flaw) : status;
 }
 
 static const pap_hypothesis *first_to_use(const pap_plan *plan, const char *column)

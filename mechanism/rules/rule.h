@@ -9,6 +9,7 @@ typedef struct {
     const char *name, *help;
     const pap_option *options; /* beside pap_test_options; may be NULL */
     bool needs_correlation;
+    bool undivided;  /* it judges at its whole level, however many hypotheses it has */
     bool unadjusted; /* it spends its level once for each hypothesis */
 
     /* Checks what `options` cannot say, and writes in further defaults. May be NULL. */

@@ -28,6 +28,7 @@ static const char *describe(const pap_family *family)
 const pap_rule pap_rule_all = {
     .name = "all",
     .help = "all the hypotheses if every one is significant at alpha, and otherwise none",
+    .undivided = true,
     .decide = decide,
     .prove = prove,
     .describe = describe};

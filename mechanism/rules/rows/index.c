@@ -102,6 +102,7 @@ const pap_rule pap_rule_index = {.name = "index",
                                  .options = options,
                                  .needs_correlation = true,
                                  .resolve = resolve,
+                                 .undivided = true,
                                  .decide = decide,
                                  .prove = prove,
                                  .describe = describe};

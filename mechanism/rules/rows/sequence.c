@@ -28,6 +28,7 @@ static const char *describe(const pap_family *family)
 const pap_rule pap_rule_sequence = {
     .name = "sequence",
     .help = "each at alpha in the order listed, until one is not rejected",
+    .undivided = true,
     .decide = decide,
     .prove = prove,
     .describe = describe};

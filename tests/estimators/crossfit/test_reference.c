@@ -15,6 +15,7 @@ static json_t *plan_of(const json_t *reference)
     json_t *hypothesis = json_at(plan, "hypotheses.0");
     json_object_set(plan, "design", json_at(reference, "design"));
     json_object_set(hypothesis, "estimator", json_at(reference, "estimator"));
+    json_object_set_new(json_at(hypothesis, "estimator"), "version", json_integer(1));
     if (json_at(reference, "where"))
         json_object_set(hypothesis, "where", json_at(reference, "where"));
     return plan;

@@ -82,7 +82,8 @@ static void estimates_match_independent_ones(void **state)
         double estimate, se;
     } cases[] = {
         {"", Y, "'dml', 'learner': 'ols'", 1.90891198, 0.305627985},
-        {", 'cluster': 'village'", Y, "'dml', 'learner': 'ols'", 1.90891198, 0.3489249216},
+        {", 'cluster': 'village'", Y, "'dml', 'learner': 'ols', 'version': 1", 1.90891198,
+         0.3489249216},
         {"", DOSE, "'dml', 'learner': 'ols'", 0.1078613373, 0.04501378909},
         {"", DOSE, "'dml', 'learner': 'ols', 'instruments': 'z'", 0.2349567543, 0.1335545299},
         {"", DOSE, "'dml', 'learner': 'ols', 'instruments': ['z', 'w']", 0.1639008359,

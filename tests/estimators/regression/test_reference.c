@@ -27,8 +27,8 @@ static void findings_match_the_reference(void **state)
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i);
         write_json("plan.json", json_at(one, "plan"));
-        const json_t *found =
-            json_at(answer(0, "pap estimate plan.json '%s'", data), "hypotheses.0");
+        json_t *found = json_at(answer(0, "pap estimate plan.json '%s'", data), "hypotheses.0");
+        json_object_update(found, json_object_get(found, "usual"));
         json_object_foreach (json_at(one, "expect"), key, want)
             if (!agrees(json_at(found, key), want)) {
                 print_error("%s: %s is %.12g, not %.12g\n", text_at(one, "plan.title"), key,

@@ -1,0 +1,47 @@
+/* How an estimator's p is found: its `version` and `inference`, and its hand-over to the guard. */
+#ifndef PAP_INFERENCE_H
+#define PAP_INFERENCE_H
+
+#include "estimators/estimator.h"
+
+/* The option `inference`, with a row's own choices after the common ones. `t` means `usual`. */
+#define PAP_INFERENCE_OPTION(words, ...)                                                           \
+    {                                                                                              \
+        "inference", PAP_OPTION_CHOICE,                                                            \
+            .choices = PAP_CHOICES("guarded", "usual", __VA_ARGS__),                               \
+            .help = "Where p comes from: guarded, the default, keeps the usual p wherever that "   \
+                    "is right" words                                                               \
+    }
+#define PAP_GUARD_OPTION PAP_INFERENCE_OPTION("", "t")
+
+/* Of a resolved estimator. One that was logged without a version has the first. */
+int pap_estimator_version(const json_t *options);
+
+/* Whether a model with these options has its usual p, or none, and no guard. */
+bool pap_inference_is_usual(const json_t *options);
+
+/* Whether the guard is to judge a model with these options. `services` may be NULL. */
+bool pap_inference_is_guarded(const json_t *options, const pap_services *services);
+
+/* Writes in the defaults of `version` and `inference`. In an amendment, `previous` has the options
+ * that the hypothesis had under this method, so that it keeps its arithmetic; otherwise it is NULL.
+ */
+PAP_MUST_USE pap_status pap_resolve_version(const pap_plan *plan, const pap_method *method,
+                                            const json_t *previous, json_t *options,
+                                            const char *path, pap_error *err);
+
+/* The flaw that the hypothesis's row finds, unless its version is 1; or NULL. `job` may be NULL. */
+const char *pap_refused_flaw(const pap_plan *plan, const pap_hypothesis *hypothesis,
+                             const pap_job *job);
+
+/* Whether the job is guarded. */
+bool pap_job_is_guarded(const pap_job *job);
+
+/* Whether it also compares two arms of a trial, so that its treatment can be drawn again. */
+bool pap_job_is_redrawn(const pap_job *job);
+
+/* Gives the fit of such a job its guard. The arguments are as in pap_guard_data. */
+void pap_job_guard(const pap_job *job, const double *weights, const uint32_t *rows, size_t count,
+                   const double *residuals, pap_fit *fit);
+
+#endif

@@ -1,0 +1,13 @@
+/* Anderson and Rubin's (1949) test, which holds its level however weak the instruments: under the
+ * null, they do not predict the outcome less the null's effect. */
+#ifndef PAP_ANDERSON_RUBIN_H
+#define PAP_ANDERSON_RUBIN_H
+
+#include "estimators/regression/sandwich.h"
+
+/* The two-sided p, robust to unequal variances and to the layout's clusters. The columns of `basis`
+ * from `first` are the instruments. `outcome` is a residual from the columns before them. */
+double pap_anderson_rubin(const pap_basis *basis, size_t first, const double *outcome,
+                          const pap_layout *layout, pap_pool *pool);
+
+#endif
