@@ -9,21 +9,35 @@
 
 enum { MAX_CLAIMS = 100000, ZERO_P_DECIMALS = 2 };
 
-/* The numbers come first, in the order of pap_claim_field. */
-static const pap_column_request columns[] = {
-    {"estimate", PAP_WANT_TEXT, true},  {"se", PAP_WANT_TEXT, true},
-    {"p", PAP_WANT_TEXT, true},         {"adjusted_p", PAP_WANT_TEXT, true},
-    {"ci_low", PAP_WANT_TEXT, true},    {"ci_high", PAP_WANT_TEXT, true},
-    {"bound_low", PAP_WANT_TEXT, true}, {"bound_high", PAP_WANT_TEXT, true},
-    {"n", PAP_WANT_TEXT, true},         {"id", PAP_WANT_TEXT, false},
-    {"reject", PAP_WANT_TEXT, true},    {"exploratory", PAP_WANT_TEXT, true},
-    {"scale", PAP_WANT_TEXT, true},     {"location", PAP_WANT_TEXT, true},
-    {"note", PAP_WANT_TEXT, true},      {"notes", PAP_WANT_TEXT, true},
-    {"comment", PAP_WANT_TEXT, true},   {"comments", PAP_WANT_TEXT, true},
-    {"remarks", PAP_WANT_TEXT, true}};
+static const struct {
+    const char *name;
+    pap_field_kind kind;
+} fields[PAP_CLAIM_FIELDS] = {[PAP_CLAIM_ESTIMATE] = {"estimate", PAP_FIELD_EFFECT},
+                              [PAP_CLAIM_SE] = {"se", PAP_FIELD_ERROR},
+                              [PAP_CLAIM_P] = {"p", PAP_FIELD_PROBABILITY},
+                              [PAP_CLAIM_ADJUSTED_P] = {"adjusted_p", PAP_FIELD_PROBABILITY},
+                              [PAP_CLAIM_CI_LOW] = {"ci_low", PAP_FIELD_EFFECT},
+                              [PAP_CLAIM_CI_HIGH] = {"ci_high", PAP_FIELD_EFFECT},
+                              [PAP_CLAIM_BOUND_LOW] = {"bound_low", PAP_FIELD_EFFECT},
+                              [PAP_CLAIM_BOUND_HIGH] = {"bound_high", PAP_FIELD_EFFECT},
+                              [PAP_CLAIM_N] = {"n", PAP_FIELD_COUNT}};
 
-static const pap_table_request request = {
-    .columns = columns, .column_count = PAP_COUNT(columns), .closed = true};
+/* The columns beside the numbers. Only the first is required. */
+static const char *const labels[] = {"id",        "reject",  "exploratory", "follow_up",
+                                     "elsewhere", "scale",   "location",    "note",
+                                     "notes",     "comment", "comments",    "remarks"};
+
+enum { COLUMNS = PAP_CLAIM_FIELDS + PAP_COUNT(labels) };
+
+static pap_table_request request_in(pap_column_request columns[COLUMNS])
+{
+    for (size_t i = 0; i < COLUMNS; i++)
+        columns[i] = (pap_column_request){
+            .name = i < PAP_CLAIM_FIELDS ? fields[i].name : labels[i - PAP_CLAIM_FIELDS],
+            .want = PAP_WANT_TEXT,
+            .optional = i != PAP_CLAIM_FIELDS};
+    return (pap_table_request){.columns = columns, .column_count = COLUMNS, .closed = true};
+}
 
 typedef struct {
     const pap_table *table;
@@ -34,7 +48,12 @@ typedef struct {
 
 const char *pap_claim_field_name(pap_claim_field field)
 {
-    return columns[field].name;
+    return fields[field].name;
+}
+
+pap_field_kind pap_claim_field_kind(pap_claim_field field)
+{
+    return fields[field].kind;
 }
 
 /* The current row's text in that column, or NULL. */
@@ -66,8 +85,10 @@ static pap_status refuse(const reading *job, const char *name, const char *why, 
 static unsigned marks_of(const pap_table *table)
 {
     unsigned shapes = 0;
-    for (pap_claim_field field = 0; field < PAP_CLAIM_N; field++) {
-        const pap_column *column = pap_table_column(table, columns[field].name);
+    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
+        const pap_column *column = fields[field].kind == PAP_FIELD_COUNT
+                                       ? NULL
+                                       : pap_table_column(table, fields[field].name);
         pap_print_reading read;
         for (size_t i = 0; column && i < column->level_count; i++)
             if (pap_printed_read(column->levels[i], &read))
@@ -78,15 +99,14 @@ static unsigned marks_of(const pap_table *table)
 
 /* 1,794 is a thousand and more, unless the table writes decimal commas; then 1.794 is. A count has
  * no decimals, and a probability no thousands. */
-static pap_status read_number(const reading *job, const char *name, pap_print_reading *out,
-                              pap_error *err)
+static pap_status read_number(const reading *job, const char *name, pap_field_kind kind,
+                              pap_print_reading *out, pap_error *err)
 {
     if (!pap_printed_read(text_in(job, name), out))
         return refuse(job, name, "is not a number as printed, such as 1,794, (0.02) or <0.001",
                       err);
     const unsigned shape = out->number.shape;
-    const bool count = strcmp(name, "n") == 0;
-    const bool probability = strcmp(name, "p") == 0 || strcmp(name, "adjusted_p") == 0;
+    const bool count = kind == PAP_FIELD_COUNT, probability = kind == PAP_FIELD_PROBABILITY;
     if (!(shape & (PAP_SHAPE_POINT_DOUBT | PAP_SHAPE_COMMA_DOUBT)) || probability)
         return PAP_OK;
     if (!count && job->marks == (PAP_SHAPE_POINT | PAP_SHAPE_COMMA))
@@ -101,17 +121,17 @@ static pap_status read_number(const reading *job, const char *name, pap_print_re
 /* Without a `scale`, a percent sign on any of the row's effects puts them all in percent. */
 static pap_status read_scale(const reading *job, double *scale, pap_error *err)
 {
-    static const char *const effects[] = {"estimate", "se",        "ci_low",
-                                          "ci_high",  "bound_low", "bound_high"};
     pap_print_reading read;
     *scale = 1;
-    for (size_t i = 0; i < PAP_COUNT(effects); i++)
-        if (text_in(job, effects[i]) && pap_printed_read(text_in(job, effects[i]), &read) &&
+    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
+        const char *text = text_in(job, fields[field].name);
+        if (fields[field].kind <= PAP_FIELD_ERROR && text && pap_printed_read(text, &read) &&
             read.percent)
             *scale = 100;
+    }
     if (!stated_in(job, "scale"))
         return PAP_OK;
-    if (read_number(job, "scale", &read, err) != PAP_OK)
+    if (read_number(job, "scale", PAP_FIELD_EFFECT, &read, err) != PAP_OK)
         return PAP_EINPUT;
     *scale = read.number.value;
     if (*scale < 1e-15 || *scale > 1e15 || read.percent || read.relation != PAP_PRINTED_EQUAL)
@@ -122,37 +142,39 @@ static pap_status read_scale(const reading *job, double *scale, pap_error *err)
 static pap_status read_field(const reading *job, pap_claim_field field, double scale,
                              pap_claim *claim, pap_error *err)
 {
-    const char *name = columns[field].name, *text = stated_in(job, name);
+    const char *name = fields[field].name, *text = stated_in(job, name);
+    const pap_field_kind kind = fields[field].kind;
     pap_print_reading read;
     if (!text)
         return PAP_OK;
-    if (read_number(job, name, &read, err) != PAP_OK)
+    if (read_number(job, name, kind, &read, err) != PAP_OK)
         return PAP_EINPUT;
     if (field == PAP_CLAIM_ESTIMATE && *text == '(' && read.number.value > 0)
         return refuse(job, name,
                       "is ambiguous: brackets may mean a negative. Write it with its sign", err);
-    const bool probability = field == PAP_CLAIM_P || field == PAP_CLAIM_ADJUSTED_P;
-    if (probability || field == PAP_CLAIM_N)
+    const bool probability = kind == PAP_FIELD_PROBABILITY;
+    if (kind > PAP_FIELD_ERROR)
         scale = probability && read.percent ? 100 : 1;
 
     /* A spreadsheet takes (0.021) for -0.021, which these cannot be. */
-    if ((probability || field == PAP_CLAIM_SE) && read.number.value < 0)
+    if ((probability || kind == PAP_FIELD_ERROR) && read.number.value < 0)
         read.number.value = -read.number.value;
     /* A spreadsheet also saves 0.000 as 0, which must not pass for any p below a half. A count is
      * never rounded. */
     if (probability && read.number.value == 0 && read.number.decimals < ZERO_P_DECIMALS &&
         !read.percent)
         read.number.decimals = ZERO_P_DECIMALS;
-    if (field == PAP_CLAIM_N && read.number.decimals < 0)
+    if (kind == PAP_FIELD_COUNT && read.number.decimals < 0)
         read.number.decimals = 0;
     claim->numbers[field] = (pap_printed){.text = pap_arena_printf(job->arena, "%s", text),
                                           .cell = cell_of(job, name),
                                           .value = read.number.value,
                                           .scale = scale,
                                           .decimals = read.number.decimals,
-                                          .relation = read.relation};
+                                          .relation = read.relation,
+                                          .stars = read.stars};
     claim->stars = read.stars > claim->stars ? read.stars : claim->stars;
-    claim->empty = false;
+    claim->empty = claim->empty && kind == PAP_FIELD_COUNT;
     return PAP_OK;
 }
 
@@ -195,12 +217,18 @@ static pap_status read_claim(const reading *job, pap_claim *claim, pap_error *er
     claim->cell = pap_arena_printf(job->arena, "%s, %s %u", table->source, table->row_word,
                                    table->lines[job->row]);
     double scale;
-    pap_claim_answer exploratory;
+    pap_claim_answer exploratory, follow_up;
     if (read_scale(job, &scale, err) != PAP_OK ||
         read_answer(job, "reject", &claim->reject, err) != PAP_OK ||
-        read_answer(job, "exploratory", &exploratory, err) != PAP_OK)
+        read_answer(job, "exploratory", &exploratory, err) != PAP_OK ||
+        read_answer(job, "follow_up", &follow_up, err) != PAP_OK)
         return PAP_EINPUT;
     claim->exploratory = exploratory == PAP_CLAIM_YES;
+    claim->follow_up = follow_up == PAP_CLAIM_YES;
+    const char *elsewhere = stated_in(job, "elsewhere");
+    /* A column of yes and no would otherwise excuse every row. */
+    if (elsewhere && strcmp(pap_cell_label(job->arena, elsewhere), "0") != 0)
+        claim->elsewhere = pap_arena_printf(job->arena, "%s", elsewhere);
     claim->empty = claim->reject == PAP_CLAIM_UNSTATED;
     pap_status status = PAP_OK;
     for (pap_claim_field field = 0; status == PAP_OK && field < PAP_CLAIM_FIELDS; field++)
@@ -235,6 +263,8 @@ static pap_status claims_of(pap_table *table, pap_claims **out, pap_error *err)
 pap_status pap_claims_read(const char *path, pap_claims **out, pap_error *err)
 {
     pap_table *table;
+    pap_column_request columns[COLUMNS];
+    const pap_table_request request = request_in(columns);
     const pap_status status = pap_table_read(path, &request, &table, err);
     return status == PAP_OK ? claims_of(table, out, err) : status;
 }
@@ -243,6 +273,8 @@ pap_status pap_claims_parse(const char *bytes, size_t size, const char *source, 
                             pap_error *err)
 {
     pap_table *table;
+    pap_column_request columns[COLUMNS];
+    const pap_table_request request = request_in(columns);
     const pap_status status = pap_table_parse(bytes, size, source, &request, &table, err);
     return status == PAP_OK ? claims_of(table, out, err) : status;
 }

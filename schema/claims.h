@@ -22,6 +22,16 @@ typedef enum {
 /* The field's column in the table, such as "ci_low". */
 const char *pap_claim_field_name(pap_claim_field field);
 
+/* How a field's numbers are read. */
+typedef enum {
+    PAP_FIELD_EFFECT,      /* in the outcome's unit, so that the row's `scale` applies */
+    PAP_FIELD_ERROR,       /* the same, and never negative */
+    PAP_FIELD_PROBABILITY, /* never negative, and with no thousands */
+    PAP_FIELD_COUNT        /* never rounded; it says nothing of the effect */
+} pap_field_kind;
+
+pap_field_kind pap_claim_field_kind(pap_claim_field field);
+
 typedef enum { PAP_PRINTED_EQUAL, PAP_PRINTED_BELOW, PAP_PRINTED_ABOVE } pap_printed_relation;
 
 typedef struct {
@@ -32,6 +42,7 @@ typedef struct {
                          percent sign, and otherwise 1 */
     int decimals;     /* 3 for 0.034, 6 for 1.2e-5, -2 for 1.2e3 */
     pap_printed_relation relation;
+    unsigned stars;
 } pap_printed;
 
 typedef enum { PAP_CLAIM_UNSTATED, PAP_CLAIM_NO, PAP_CLAIM_YES } pap_claim_answer;
@@ -45,7 +56,7 @@ typedef struct {
     pap_claim_answer reject;
     bool exploratory, follow_up;
     const char *elsewhere; /* where else its hypothesis is reported, or NULL */
-    bool empty; /* it states no number and no `reject`, so it does not report its hypothesis */
+    bool empty;            /* it states at most a count, so it does not report its hypothesis */
 } pap_claim;
 
 typedef struct {

@@ -21,10 +21,15 @@ static const bool *standing_since(const pap_verification *verification, const pa
     return stood;
 }
 
+bool pap_is_custodians(const pap_history *history, const pap_entry *entry)
+{
+    return entry->capacities & PAP_AS_CUSTODIAN &&
+           !pap_study_ever_author(history->study, &entry->statement.key);
+}
+
 static bool is_custodians_seal(const pap_history *history, const pap_entry *entry)
 {
-    return entry->statement.sealed && entry->capacities & PAP_AS_CUSTODIAN &&
-           !pap_study_ever_author(history->study, &entry->statement.key);
+    return entry->statement.sealed && pap_is_custodians(history, entry);
 }
 
 /* The first entry by which someone other than a custodian may have seen the data: of the dataset

@@ -84,7 +84,7 @@ void pap_probe_leak(pap_verification *verification, const pap_inputs *inputs,
         verification->status = pap_fail(verification->err, status, "%s", fault.message);
     else if (status != PAP_OK)
         pap_check_say(check, PAP_CHECK_UNPROVEN, "The test for leaks cannot be run: %s.",
-                      fault.message);
+                      pap_failure_words(verification, plan, &fault));
     else if (leaky.count)
         pap_check_say(check, pap_plan_runs_script(plan) ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL,
                       "Changing the outcomes of fold %u moved that fold's own adjustment, in: %s.",

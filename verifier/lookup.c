@@ -8,11 +8,7 @@
 const pap_data *pap_verification_data(const pap_verification *verification,
                                       const pap_hypothesis *hypothesis)
 {
-    const pap_logged_result *logged = verification->chosen->logged;
-    for (size_t i = 0; i < logged->rests_on_count; i++)
-        if (pap_same_dataset(logged->rests_on[i]->dataset, hypothesis->dataset))
-            return logged->rests_on[i];
-    return NULL;
+    return pap_result_data(verification->chosen->logged, hypothesis->dataset);
 }
 
 /* A column that an entry's plan did not read is absent from its manifest, and has not changed. */
@@ -40,15 +36,6 @@ pap_names pap_verification_changed(const pap_verification *verification,
         return changed;
     const pap_names read_before = read_for(arena, before, &changed);
     return read_for(arena, after, &read_before);
-}
-
-void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
-                         pap_names *out)
-{
-    if (hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
-        pap_column_sources(arena, plan, hypothesis->model->outcome, out);
-    for (size_t i = 0; i < hypothesis->part_count; i++)
-        pap_outcome_sources(arena, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], out);
 }
 
 bool pap_attempt_is_whole(const pap_attempt *attempt)

@@ -21,14 +21,6 @@ static const char *const usual_asks[PAP_VERIFY_CHECKS] = {
                           "exploratory.",
     [PAP_VERIFY_POLICY] = "Decide whether the journal makes an exception."};
 
-/* The one-line form that pap_check_say gives a sentence. */
-static const char *as_line(char *text)
-{
-    for (char *at = text; (at = strchr(at, '\n'));)
-        *at = ' ';
-    return text;
-}
-
 pap_reason *pap_reason_say(pap_verification *verification, pap_check *check, pap_grade grade,
                            const char *ask, const char *format, ...)
 {
@@ -38,11 +30,11 @@ pap_reason *pap_reason_say(pap_verification *verification, pap_check *check, pap
     pap_buffer_vprintf(&text, format, args);
     va_end(args);
     pap_asked *asked = PAP_NEW(verification->arena, pap_asked, 1);
-    asked->reason = (pap_reason){
-        .check = (size_t)(check - verification->verdict->checks),
-        .grade = grade,
-        .sentence = as_line(pap_arena_printf(verification->arena, "%s", pap_buffer_text(&text))),
-        .ask = ask};
+    asked->reason = (pap_reason){.check = (size_t)(check - verification->verdict->checks),
+                                 .grade = grade,
+                                 .sentence = pap_one_line(pap_arena_printf(
+                                     verification->arena, "%s", pap_buffer_text(&text))),
+                                 .ask = ask};
     pap_check_say(check, grade, "%s", asked->reason.sentence);
     pap_buffer_free(&text);
     pap_asked_list *list = &verification->asked[asked->reason.check][grade];
@@ -51,44 +43,74 @@ pap_reason *pap_reason_say(pap_verification *verification, pap_check *check, pap
     return &asked->reason;
 }
 
-/* Without a replay most checks have nothing to go on. The check that lacks the file says so. */
-static bool follows_from_another(const char *sentence)
+void pap_say_of(pap_verification *verification, pap_check *check, pap_grade grade, const char *ask,
+                const char *what, pap_names ids)
 {
-    return strncmp(sentence, PAP_NOT_CHECKED, strlen(PAP_NOT_CHECKED)) == 0;
+    if (ids.count)
+        pap_reason_say(verification, check, grade, ask, "%s: %s.", what,
+                       pap_some_words(verification->arena, &ids));
 }
 
-static void gather(const pap_asked *asked, size_t index, pap_grade grade, bool all,
-                   pap_verdict *verdict)
+void pap_note_of(pap_verification *verification, pap_check *check, const char *what, pap_names ids)
 {
-    const pap_check *check = &verdict->checks[index];
+    pap_say_of(verification, check, PAP_CHECK_NOTE, NULL, what, ids);
+}
+
+/* The order in which reasons are given. */
+typedef enum { FOREMOST, FALSEHOOD, DOUBT, LAST_DIGIT, NOT_CHECKED, RANKS } rank;
+
+static rank rank_of(const pap_verification *verification, const pap_reason *reason)
+{
+    if (reason == verification->foremost)
+        return FOREMOST;
+    if (reason->comparison && reason->comparison->last_digit)
+        return LAST_DIGIT;
+    if (reason->grade == PAP_CHECK_FAIL)
+        return FALSEHOOD;
+    return strncmp(reason->sentence, PAP_NOT_CHECKED, strlen(PAP_NOT_CHECKED)) == 0 ? NOT_CHECKED
+                                                                                    : DOUBT;
+}
+
+/* Appends a check's sentences of one grade, each with the question that it came with, if any. */
+static const pap_reason **list(const pap_verification *verification, size_t index, pap_grade grade,
+                               const pap_reason **out)
+{
+    const pap_check *check = &verification->verdict->checks[index];
+    const pap_asked *asked = verification->asked[index][grade].first;
     const size_t start = grade == PAP_CHECK_FAIL ? 0 : check->ends[grade + 1];
-    for (size_t at = start, length; at < check->ends[grade]; at += length + 1) {
-        const char *line = check->detail.data + at;
-        length = strcspn(line, "\n");
-        pap_reason reason = {.check = index,
-                             .grade = grade,
-                             .sentence =
-                                 pap_arena_printf(&verdict->arena, "%.*s", (int)length, line)};
-        if (asked && strcmp(asked->reason.sentence, reason.sentence) == 0) {
-            reason = asked->reason;
-            asked = asked->next;
-        }
-        reason.ask = reason.ask ? reason.ask : usual_asks[index];
-        if (all || !follows_from_another(line))
-            verdict->reasons[verdict->reason_count++] = reason;
+    for (size_t at = start, size; at < check->ends[grade]; at += size + 1) {
+        size = strcspn(check->detail.data + at, "\n");
+        pap_reason *plain = PAP_NEW(verification->arena, pap_reason, 1);
+        *plain = (pap_reason){.check = index,
+                              .grade = grade,
+                              .sentence = pap_arena_printf(verification->arena, "%.*s", (int)size,
+                                                           check->detail.data + at)};
+        const bool known = asked && strcmp(asked->reason.sentence, plain->sentence) == 0;
+        *out++ = known ? &asked->reason : plain;
+        asked = known ? asked->next : asked;
     }
+    return out;
 }
 
 void pap_reasons_gather(const pap_verification *verification)
 {
     pap_verdict *verdict = verification->verdict;
-    size_t lines = 0;
+    size_t count = 0;
     for (size_t i = 0; i < verdict->check_count; i++)
         for (size_t at = 0; at < verdict->checks[i].ends[PAP_CHECK_UNPROVEN]; at++)
-            lines += verdict->checks[i].detail.data[at] == '\n';
-    verdict->reasons = PAP_NEW(&verdict->arena, pap_reason, lines);
-    for (int all = 0; all <= 1 && !verdict->reason_count; all++)
+            count += verdict->checks[i].detail.data[at] == '\n';
+    const pap_reason **all = PAP_NEW(&verdict->arena, const pap_reason *, count), **end = all;
+    for (size_t i = 0; i < verdict->check_count; i++)
         for (pap_grade grade = PAP_CHECK_FAIL; grade >= PAP_CHECK_UNPROVEN; grade--)
-            for (size_t i = 0; i < verdict->check_count; i++)
-                gather(verification->asked[i][grade].first, i, grade, all, verdict);
+            end = list(verification, i, grade, end);
+    verdict->reasons = PAP_NEW(&verdict->arena, pap_reason, count);
+    /* A check that had nothing to go on is a reason only if no other check says why. */
+    for (rank wanted = FOREMOST; wanted < (verdict->reason_count ? NOT_CHECKED : RANKS); wanted++)
+        for (size_t i = 0; i < count; i++) {
+            if (rank_of(verification, all[i]) != wanted)
+                continue;
+            pap_reason *reason = &verdict->reasons[verdict->reason_count++];
+            *reason = *all[i];
+            reason->ask = reason->ask ? reason->ask : usual_asks[reason->check];
+        }
 }

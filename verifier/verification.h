@@ -2,8 +2,9 @@
 #ifndef PAP_VERIFICATION_H
 #define PAP_VERIFICATION_H
 
+#include "mechanism/plan/columns.h"
 #include "study/run/inputs.h"
-#include "verifier/verifier.h"
+#include "verifier/claims/findings.h"
 
 /* A data file as one request reads it. */
 typedef struct pap_reading {
@@ -54,10 +55,14 @@ typedef struct {
     const pap_history *history;
     pap_source *sources;
     pap_reading *readings;
-    pap_attempt *attempts; /* one for each of the history's results */
-    pap_attempt *chosen;   /* NULL if no result is logged */
-    pap_arena *arena;      /* the verdict's */
-    pap_status status;     /* of the environment, with `err` */
+    pap_attempt *attempts;         /* one for each of the history's results */
+    pap_attempt *chosen;           /* NULL if no result is logged */
+    pap_report report;             /* its result, as the paper reports it */
+    const pap_position *positions; /* of its hypotheses */
+    pap_names unrejected;          /* claimed findings that no registered test rejects */
+    const pap_reason *foremost;    /* a reason that comes before all others, or NULL */
+    pap_arena *arena;              /* the verdict's */
+    pap_status status;             /* of the environment, with `err` */
     pap_error *err;
     pap_asked_list asked[PAP_VERIFY_CHECKS][PAP_CHECK_FAIL + 1];
 } pap_verification;
@@ -66,11 +71,17 @@ typedef struct {
 pap_reason *pap_reason_say(pap_verification *verification, pap_check *check, pap_grade grade,
                            const char *ask, const char *format, ...) PAP_FORMAT(5, 6);
 
+/* Says "What: a, b." unless there are no ids. */
+void pap_say_of(pap_verification *verification, pap_check *check, pap_grade grade, const char *ask,
+                const char *what, pap_names ids);
+void pap_note_of(pap_verification *verification, pap_check *check, const char *what, pap_names ids);
+
 /* Opens the sentence of a check that another check's failure has stopped. It is no reason. */
 #define PAP_NOT_CHECKED "Not checked"
 
 /* These finish the verdict, in this order, once every check has run. */
 void pap_reasons_gather(const pap_verification *verification);
+void pap_verdict_blind(const pap_verification *verification);
 void pap_headline_write(const pap_verification *verification);
 
 /* Reads the data files, and fills in `sources` and each attempt's readings. */
@@ -98,6 +109,9 @@ pap_names pap_results_differ(pap_arena *arena, const json_t *logged, const json_
 /* Copies a finding between results, which may be of different versions of the plan. */
 void pap_finding_copy(const pap_finding *from, pap_finding *to);
 
+/* A copy of the result under another version of the plan, with what the two have in common. */
+pap_result *pap_result_under(const pap_plan *plan, const pap_result *result);
+
 /* The data entry behind a hypothesis in the chosen result; NULL if it is pending. */
 const pap_data *pap_verification_data(const pap_verification *verification,
                                       const pap_hypothesis *hypothesis);
@@ -107,16 +121,15 @@ pap_names pap_verification_changed(const pap_verification *verification,
                                    const pap_hypothesis *hypothesis, const pap_data *before,
                                    const pap_data *after);
 
-/* The columns of the file that make up its outcome, through derived columns and parts. */
-void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
-                         pap_names *out);
-
 bool pap_plan_runs_script(const pap_plan *plan);
 
 /* Words for the checks. */
 const char *pap_result_words(const pap_verification *verification, const pap_logged_result *result);
 const char *pap_data_words(const pap_verification *verification, const pap_data *data);
 const char *pap_reason_words(const pap_verification *verification, const pap_entry *entry);
+const char *pap_failure_words(const pap_verification *verification, const pap_plan *plan,
+                              const pap_error *failure);
+char *pap_one_line(char *text); /* in place, as pap_check_say makes it */
 const char *pap_some_words(pap_arena *arena, const pap_names *names);
 const char *pap_finding_words(pap_arena *arena, const pap_finding *finding);
 
@@ -127,16 +140,18 @@ void pap_probe_leak(pap_verification *verification, const pap_inputs *inputs,
 void pap_probe_attrition(const pap_inputs *inputs, size_t hypothesis, bool rejected,
                          pap_check *check);
 
-/* These fill in the verdict's standings and evidence, saying in `order` what lowers a standing. */
-void pap_judge_standings(pap_verification *verification, pap_check *order);
-void pap_judge_corrections(pap_verification *verification, pap_check *order);
+/* Fills in the verdict's evidence, once it has its standings and claimed findings. */
 void pap_judge_evidence(pap_verification *verification);
+
+/* Whether the entry is by a custodian who is no author. */
+bool pap_is_custodians(const pap_history *history, const pap_entry *entry);
 
 /* Whether a custodian sealed this entry before anyone else saw any version of its dataset. */
 bool pap_data_was_unseen(const pap_history *history, const pap_data *data);
 
-/* The checks that follow those of the record, one file each in checks/. They run in the verdict's
- * order, and only if a result is chosen. */
+/* The checks, one file each in checks/. The first adds to one of the record's. They run in the
+ * verdict's order, and most only if a result is chosen. */
+void pap_check_complete(pap_verification *verification, pap_check *check);
 void pap_check_order(pap_verification *verification, pap_check *check);
 void pap_check_data(pap_verification *verification, pap_check *check);
 void pap_check_assignment(pap_verification *verification, pap_check *check);

@@ -2,14 +2,6 @@
 
 #include <stdlib.h>
 
-#include "verifier/claims/findings.h"
-
-const char *const pap_standings[] = {"confirmatory", "corrected",   "follow_up",
-                                     "deviated",     "exploratory", NULL};
-const char *const pap_standing_words[] = {"as planned", "as planned, on corrected data",
-                                          "follow-up, planned after earlier data",
-                                          "changed after its data", "exploratory"};
-
 const char *const pap_check_titles[PAP_VERIFY_CHECKS] = {
     [PAP_RECORD_TRUST] = "The registry",
     [PAP_RECORD_LOG] = "The log",
@@ -79,21 +71,26 @@ static void choose_result(pap_verification *verification)
     (void)pap_attempt_replay(verification, chosen);
     verdict->replayed = chosen->replayed;
     verdict->result = chosen->replayed ? chosen->replayed : chosen->as_logged;
-    verdict->standings =
-        PAP_NEW(verification->arena, pap_standing, verdict->plan->hypothesis_count);
-    verdict->evidences =
-        PAP_NEW(verification->arena, pap_evidence, verdict->plan->hypothesis_count);
+    const size_t count = verdict->plan->hypothesis_count;
+    verification->positions =
+        pap_positions_of(verification->arena, verification->history, verdict->plan,
+                         verdict->version->number, verdict->logged);
+    verdict->standings = PAP_NEW(verification->arena, pap_standing, count);
+    for (size_t i = 0; i < count; i++)
+        verdict->standings[i] = verification->positions[i].standing;
+    verdict->evidences = PAP_NEW(verification->arena, pap_evidence, count);
     const pap_claims *claims = verification->request->claims;
-    pap_report report = pap_report_open(verification->arena, claims, verdict->result);
-    pap_findings_gather(claims, &report, verdict);
-    verdict->conclusions = pap_conclusions_of(verification->arena, verdict->result, report.omitted);
-    pap_report_close(&report);
+    verification->report = pap_report_open(verification->arena, claims, verdict->result);
+    verdict->conclusions = verification->report.conclusions;
+    pap_findings_gather(claims, &verification->report, verdict);
     pap_judge_evidence(verification);
 }
 
 /* The verdict keeps the result that it shows. */
 static void close_verification(pap_verification *verification)
 {
+    if (verification->chosen)
+        pap_report_close(&verification->report);
     for (size_t i = 0; i < verification->history->result_count; i++) {
         pap_attempt *attempt = &verification->attempts[i];
         if (attempt->as_logged == verification->verdict->result)
@@ -126,6 +123,7 @@ static pap_status run_checks(pap_verification *verification)
     verification->status = pap_sources_read(verification);
     if (verification->status == PAP_OK && history->result_count)
         choose_result(verification);
+    pap_check_complete(verification, &verdict->checks[PAP_RECORD_COMPLETE]);
     for (size_t i = PAP_RECORD_CHECKS; verification->status == PAP_OK && i < verdict->check_count;
          i++)
         if (verification->chosen || i == PAP_VERIFY_DATA || i == PAP_VERIFY_SIZE)
@@ -145,6 +143,8 @@ static void conclude(pap_verification *verification)
                                            : "the record does not hold");
     verdict->status = pap_checks_status(verdict->checks, verdict->check_count);
     pap_reasons_gather(verification);
+    if (verification->request->anonymous)
+        pap_verdict_blind(verification);
     pap_headline_write(verification);
 }
 

@@ -8,7 +8,7 @@
 #include "mechanism/selection/truncated.h"
 #include "registry/client.h"
 #include "schema/claims.h"
-#include "study/history/history.h"
+#include "study/history/standing.h"
 #include "verifier/policy.h"
 
 enum { PAP_MAX_DATA_FILES = 100 };
@@ -26,23 +26,13 @@ typedef struct {
                        or quotes a --reason or a script */
 } pap_verify_request;
 
-/* From the best to the worst. */
-typedef enum {
-    PAP_CONFIRMATORY,
-    PAP_CORRECTED,
-    PAP_FOLLOW_UP,
-    PAP_DEVIATED,
-    PAP_EXPLORATORY
-} pap_standing;
-
-/* Their names in JSON, ending with NULL; and an editor's words for each. */
-extern const char *const pap_standings[], *const pap_standing_words[];
-
 /* What the paper makes of a hypothesis or a test: see claims/findings.h. */
 typedef struct {
-    bool finding;    /* it claims a finding, on its own row or on that of a test which rejects it */
-    bool unlabelled; /* and on some row that does not say `follow_up` */
-    unsigned stars;  /* the most on such a row */
+    bool finding;   /* it claims a finding, on its own row or on that of a test which rejects it */
+    bool rejection; /* that a registered test rejects it */
+    bool significant; /* that it is significant at 0.05 on its own */
+    bool unlabelled;  /* and on some row that does not say `follow_up` */
+    unsigned stars;   /* the most on such a row */
 } pap_claimed;
 
 /* One thing that the paper says, beside what the plan gives. */
@@ -53,6 +43,7 @@ typedef struct {
     double value;              /* the plan's, unscaled */
     const char *planned;       /* on the paper's scale; "" if the plan gives nothing */
     pap_grade grade;           /* a note: exploratory, and not checked */
+    bool needs_manual;         /* it depends on an analysis that pap cannot run */
     bool last_digit;           /* it fails by one unit of the last digit, and nothing turns on it */
     bool understated;          /* it holds only since the paper leaves out what a rejection needs */
 } pap_comparison;
@@ -110,6 +101,8 @@ typedef struct {
     pap_claimed *claimed_tests;  /* one for each of its tests */
     pap_conclusions conclusions; /* on what the paper reports, as its decisions are judged */
     pap_names omitted;
+    pap_names omitted_primaries; /* with those that were removed from the plan after data */
+    pap_names evidence_notes;    /* sentences: what the evidence lacks, and what was pinned */
     pap_comparison *comparisons;
     size_t comparison_count;
     pap_lone_winner *winners;

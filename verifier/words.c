@@ -2,6 +2,7 @@
 #include "verifier/verification.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *pap_result_words(const pap_verification *verification, const pap_logged_result *result)
 {
@@ -29,6 +30,23 @@ const char *pap_reason_words(const pap_verification *verification, const pap_ent
         return "";
     return pap_arena_printf(verification->arena, " (reason given: \"%s\")",
                             entry->statement.reason);
+}
+
+/* A script may say anything, and its command may hold a path. */
+const char *pap_failure_words(const pap_verification *verification, const pap_plan *plan,
+                              const pap_error *failure)
+{
+    const pap_verify_request *request = verification->request;
+    return request->anonymous && request->services.run_script && pap_plan_runs_script(plan)
+               ? "it stopped, and what its script said is withheld for blind review"
+               : failure->message;
+}
+
+char *pap_one_line(char *text)
+{
+    for (char *at = text; (at = strchr(at, '\n'));)
+        *at = ' ';
+    return text;
 }
 
 const char *pap_some_words(pap_arena *arena, const pap_names *names)

@@ -53,3 +53,12 @@ void pap_column_sources(pap_arena *arena, const pap_plan *plan, const char *name
             pap_names_add(arena, out, names.items[i]);
     json_decref(uses);
 }
+
+void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
+                         pap_names *out)
+{
+    if (hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
+        pap_column_sources(arena, plan, hypothesis->model->outcome, out);
+    for (size_t i = 0; i < hypothesis->part_count; i++)
+        pap_outcome_sources(arena, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], out);
+}

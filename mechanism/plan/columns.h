@@ -17,4 +17,8 @@ pap_names pap_hypothesis_columns(pap_arena *arena, const pap_plan *plan,
 /* Adds the file's columns behind `name`: itself, or the inputs that it is derived from. */
 void pap_column_sources(pap_arena *arena, const pap_plan *plan, const char *name, pap_names *out);
 
+/* Adds the file's columns that make up its outcome, through derived columns and parts. */
+void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
+                         pap_names *out);
+
 #endif

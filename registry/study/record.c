@@ -179,9 +179,6 @@ static void tell(const checking *job)
             ? "this entry"
             : pap_arena_printf(&job->bundle->arena, "these %zu entries", study->entries.count),
         head->time.text);
-    if (study->withdrawal)
-        pap_check_say(job->complete, PAP_CHECK_NOTE, "The study was withdrawn on %.10s: %s",
-                      study->withdrawal->time.text, study->withdrawal->statement.reason);
     if (head->sibling_count)
         tell_of_siblings(head, job->complete);
 }

@@ -42,6 +42,14 @@ const pap_logged_result *pap_history_result(const pap_history *history, const pa
     return NULL;
 }
 
+const pap_data *pap_result_data(const pap_logged_result *result, const char *dataset)
+{
+    for (size_t i = 0; i < result->rests_on_count; i++)
+        if (pap_same_dataset(result->rests_on[i]->dataset, dataset))
+            return result->rests_on[i];
+    return NULL;
+}
+
 void pap_history_next_data(const pap_history *history, const char *dataset, pap_data *out)
 {
     *out = (pap_data){.version = pap_history_latest(history),

@@ -91,6 +91,9 @@ const pap_data *pap_history_data(const pap_history *history, const pap_digest *i
 const pap_logged_result *pap_history_result(const pap_history *history, const pap_version *version,
                                             const pap_data *data);
 
+/* The entry of this dataset that the result rests on; NULL if there is none. */
+const pap_data *pap_result_data(const pap_logged_result *result, const char *dataset);
+
 /* What the dataset's next data entry would be, but for its entry and files. */
 void pap_history_next_data(const pap_history *history, const char *dataset, pap_data *out);
 

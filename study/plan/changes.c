@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/digest.h"
 #include "estimators/design/uses.h"
 
 bool pap_same_member(const json_t *a, const json_t *b, const char *key)
@@ -25,14 +26,50 @@ bool pap_same_plan_file(const pap_plan *before, const pap_plan *after, const cha
            memcmp(a->bytes.data, b->bytes.data, a->bytes.size) == 0;
 }
 
+/* A copy of the object without these members. Those of a member are given as "design.units". */
+static json_t *without(json_t *object, const char *const *paths)
+{
+    json_t *copy = json_copy(object);
+    for (; *paths; paths++) {
+        const char *dot = strchr(*paths, '.');
+        json_t *inner = dot ? json_object_getn(copy, *paths, (size_t)(dot - *paths)) : NULL;
+        if (inner)
+            json_object_setn_new(copy, *paths, (size_t)(dot - *paths),
+                                 without(inner, (const char *const[]){dot + 1, NULL}));
+        else
+            json_object_del(copy, *paths);
+    }
+    return copy;
+}
+
+/* Releases the value. */
+static pap_digest digest_of(json_t *value)
+{
+    pap_buffer text = {0};
+    pap_json_write(value, PAP_JSON_SORTED, &text);
+    const pap_digest digest = pap_sha256(text.data, text.size);
+    pap_buffer_free(&text);
+    json_decref(value);
+    return digest;
+}
+
+/* Every key of a plan counts for every hypothesis unless it is listed here, so that a new key is
+ * safe by default. */
+static const char *const not_in_setting[] = {
+    /* These move no number. The planned size and the order of datasets are read as they stood. */
+    "$schema", "title", "about", "documents", "pinned", "people", "related", "datasets", "describe",
+    "design.units",
+    /* These bear only on later draws. */
+    "design.remainders", "design.p_by_block",
+    /* These count for the hypotheses that use them. */
+    "hypotheses", "models", "tests", "derive", "data.covariates", "data.categorical", NULL};
+static const char *const only_words[] = {"description", "label", NULL};
+
 bool pap_same_setting(const pap_plan *before, const pap_plan *after)
 {
-    const json_t *a = json_object_get(before->json, "data");
-    const json_t *b = json_object_get(after->json, "data");
-    return pap_same_member(a, b, "id") && pap_same_member(a, b, "treatment") &&
-           pap_same_member(a, b, "missing") &&
-           pap_same_member(before->json, after->json, "design") &&
-           pap_same_member(before->json, after->json, "folds") &&
+    const pap_digest a = digest_of(without(before->json, not_in_setting));
+    const pap_digest b = digest_of(without(after->json, not_in_setting));
+    return pap_digest_equal(&a, &b) &&
            (!after->folds.file || pap_same_plan_file(before, after, after->folds.file));
 }
 
@@ -50,13 +87,15 @@ static bool same_scripts(const pap_plan *before, const pap_plan *after, json_t *
     return true;
 }
 
-/* The hypothesis with all that it reads, in order, and how each such column is built. */
-static json_t *meaning(const pap_plan *plan, const pap_hypothesis *h)
+/* The hypothesis with its models and all that it reads, in order, and how each such column is
+ * built. */
+static pap_digest meaning(const pap_plan *plan, const pap_hypothesis *h)
 {
-    json_t *own = json_copy(h->json), *columns = json_array();
+    json_t *columns = json_array(), *models = json_array();
     json_t *uses = pap_hypothesis_uses(plan, h), *bits;
     const char *name;
-    json_object_del(own, "description");
+    for (size_t i = 0; i < h->term.model_count; i++)
+        json_array_append_new(models, without(h->term.models[i]->options, only_words));
     json_object_foreach (uses, name, bits) {
         const pap_derivation *derivation = pap_plan_derivation(plan, name);
         json_array_append_new(columns, json_pack("[sObO]", name, bits,
@@ -64,17 +103,14 @@ static json_t *meaning(const pap_plan *plan, const pap_hypothesis *h)
                                                  derivation ? derivation->json : json_null()));
     }
     json_decref(uses);
-    return json_pack("[oo]", own, columns);
+    return digest_of(json_pack("[ooo]", without(h->json, only_words), models, columns));
 }
 
 static bool same_in_itself(const pap_plan *before, const pap_hypothesis *old, const pap_plan *after,
                            const pap_hypothesis *now)
 {
-    json_t *a = meaning(before, old), *b = meaning(after, now);
-    const bool same = json_equal(a, b) && same_scripts(before, after, now->model->options);
-    json_decref(a);
-    json_decref(b);
-    return same;
+    const pap_digest a = meaning(before, old), b = meaning(after, now);
+    return pap_digest_equal(&a, &b) && same_scripts(before, after, now->model->options);
 }
 
 /* A part may itself have parts, but those have none. */
@@ -88,25 +124,65 @@ static void inherit_from_parts(const pap_plan *plan, pap_change *changes)
                     changes[i] = PAP_CHANGED_IN_ITSELF;
 }
 
-/* Marks the hypotheses of each test of `plan` that `other` lacks, or has in another form. */
-static void mark_tests(const pap_plan *plan, const pap_plan *other, const pap_plan *after,
-                       pap_change *changes)
+/* Two versions under comparison. */
+typedef struct {
+    const pap_plan *after;
+    const bool *apart; /* NULL, or hypotheses of `after` that count for nothing in its tests */
+    pap_change *changes;
+} comparing;
+
+static bool is_apart(const comparing *job, const char *id)
 {
+    const pap_hypothesis *h = job->apart ? pap_plan_hypothesis(job->after, id) : NULL;
+    return h && job->apart[h - job->after->hypotheses];
+}
+
+static pap_digest test_meaning(const comparing *job, const pap_plan *plan, const pap_test *test)
+{
+    json_t *own = without(test->json, only_words), *of = json_array();
+    for (size_t i = 0; i < test->count; i++)
+        if (!is_apart(job, plan->hypotheses[test->of[i]].id))
+            json_array_append_new(of, json_string(plan->hypotheses[test->of[i]].id));
+    json_object_set_new(own, "of", of);
+    return digest_of(own);
+}
+
+static bool same_test(const comparing *job, const pap_plan *plan, const pap_test *test,
+                      const pap_plan *other)
+{
+    const pap_test *twin = pap_plan_test(other, test->id);
+    if (!twin)
+        return false;
+    const pap_digest a = test_meaning(job, plan, test), b = test_meaning(job, other, twin);
+    bool same = pap_digest_equal(&a, &b);
+    for (size_t i = 0; same && plan == job->after && i < test->count; i++)
+        same = job->changes[test->of[i]] < PAP_CHANGED_IN_ITSELF ||
+               (job->apart && job->apart[test->of[i]]);
+    return same;
+}
+
+/* Marks the hypotheses of each test of `plan` that `other` lacks, or has in another form. */
+static void mark_tests(const comparing *job, const pap_plan *plan, const pap_plan *other)
+{
+    const pap_plan *after = job->after;
     for (const pap_test *test = plan->tests; test < plan->tests + plan->test_count; test++) {
-        const pap_test *twin = pap_plan_test(other, test->id);
-        bool same = twin && json_equal(twin->json, test->json);
-        for (size_t i = 0; same && plan == after && i < test->count; i++)
-            same = changes[test->of[i]] < PAP_CHANGED_IN_ITSELF;
+        const bool same = same_test(job, plan, test, other);
         for (size_t i = 0; !same && i < test->count; i++) {
             const pap_hypothesis *h = pap_plan_hypothesis(after, plan->hypotheses[test->of[i]].id);
-            if (h && changes[h - after->hypotheses] == PAP_UNCHANGED)
-                changes[h - after->hypotheses] = PAP_CHANGED_IN_TESTS;
+            if (h && job->changes[h - after->hypotheses] == PAP_UNCHANGED)
+                job->changes[h - after->hypotheses] = PAP_CHANGED_IN_TESTS;
         }
     }
 }
 
 const pap_change *pap_hypothesis_changes(pap_arena *arena, const pap_plan *before,
                                          const pap_plan *after)
+{
+    return pap_hypothesis_changes_apart(arena, before, after, NULL);
+}
+
+const pap_change *pap_hypothesis_changes_apart(pap_arena *arena, const pap_plan *before,
+                                               const pap_plan *after, const bool *apart)
 {
     pap_change *changes = PAP_NEW(arena, pap_change, after->hypothesis_count);
     if (before == after)
@@ -121,8 +197,9 @@ const pap_change *pap_hypothesis_changes(pap_arena *arena, const pap_plan *befor
             changes[i] = PAP_CHANGED_IN_ITSELF;
     }
     inherit_from_parts(after, changes);
-    mark_tests(after, before, after, changes);
-    mark_tests(before, after, after, changes);
+    const comparing job = {after, apart, changes};
+    mark_tests(&job, after, before);
+    mark_tests(&job, before, after);
     return changes;
 }
 

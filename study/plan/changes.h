@@ -4,8 +4,8 @@
 
 #include "schema/plan.h"
 
-/* A hypothesis in itself takes in its parts, covariates, derived columns and scripts, and the id,
- * treatment, missing codes, design and folds. Its tests take in their other hypotheses. */
+/* A hypothesis in itself takes in its models, parts, covariates, derived columns and scripts, and
+ * the plan's setting. Its tests take in their other hypotheses. */
 typedef enum {
     PAP_UNCHANGED,
     PAP_CHANGED_IN_TESTS, /* and in nothing else */
@@ -17,7 +17,11 @@ typedef enum {
 const pap_change *pap_hypothesis_changes(pap_arena *arena, const pap_plan *before,
                                          const pap_plan *after);
 
-/* Whether the id, treatment, missing codes, design and folds are the same. */
+/* The same, as if the hypotheses of `after` that `apart` marks were in no test of either plan. */
+const pap_change *pap_hypothesis_changes_apart(pap_arena *arena, const pap_plan *before,
+                                               const pap_plan *after, const bool *apart);
+
+/* Whether all that every hypothesis depends on is the same, such as the design and the folds. */
 bool pap_same_setting(const pap_plan *before, const pap_plan *after);
 
 /* The ids of the hypotheses that `after` lacks. */

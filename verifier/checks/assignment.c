@@ -39,6 +39,6 @@ void pap_check_assignment(pap_verification *verification, pap_check *check)
         if (chosen->inputs[k])
             check_dataset(chosen->inputs[k], data, check);
         else
-            pap_check_say(check, PAP_CHECK_UNPROVEN, "Not checked, for want of %s.", data);
+            pap_check_say(check, PAP_CHECK_UNPROVEN, PAP_NOT_CHECKED ", for want of %s.", data);
     }
 }

@@ -10,9 +10,10 @@ static void judge_attempt(const pap_verification *verification, const pap_attemp
     const bool script = pap_plan_runs_script(attempt->logged->version->plan);
     const pap_grade grade = script ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL;
     if (attempt->status != PAP_OK) {
-        pap_check_say(check, attempt->status == PAP_UNPROVEN ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL,
-                      "The analysis of %s cannot be run again: %s.", name,
-                      attempt->failure.message);
+        pap_check_say(
+            check, attempt->status == PAP_UNPROVEN ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL,
+            "The analysis of %s cannot be run again: %s.", name,
+            pap_failure_words(verification, attempt->logged->version->plan, &attempt->failure));
     } else if (attempt->differences.count) {
         pap_check_say(check, grade, "The plan does not give %s on this data%s.", name,
                       script ? "; its script may answer differently here" : "");
@@ -32,6 +33,7 @@ void pap_check_replay(pap_verification *verification, pap_check *check)
     for (size_t k = 0; k < chosen->logged->rests_on_count; k++)
         if (!chosen->readings[k])
             pap_check_say(check, PAP_CHECK_UNPROVEN,
-                          "Not replayed, for want of %s. Its numbers are shown as logged.",
+                          PAP_NOT_CHECKED
+                          " by a replay, for want of %s. Its numbers are shown as logged.",
                           pap_data_words(verification, chosen->logged->rests_on[k]));
 }

@@ -39,7 +39,7 @@ void pap_check_unbiased(pap_verification *verification, pap_check *check)
     state_guarantees(verification, check);
     if (!chosen->replayed || chosen->covered < chosen->logged->rests_on_count)
         pap_check_say(check, PAP_CHECK_UNPROVEN,
-                      "Without a replay, the guarantees are as logged, and untested.");
+                      PAP_NOT_CHECKED ": without a replay, the guarantees are as logged.");
     for (size_t k = 0; chosen->replayed && k < chosen->logged->rests_on_count; k++) {
         const pap_result *step = chosen->steps[k];
         if (!step)

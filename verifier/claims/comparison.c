@@ -2,52 +2,7 @@
 
 #include <math.h>
 
-#include "verifier/verification.h"
-
-size_t pap_test_place(const pap_test *test, size_t hypothesis)
-{
-    size_t place = 0;
-    while (place < test->count && test->of[place] != hypothesis)
-        place++;
-    return place;
-}
-
-bool pap_history_knows(const pap_history *history, const char *id)
-{
-    for (size_t i = 0; i < history->version_count; i++)
-        if (pap_plan_hypothesis(history->versions[i].plan, id) ||
-            pap_plan_test(history->versions[i].plan, id))
-            return true;
-    return false;
-}
-
-pap_report pap_report_open(pap_arena *arena, const pap_claims *claims, const pap_result *result)
-{
-    const pap_plan *plan = result->plan;
-    pap_report report = {.result = result,
-                         .omitted = PAP_NEW(arena, bool, plan->hypothesis_count),
-                         .decisions = result->decisions,
-                         .arena = arena};
-    if (!claims)
-        return report;
-    for (size_t i = 0; i < plan->hypothesis_count; i++)
-        report.omitted[i] = true;
-    for (const pap_claim *claim = claims->rows; claim < claims->rows + claims->count; claim++) {
-        const pap_hypothesis *h = pap_plan_hypothesis(plan, claim->id);
-        if (h && (!claim->empty || result->findings[h - plan->hypotheses].status != PAP_REPORTED))
-            report.omitted[h - plan->hypotheses] = false;
-    }
-    for (size_t i = 0; report.decisions == result->decisions && i < plan->hypothesis_count; i++)
-        if (report.omitted[i] && result->findings[i].status == PAP_REPORTED)
-            report.decisions = pap_decisions_without(arena, result, report.omitted);
-    return report;
-}
-
-void pap_report_close(pap_report *report)
-{
-    if (report->decisions != report->result->decisions)
-        pap_decisions_free(report->decisions, report->result->plan->test_count);
-}
+#include "verifier/claims/findings.h"
 
 /* A test's own p: the joint one or, for a family, the level at which it first rejects. */
 static double p_of_test(const pap_test *test, const pap_decision *decision)
@@ -82,13 +37,33 @@ typedef struct {
     bool rejects, rejects_as_reported;
     bool wholly_omitted; /* a test, none of whose hypotheses the paper reports */
     bool decided;        /* whether it can be said to reject or not */
-    pap_grade lacking;   /* the grade of a claim on what it does not give */
+    pap_conclusion conclusion;
+    bool beside_manual; /* an adjusted p then depends on an analysis that pap cannot run */
+    double level;       /* of a test that rejects; NaN otherwise */
+    pap_grade lacking;  /* the grade of a claim on what it does not give */
 } planned;
 
 static double bound_of(const pap_finding *finding, size_t side)
 {
     const json_t *bound = json_array_get(json_object_get(finding->details, "bounds"), side);
     return json_is_number(bound) ? json_number_value(bound) : NAN;
+}
+
+static bool has_manual(const pap_result *result, const pap_test *test)
+{
+    for (size_t i = 0; i < test->count; i++)
+        if (result->findings[test->of[i]].status == PAP_MANUAL)
+            return true;
+    return false;
+}
+
+static bool is_beside_manual(const pap_result *result, size_t index)
+{
+    const pap_plan *plan = result->plan;
+    for (const pap_test *test = plan->tests; test < plan->tests + plan->test_count; test++)
+        if (pap_test_place(test, index) < test->count && has_manual(result, test))
+            return true;
+    return false;
 }
 
 static planned plan_for_hypothesis(const pap_report *report, const pap_claim *claim, size_t index)
@@ -111,6 +86,9 @@ static planned plan_for_hypothesis(const pap_report *report, const pap_claim *cl
         .rejects = pap_ruling_on(result->plan, result->decisions, index).rejected,
         .rejects_as_reported = pap_ruling_on(result->plan, report->decisions, index).rejected,
         .decided = run,
+        .conclusion = report->conclusions.hypotheses[index],
+        .beside_manual = adjusted->text && is_beside_manual(result, index),
+        .level = NAN,
         .lacking = run ? PAP_CHECK_FAIL : PAP_CHECK_UNPROVEN};
 }
 
@@ -121,7 +99,7 @@ static planned plan_for(const pap_report *report, const pap_claim *claim)
     const pap_test *test = pap_plan_test(plan, claim->id);
     if (h)
         return plan_for_hypothesis(report, claim, (size_t)(h - plan->hypotheses));
-    planned out = {.lacking = claim->exploratory ? PAP_CHECK_NOTE : PAP_CHECK_FAIL};
+    planned out = {.level = NAN, .lacking = claim->exploratory ? PAP_CHECK_NOTE : PAP_CHECK_FAIL};
     for (size_t i = 0; i < PAP_CLAIM_FIELDS; i++)
         out.numbers[i] = NAN;
     if (test) {
@@ -129,6 +107,9 @@ static planned plan_for(const pap_report *report, const pap_claim *claim)
         out.numbers[PAP_CLAIM_P] = out.numbers[PAP_CLAIM_ADJUSTED_P] = p_of_test(test, whole);
         out.rejects = whole->reject;
         out.rejects_as_reported = report->decisions[test - plan->tests].reject;
+        out.conclusion = report->conclusions.tests[test - plan->tests];
+        out.beside_manual = has_manual(report->result, test);
+        out.level = whole->reject ? test->alpha : NAN;
         out.decided = out.wholly_omitted = true;
         for (size_t i = 0; i < test->count; i++)
             out.wholly_omitted = out.wholly_omitted && report->omitted[test->of[i]];
@@ -143,7 +124,8 @@ static const char *as_printed(pap_arena *arena, const pap_printed *printed, pap_
 {
     enum { MOST_DECIMALS = 12 };
     const double scaled = value * printed->scale;
-    const int decimals = field == PAP_CLAIM_N ? 0 : (int)fmax(printed->decimals, 0) + 2;
+    const int decimals =
+        pap_claim_field_kind(field) == PAP_FIELD_COUNT ? 0 : (int)fmax(printed->decimals, 0) + 2;
     if (isnan(value))
         return "";
     if (decimals > MOST_DECIMALS)
@@ -162,10 +144,16 @@ static pap_comparison compare_decision(const pap_claim *claim, const planned *pl
                           .printed = yes ? "yes" : "no",
                           .planned = "",
                           .grade = plan->lacking};
-    if (!plan->decided)
+    out.needs_manual = plan->decided && plan->conclusion == PAP_UNDECIDED;
+    if (out.needs_manual)
+        out.grade = PAP_CHECK_UNPROVEN;
+    if (!plan->decided || out.needs_manual)
         return out;
     const bool rejects = plan->rejects && plan->rejects_as_reported;
     out.planned = rejects ? "yes" : plan->rejects ? "no, on what the paper reports" : "no";
+    if (!plan->rejects &&
+        (plan->conclusion == PAP_NOT_TESTED || plan->conclusion == PAP_JOINTLY_REJECTED))
+        out.planned = pap_conclusion_words[plan->conclusion];
     out.grade = yes == rejects ? PAP_CHECK_PASS : PAP_CHECK_FAIL;
     out.understated = !yes && !rejects && plan->rejects;
     if (out.understated && plan->wholly_omitted) {
@@ -175,26 +163,70 @@ static pap_comparison compare_decision(const pap_claim *claim, const planned *pl
     return out;
 }
 
+static pap_comparison compare_number(const pap_report *report, const pap_claim *claim,
+                                     pap_claim_field field, const planned *plan)
+{
+    const pap_printed *printed = &claim->numbers[field];
+    const bool adjusted = field == PAP_CLAIM_ADJUSTED_P ||
+                          (field == PAP_CLAIM_P && pap_plan_test(report->result->plan, claim->id));
+    const bool holds = pap_printed_holds(printed, plan->numbers[field]);
+    const bool unknown = !holds && adjusted && plan->beside_manual;
+    const double value = unknown ? NAN : plan->numbers[field];
+    return (pap_comparison){.claim = claim,
+                            .field = pap_claim_field_name(field),
+                            .printed = printed->text,
+                            .number = printed,
+                            .value = value,
+                            .needs_manual = unknown,
+                            .planned = as_printed(report->arena, printed, field, value),
+                            .grade = holds          ? PAP_CHECK_PASS
+                                     : unknown      ? PAP_CHECK_UNPROVEN
+                                     : isnan(value) ? plan->lacking
+                                                    : PAP_CHECK_FAIL};
+}
+
+/* Stars on an adjusted p speak of that, and any others of the plan's p. Gives whether some ask for
+ * more than the plan has. */
+static bool compare_stars(const pap_report *report, const pap_claim *claim, const planned *plan,
+                          pap_comparison *out)
+{
+    const bool of_test = pap_plan_test(report->result->plan, claim->id);
+    if (!of_test && !pap_plan_hypothesis(report->result->plan, claim->id))
+        return false;
+    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
+        const pap_printed *printed = &claim->numbers[field];
+        const bool adjusted = field == PAP_CLAIM_ADJUSTED_P;
+        const double p = plan->numbers[adjusted ? field : PAP_CLAIM_P];
+        const double level = pap_level_of_stars(printed->stars);
+        if (!printed->stars || fmin(p, plan->level) <= level)
+            continue;
+        const bool unknown = isnan(p) || ((adjusted || of_test) && plan->beside_manual);
+        *out = (pap_comparison){
+            .claim = claim,
+            .field = "stars",
+            .printed = printed->text,
+            .value = p,
+            .needs_manual = unknown && !isnan(p),
+            .planned = unknown
+                           ? ""
+                           : pap_arena_printf(
+                                 report->arena, "p = %.3g, where %s %g", p,
+                                 printed->stars == 1 ? "a star needs" : "those stars need", level),
+            .grade = unknown ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL};
+        return true;
+    }
+    return false;
+}
+
 size_t pap_claim_compare(const pap_report *report, const pap_claim *claim,
                          pap_comparison out[PAP_MAX_COMPARISONS])
 {
     const planned plan = plan_for(report, claim);
     size_t count = 0;
-    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
-        const pap_printed *printed = &claim->numbers[field];
-        const double value = plan.numbers[field];
-        if (printed->text)
-            out[count++] =
-                (pap_comparison){.claim = claim,
-                                 .field = pap_claim_field_name(field),
-                                 .printed = printed->text,
-                                 .number = printed,
-                                 .value = value,
-                                 .planned = as_printed(report->arena, printed, field, value),
-                                 .grade = isnan(value)                        ? plan.lacking
-                                          : pap_printed_holds(printed, value) ? PAP_CHECK_PASS
-                                                                              : PAP_CHECK_FAIL};
-    }
+    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++)
+        if (claim->numbers[field].text)
+            out[count++] = compare_number(report, claim, field, &plan);
+    count += compare_stars(report, claim, &plan, &out[count]);
     if (claim->reject != PAP_CLAIM_UNSTATED)
         out[count++] = compare_decision(claim, &plan);
     return count;

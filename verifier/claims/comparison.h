@@ -7,8 +7,9 @@
 /* A result as a paper reports it. */
 typedef struct {
     const pap_result *result;
-    bool *omitted;           /* for each hypothesis, whether the claims leave it out */
-    pap_decision *decisions; /* on the rest alone */
+    bool *omitted;               /* for each hypothesis, whether the claims leave it out */
+    pap_decision *decisions;     /* on the rest alone */
+    pap_conclusions conclusions; /* likewise */
     pap_arena *arena;
 } pap_report;
 
@@ -16,7 +17,7 @@ typedef struct {
 pap_report pap_report_open(pap_arena *arena, const pap_claims *claims, const pap_result *result);
 void pap_report_close(pap_report *report);
 
-enum { PAP_MAX_COMPARISONS = PAP_CLAIM_FIELDS + 1 };
+enum { PAP_MAX_COMPARISONS = PAP_CLAIM_FIELDS + 2 };
 
 /* Compares each thing that a row states, and gives their number. A row whose id the plan lacks
  * has nothing to be compared with: it fails, or is a note if it is exploratory. */
@@ -43,6 +44,14 @@ bool pap_history_knows(const pap_history *history, const char *id);
 
 /* A hypothesis's position within a test, or test->count. */
 size_t pap_test_place(const pap_test *test, size_t hypothesis);
+
+typedef enum { PAP_ACCEPTS, PAP_REJECTS_JOINTLY, PAP_REJECTS_IT } pap_stance;
+
+/* What one of the result's tests says of a hypothesis, or with NULL the most that any does. */
+pap_stance pap_stance_on(const pap_result *result, const pap_test *only, size_t hypothesis);
+
+/* "wages (unadjusted p 0.022)". */
+const char *pap_id_with_p(const pap_report *report, size_t hypothesis);
 
 /* Fills in the verdict's winners, and says what each is worth in `check`. */
 void pap_correct_winners(const pap_report *report, pap_pool *pool, pap_verdict *verdict,

@@ -14,29 +14,58 @@ bool pap_p_looks_significant(const pap_printed *p)
             (unscaled(p) == PAP_CUSTOMARY_LEVEL && p->relation == PAP_PRINTED_BELOW));
 }
 
-bool pap_ratio_looks_significant(const pap_printed *estimate, const pap_printed *se, double null)
+double pap_level_of_stars(unsigned stars)
 {
-    /* The margin keeps 0.6 (0.3) at twice, whatever binary fractions make of it. */
-    return estimate->text && se->text && unscaled(estimate) != null &&
-           fabs(unscaled(estimate) - null) >= (2 - 1e-9) * unscaled(se);
+    return stars >= PAP_MOST_STARS ? 0.01 : stars == 2 ? 0.05 : 0.10;
 }
 
-bool pap_claim_is_finding(const pap_claim *claim, double null)
+double pap_printed_null(const pap_hypothesis *hypothesis)
+{
+    return hypothesis->term.exponentiate ? exp(hypothesis->null) : hypothesis->null;
+}
+
+double pap_errors_from_null(const pap_hypothesis *hypothesis, double estimate, double se)
+{
+    return fabs((hypothesis->term.exponentiate ? log(estimate) : estimate) - hypothesis->null) / se;
+}
+
+bool pap_ratio_looks_significant(const pap_hypothesis *hypothesis, const pap_printed *estimate,
+                                 const pap_printed *se)
+{
+    /* The margin keeps 0.6 (0.3) at twice, whatever binary fractions make of it. */
+    return estimate->text && se->text &&
+           pap_errors_from_null(hypothesis, unscaled(estimate), unscaled(se)) >= 2 - 1e-9;
+}
+
+static bool claims_rejection(const pap_claim *claim)
+{
+    const pap_printed *adjusted = &claim->numbers[PAP_CLAIM_ADJUSTED_P];
+    return claim->reject == PAP_CLAIM_YES || adjusted->stars || pap_p_looks_significant(adjusted);
+}
+
+/* Whether the row's numbers show significance at the customary level, with no stars needed. */
+static bool shows_significance(const pap_claim *claim, const pap_hypothesis *h)
 {
     const pap_printed *numbers = claim->numbers;
     const pap_printed *low = &numbers[PAP_CLAIM_CI_LOW], *high = &numbers[PAP_CLAIM_CI_HIGH];
-    return !claim->exploratory &&
-           (claim->reject == PAP_CLAIM_YES || claim->stars ||
-            pap_p_looks_significant(&numbers[PAP_CLAIM_P]) ||
-            pap_p_looks_significant(&numbers[PAP_CLAIM_ADJUSTED_P]) ||
-            (low->text && unscaled(low) > null) || (high->text && unscaled(high) < null) ||
-            pap_ratio_looks_significant(&numbers[PAP_CLAIM_ESTIMATE], &numbers[PAP_CLAIM_SE],
-                                        null));
+    return pap_p_looks_significant(&numbers[PAP_CLAIM_P]) ||
+           (h &&
+            ((low->text && unscaled(low) > pap_printed_null(h)) ||
+             (high->text && unscaled(high) < pap_printed_null(h)) ||
+             pap_ratio_looks_significant(h, &numbers[PAP_CLAIM_ESTIMATE], &numbers[PAP_CLAIM_SE])));
 }
 
-static void claim_by(const pap_claim *row, pap_claimed *claimed)
+bool pap_claim_is_finding(const pap_claim *claim, const pap_hypothesis *hypothesis)
+{
+    return !claim->exploratory &&
+           (claims_rejection(claim) || claim->stars || shows_significance(claim, hypothesis));
+}
+
+static void claim_by(const pap_claim *row, bool significant, pap_claimed *claimed)
 {
     claimed->finding = true;
+    claimed->rejection = claimed->rejection || claims_rejection(row);
+    claimed->significant = claimed->significant || significant || row->stars > 1;
     claimed->unlabelled = claimed->unlabelled || !row->follow_up;
     claimed->stars = row->stars > claimed->stars ? row->stars : claimed->stars;
 }
@@ -63,16 +92,13 @@ static void gather_rows(const pap_claims *claims, pap_verdict *verdict)
     for (const pap_claim *row = claims->rows; row < claims->rows + claims->count; row++) {
         const pap_hypothesis *h = pap_plan_hypothesis(plan, row->id);
         const pap_test *test = pap_plan_test(plan, row->id);
-        if (h) {
-            const size_t i = (size_t)(h - plan->hypotheses);
-            if (pap_claim_is_finding(row, h->null) ||
-                (!row->exploratory && !row->numbers[PAP_CLAIM_SE].text && errors[i] &&
-                 pap_ratio_looks_significant(&row->numbers[PAP_CLAIM_ESTIMATE], errors[i],
-                                             h->null)))
-                claim_by(row, &verdict->claimed[i]);
-        } else if (test && pap_claim_is_finding(row, 0)) {
-            claim_by(row, &verdict->claimed_tests[test - plan->tests]);
-        }
+        const size_t i = h ? (size_t)(h - plan->hypotheses) : 0;
+        const bool across_rows =
+            h && !row->exploratory && !row->numbers[PAP_CLAIM_SE].text && errors[i] &&
+            pap_ratio_looks_significant(h, &row->numbers[PAP_CLAIM_ESTIMATE], errors[i]);
+        if ((h || test) && (across_rows || pap_claim_is_finding(row, h)))
+            claim_by(row, across_rows || shows_significance(row, h),
+                     h ? &verdict->claimed[i] : &verdict->claimed_tests[test - plan->tests]);
     }
 }
 
@@ -87,7 +113,7 @@ static void pass_to_members(const pap_report *report, size_t t, bool unlabelled,
         pap_claimed *member = &verdict->claimed[test->of[i]];
         if ((all || decision->rejected[i]) && !report->omitted[test->of[i]] &&
             verdict->result->findings[test->of[i]].status == PAP_REPORTED) {
-            member->finding = true;
+            member->finding = member->rejection = true;
             member->unlabelled = member->unlabelled || unlabelled;
         }
     }
@@ -102,8 +128,45 @@ void pap_findings_gather(const pap_claims *claims, const pap_report *report, pap
         gather_rows(claims, verdict);
     for (size_t t = 0; t < plan->test_count; t++) {
         if (!claims && report->decisions[t].reject)
-            verdict->claimed_tests[t] = (pap_claimed){.finding = true, .unlabelled = true};
+            verdict->claimed_tests[t] =
+                (pap_claimed){.finding = true, .rejection = true, .unlabelled = true};
         if (verdict->claimed_tests[t].finding)
             pass_to_members(report, t, !claims, verdict);
     }
+}
+
+bool pap_is_claimed(const pap_verdict *verdict, size_t hypothesis)
+{
+    return verdict->claimed[hypothesis].finding &&
+           verdict->standings[hypothesis] != PAP_EXPLORATORY &&
+           verdict->result->findings[hypothesis].status == PAP_REPORTED;
+}
+
+/* Bounds have an interval and no p. */
+static bool is_significant(const pap_hypothesis *h, const pap_finding *finding, double level)
+{
+    const double null = pap_printed_null(h);
+    return isnan(finding->p) ? finding->ci[0] > null || finding->ci[1] < null : finding->p < level;
+}
+
+bool pap_finding_survives(const pap_verdict *verdict, size_t hypothesis, const pap_result *other)
+{
+    const pap_hypothesis *h = &verdict->plan->hypotheses[hypothesis];
+    const pap_claimed *claimed = &verdict->claimed[hypothesis];
+    const pap_finding *now = &verdict->result->findings[hypothesis];
+    const pap_finding *then = &other->findings[hypothesis];
+    const double level = claimed->significant ? PAP_CUSTOMARY_LEVEL
+                         : claimed->stars     ? pap_level_of_stars(1)
+                                              : 0;
+    if (level > 0 && is_significant(h, now, level) && !is_significant(h, then, level))
+        return false;
+    for (size_t t = 0; claimed->rejection && t < verdict->plan->test_count; t++)
+        if (pap_stance_on(verdict->result, &verdict->plan->tests[t], hypothesis) >
+            pap_stance_on(other, &other->plan->tests[t], hypothesis))
+            return false;
+    /* A mere member of a joint test may change sides, unless it is significant itself. */
+    const bool has_side =
+        h->alternative == PAP_TWO_SIDED && is_significant(h, now, pap_level_of_stars(1));
+    const double null = pap_printed_null(h);
+    return !has_side || !((now->estimate - null) * (then->estimate - null) < 0);
 }

@@ -12,6 +12,14 @@ void pap_finding_copy(const pap_finding *from, pap_finding *to)
     to->phi = NULL;
 }
 
+pap_result *pap_result_under(const pap_plan *plan, const pap_result *result)
+{
+    json_t *json = pap_result_json(result);
+    pap_result *copy = pap_result_from_json(plan, json);
+    json_decref(json);
+    return copy;
+}
+
 /* The logged findings of just those datasets that the result rests on and no file gives. */
 static pap_result *taken_on_trust(const pap_attempt *attempt)
 {

@@ -36,8 +36,7 @@ bool pap_matches_another(const pap_verification *verification, const pap_claim *
         if (!h || result->findings[h - result->plan->hypotheses].status != PAP_REPORTED)
             continue;
         *reported = true;
-        const pap_report whole = {result, .decisions = result->decisions,
-                                  .arena = verification->arena};
+        const pap_report whole = pap_report_open(verification->arena, NULL, result);
         pap_comparison found[PAP_MAX_COMPARISONS];
         size_t count = pap_claim_compare(&whole, claim, found);
         while (count && found[count - 1].grade == PAP_CHECK_PASS)

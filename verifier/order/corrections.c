@@ -1,7 +1,5 @@
 /* What earlier and later versions of the data make of the chosen result. */
-#include "verifier/verification.h"
-
-#include <math.h>
+#include "verifier/order/order.h"
 
 #include "study/plan/changes.h"
 
@@ -11,6 +9,7 @@ typedef struct {
     pap_names *columns; /* for each hypothesis, those that differ between the two versions */
     bool *unknown;      /* and whether no logged result gives its finding on the other version */
     bool changed, replayed;
+    bool vouched; /* those results were replayed, or logged by a custodian */
 } alternative;
 
 /* Takes from a result on the other version each finding that it has under the same definition. */
@@ -31,8 +30,11 @@ static void take_findings(pap_verification *verification, pap_attempt *attempt, 
             other->result->correlation[i * count + k] = other->result->correlation[k * count + i] =
                 found->correlation[i * count + k];
     }
-    if (any && !pap_attempt_replay(verification, attempt))
+    if (any && !pap_attempt_replay(verification, attempt)) {
         other->replayed = false;
+        other->vouched =
+            other->vouched && pap_is_custodians(verification->history, attempt->logged->entry);
+    }
     pap_result_free(found);
 }
 
@@ -40,12 +42,11 @@ static alternative suppose(pap_verification *verification, const pap_data *own,
                            const pap_data *data)
 {
     const pap_plan *plan = verification->verdict->plan;
-    json_t *json = pap_result_json(verification->verdict->result);
-    alternative other = {.result = pap_result_from_json(plan, json),
+    alternative other = {.result = pap_result_under(plan, verification->verdict->result),
                          .columns = PAP_NEW(verification->arena, pap_names, plan->hypothesis_count),
                          .unknown = PAP_NEW(verification->arena, bool, plan->hypothesis_count),
-                         .replayed = true};
-    json_decref(json);
+                         .replayed = true,
+                         .vouched = true};
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &plan->hypotheses[i];
         /* What was added after the data has no earlier finding to depart from. */
@@ -63,37 +64,6 @@ static alternative suppose(pap_verification *verification, const pap_data *own,
     if (other.changed)
         pap_result_decide_all(other.result, other.unknown);
     return other;
-}
-
-/* Whether a two-sided hypothesis's effect has one sign in `a` and the other in `b`. */
-static bool is_reversed(const pap_result *a, const pap_result *b, size_t index)
-{
-    return a->plan->hypotheses[index].alternative == PAP_TWO_SIDED &&
-           a->findings[index].estimate * b->findings[index].estimate < 0;
-}
-
-/* Whether `b` lacks a rejection of test `t` that `a` has. One in the other direction is another
- * finding; for a joint test, that is so if a hypothesis that is significant alone has turned. */
-static bool is_lost(const pap_result *a, const pap_result *b, size_t t)
-{
-    const pap_test *test = &a->plan->tests[t];
-    const pap_decision *had = &a->decisions[t], *has = &b->decisions[t];
-    bool lost = had->reject && !has->reject;
-    const bool joint = pap_decision_is_joint(test, had);
-    for (size_t i = 0; i < test->count; i++) {
-        const size_t index = test->of[i];
-        const bool found = had->rejected[i] || (joint && a->findings[index].p <= test->alpha);
-        lost =
-            lost || (had->rejected[i] && !has->rejected[i]) || (found && is_reversed(a, b, index));
-    }
-    return lost;
-}
-
-static void add_lost(pap_arena *arena, const pap_result *a, const pap_result *b, pap_names *tests)
-{
-    for (size_t t = 0; t < a->plan->test_count; t++)
-        if (is_lost(a, b, t))
-            pap_names_add(arena, tests, a->plan->tests[t].id);
 }
 
 static void say_both(pap_verification *verification, const alternative *other, const char *when,
@@ -116,40 +86,107 @@ static void say_both(pap_verification *verification, const alternative *other, c
                       when);
 }
 
+/* Whether the correction gave the finding, or made much more of it. */
+static bool gains(const pap_verdict *verdict, const alternative *first, size_t i)
+{
+    const pap_hypothesis *h = &verdict->plan->hypotheses[i];
+    const pap_finding *now = &verdict->result->findings[i], *then = &first->result->findings[i];
+    return first->unknown[i] || !pap_finding_survives(verdict, i, first->result) ||
+           (verdict->claimed[i].stars && now->p < PAP_CUSTOMARY_LEVEL &&
+            !(then->p < PAP_CUSTOMARY_LEVEL)) ||
+           pap_errors_from_null(h, now->estimate, then->se) -
+                   pap_errors_from_null(h, then->estimate, then->se) >
+               1;
+}
+
+/* The frame on which the files given reproduce a result of this data; NULL if there is none. */
+static const pap_frame *frame_of(pap_verification *verification, const pap_data *data)
+{
+    for (size_t i = 0; i < verification->history->result_count; i++) {
+        pap_attempt *attempt = &verification->attempts[i];
+        for (size_t k = 0; k < attempt->logged->rests_on_count; k++)
+            if (attempt->logged->rests_on[k] == data && attempt->inputs[k] && attempt->replayed)
+                return attempt->inputs[k]->frame;
+    }
+    return NULL;
+}
+
+static bool completes(pap_verification *verification, const pap_data *own)
+{
+    const pap_frame *first = frame_of(verification, own->first), *now = frame_of(verification, own);
+    return first && now && pap_is_completion(first, now);
+}
+
+static void judge_findings(pap_verification *verification, const pap_data *own,
+                           const alternative *first, pap_check *order)
+{
+    const pap_verdict *verdict = verification->verdict;
+    pap_names gained = {0}, unchecked = {0};
+    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++) {
+        const char *id = verdict->plan->hypotheses[i].id;
+        if (pap_is_claimed(verdict, i) && gains(verdict, first, i))
+            pap_names_add(verification->arena, &gained, id);
+        else if (pap_is_claimed(verdict, i) && first->columns[i].count && !first->vouched)
+            pap_names_add(verification->arena, &unchecked, id);
+    }
+    const char *name = pap_data_words(verification, own);
+    pap_say_of(verification, order, PAP_CHECK_UNPROVEN,
+               first->replayed ? "Ask the authors to report the result on the first version too, "
+                                 "and for the source of each changed value."
+                               : "Ask the authors for the first version's file, and for the source "
+                                 "of each changed value.",
+               pap_arena_printf(verification->arena,
+                                "These findings rest on %s, and on the first version they are "
+                                "absent, reversed or more than a standard error smaller",
+                                name),
+               gained);
+    pap_say_of(verification, order, PAP_CHECK_UNPROVEN,
+               "Ask the authors for the first version's file, and give it with another --data.",
+               pap_arena_printf(verification->arena,
+                                "These findings rest on %s, and what the first version gave is "
+                                "only the researcher's word",
+                                name),
+               unchecked);
+}
+
 static void judge_earlier(pap_verification *verification, const pap_data *own, pap_check *order)
 {
     pap_verdict *verdict = verification->verdict;
     const alternative first = suppose(verification, own, own->first);
-    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++)
+    const bool completion = first.changed && completes(verification, own);
+    for (size_t i = 0; !completion && i < verdict->plan->hypothesis_count; i++)
         if (first.columns[i].count && verdict->standings[i] == PAP_CONFIRMATORY)
             verdict->standings[i] = PAP_CORRECTED;
     say_both(verification, &first, "on the first version of the data", order);
-    pap_names tests = {0};
-    add_lost(verification->arena, verdict->result, first.result, &tests);
-    add_lost(verification->arena, first.result, verdict->result, &tests);
-    if (tests.count && !pap_data_was_unseen(verification->history, own))
-        pap_check_say(order, PAP_CHECK_UNPROVEN,
-                      "The result rests on %s, and the first version gives another decision or "
-                      "the opposite sign, or has no result, in: %s.",
-                      pap_data_words(verification, own),
-                      pap_some_words(verification->arena, &tests));
+    if (completion)
+        pap_check_say(order, PAP_CHECK_NOTE,
+                      "The change in %s only fills in outcomes that were missing, and leaves none "
+                      "missing. So this is the registered result.",
+                      pap_data_words(verification, own));
+    else if (first.changed && !pap_data_was_unseen(verification->history, own))
+        judge_findings(verification, own, &first, order);
     pap_result_free(first.result);
 }
 
 static void judge_later(pap_verification *verification, const pap_data *own, const pap_data *data,
                         pap_check *order)
 {
+    const pap_verdict *verdict = verification->verdict;
     const alternative later = suppose(verification, own, data);
     const char *name = pap_data_words(verification, data);
     say_both(verification, &later, pap_arena_printf(verification->arena, "on %s", name), order);
-    pap_names tests = {0};
-    add_lost(verification->arena, verification->verdict->result, later.result, &tests);
-    if (tests.count)
-        pap_check_say(order, PAP_CHECK_UNPROVEN,
-                      "A later correction, %s, loses or reverses a rejection, or has no result to "
-                      "keep it, in: "
-                      "%s.",
-                      name, pap_some_words(verification->arena, &tests));
+    pap_names lost = {0};
+    for (size_t i = 0; later.changed && i < verdict->plan->hypothesis_count; i++)
+        if (pap_is_claimed(verdict, i) &&
+            (later.unknown[i] || !pap_finding_survives(verdict, i, later.result)))
+            pap_names_add(verification->arena, &lost, verdict->plan->hypotheses[i].id);
+    pap_say_of(verification, order, PAP_CHECK_UNPROVEN,
+               "Ask the authors to report the result on the corrected data.",
+               pap_arena_printf(verification->arena,
+                                "A later correction, %s, loses or reverses these findings, or has "
+                                "no result to keep them",
+                                name),
+               lost);
     pap_result_free(later.result);
 }
 
