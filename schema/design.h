@@ -27,6 +27,7 @@ typedef struct pap_design {
     size_t arm_count;            /* 0 without shares */
     pap_block_shares *by_block;  /* sorted by label */
     size_t by_block_count;
+    size_t units;           /* the planned number; 0 if it is not given */
     bool remainders_cancel; /* across blocks; otherwise each block is rounded on its own */
 
     /* Further treatments, by name. Each is drawn on its own, in the same blocks and clusters. */

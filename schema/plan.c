@@ -92,7 +92,6 @@ static pap_status parse_data(pap_plan *plan, pap_error *err)
 {
     const json_t *data = json_object_get(plan->json, "data");
     const json_t *people = json_object_get(plan->json, "people");
-    plan->title = pap_json_text(plan->json, "title");
     plan->id = pap_json_text(data, "id");
     plan->treatment = pap_json_text(data, "treatment");
     plan->covariates = pap_plan_texts(plan, json_object_get(data, "covariates"));
@@ -226,13 +225,19 @@ static pap_status apply_options(pap_plan *plan, pap_error *err)
 pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origin origin,
                           pap_plan **out, pap_error *err)
 {
-    static pap_status (*const steps[])(pap_plan *, pap_error *) = {
-        check_version_and_size, apply_options, parse_data,
-        pap_plan_parse_sources, parse_derive,  pap_plan_parse_hypotheses,
-        pap_plan_parse_design,  parse_tests};
+    static pap_status (*const steps[])(pap_plan *, pap_error *) = {check_version_and_size,
+                                                                   apply_options,
+                                                                   pap_plan_parse_about,
+                                                                   parse_data,
+                                                                   pap_plan_parse_sources,
+                                                                   parse_derive,
+                                                                   pap_plan_parse_hypotheses,
+                                                                   pap_plan_parse_design,
+                                                                   parse_tests};
     pap_plan *plan = pap_alloc(1, sizeof *plan);
     plan->logged = origin == PAP_PLAN_LOGGED;
     plan->json = json_deep_copy(json);
+    plan->written = json_incref((json_t *)json);
     plan->source = pap_arena_printf(&plan->arena, "%s", source);
     for (size_t i = 0; i < PAP_COUNT(steps); i++)
         if (steps[i](plan, err) != PAP_OK) {
@@ -250,6 +255,7 @@ void pap_plan_free(pap_plan *plan)
     for (size_t i = 0; i < plan->file_count; i++)
         pap_buffer_free(&plan->files[i].bytes);
     json_decref(plan->json);
+    json_decref(plan->written);
     pap_arena_free(&plan->arena);
     free(plan);
 }

@@ -16,6 +16,7 @@ enum {
     PAP_MAX_TESTS = 1000,
     PAP_MAX_DERIVED = 1000,
     PAP_MAX_DATASETS = 100,
+    PAP_MAX_RELATED = 100,
     PAP_MAX_PLAN_FILES = 100,
     PAP_MAX_VALUES = 5000, /* in one list of a contrast, a condition or the missing codes */
     PAP_MAX_COVARIATES = 20000,
@@ -57,6 +58,7 @@ typedef struct {
 
 typedef struct {
     json_t *json;       /* the whole plan, with defaults written in */
+    json_t *written;    /* as it was given, without them */
     const char *source; /* its name in messages */
     bool logged;        /* from a record: it gains no later default, and meets no later refusal */
     const char *title, *id, *treatment;
@@ -73,6 +75,7 @@ typedef struct {
     size_t hypothesis_count;
     pap_test *tests;
     size_t test_count;
+    pap_names related;     /* ids of other studies of the same units, or their first characters */
     const char *custodian; /* public keys */
     pap_names authors, analysts;
     pap_plan_file *files; /* listed by the resolver */

@@ -59,6 +59,7 @@ static const pap_option design[] = {
      .help = "where shares do not divide a block: cancel across blocks, or independent",
      .choices = PAP_CHOICES("cancel", "independent")},
     {"block", PAP_OPTION_COLUMN, .help = "the column of blocks, strata or pairs"},
+    {"units", PAP_OPTION_INTEGER, .help = "the planned number of units", .min = 1, .max = 1e9},
     {"cluster", PAP_OPTION_COLUMN, .help = "the column of groups that are assigned together"},
     {0}};
 
@@ -128,6 +129,7 @@ const pap_option pap_plan_options[] = {
     {"title", PAP_OPTION_TEXT, .help = "the study's title", .required = true},
     {"about", PAP_OPTION_OBJECT, .help = "what a trial registry asks for", .fields = about},
     {"documents", PAP_OPTION_TEXTS, .help = "files to commit with the plan, such as its prose"},
+    {"related", PAP_OPTION_TEXTS, .help = "the authors' other studies of the same units"},
     {"people", PAP_OPTION_OBJECT, .help = "others who may add to the study", .fields = people},
     {"sources", PAP_OPTION_ANY, .help = "the files that the plan reads, by name",
      .fields = pap_source_options},

@@ -30,6 +30,7 @@ PAP_MUST_USE pap_status pap_plan_parse_sources(pap_plan *plan, pap_error *err);
 PAP_MUST_USE pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err);
 
 /* Follows the hypotheses, whose contrasts may name the arms. */
+PAP_MUST_USE pap_status pap_plan_parse_about(pap_plan *plan, pap_error *err);
 PAP_MUST_USE pap_status pap_plan_parse_design(pap_plan *plan, pap_error *err);
 
 #endif

@@ -75,9 +75,8 @@ static void choose_result(pap_verification *verification)
     verification->positions =
         pap_positions_of(verification->arena, verification->history, verdict->plan,
                          verdict->version->number, verdict->logged);
-    verdict->standings = PAP_NEW(verification->arena, pap_standing, count);
-    for (size_t i = 0; i < count; i++)
-        verdict->standings[i] = verification->positions[i].standing;
+    verdict->standings =
+        pap_standings_at(verification->arena, verdict->plan, verification->positions);
     verdict->evidences = PAP_NEW(verification->arena, pap_evidence, count);
     const pap_claims *claims = verification->request->claims;
     verification->report = pap_report_open(verification->arena, claims, verdict->result);

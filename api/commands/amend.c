@@ -1,6 +1,8 @@
 #include "api/study.h"
 #include "mechanism/plan/resolver.h"
 #include "report/terminal/print.h"
+#include "study/history/standing.h"
+#include "study/plan/amendment.h"
 #include "study/plan/changes.h"
 #include "study/plan/commit.h"
 
@@ -18,11 +20,13 @@ static void print_amendment(pap_call *call, const pap_workspace *workspace, pap_
         const pap_names changes = pap_plan_changes(&call->arena, version[-1].plan, version->plan);
         for (size_t i = 0; i < changes.count; i++)
             pap_print_folded("  - ", "%s", changes.items[i]);
-        if (history->data_count || history->roster_count)
-            pap_print_folded("",
-                             "It comes after the %s, and a verdict will say so of each "
-                             "hypothesis that it changes.",
-                             history->data_count ? "data" : "draw");
+        const pap_milestone after = pap_milestone_before(history, receipt.entry);
+        if (after != PAP_AFTER_NOTHING)
+            pap_print_folded("", "It comes after the %s, and a verdict will say so.",
+                             after == PAP_AFTER_DRAW ? "draw" : "data");
+        const pap_names lowered = pap_standings_lowered(&call->arena, history, version);
+        for (size_t i = 0; i < lowered.count; i++)
+            pap_print_folded("", "Now %s.", lowered.items[i]);
     }
     pap_study_print_next(call, workspace);
 }
@@ -34,6 +38,8 @@ static pap_status amend(pap_call *call, pap_workspace *workspace, pap_error *err
     pap_status status = pap_plan_load(call->operands.items[1], &plan, err);
     if (status == PAP_OK)
         status = pap_plan_check_fit(plan, err);
+    if (status == PAP_OK)
+        status = pap_amendment_settle(workspace->history, &plan, err);
     if (status == PAP_OK)
         status = pap_amend(workspace, plan, pap_call_text(call, "reason"), &receipt, err);
     if (status == PAP_OK && call->json)
@@ -58,9 +64,11 @@ const pap_command pap_command_amend = {
     .name = "amend",
     .operands = "STUDY PLAN",
     .summary = "Log a new version of a study's plan",
-    .about = "Every version stays on the record. A hypothesis that changes before its data are "
-             "logged stays confirmatory; one that changes later is deviated, and one that is added "
-             "later is exploratory.",
+    .about =
+        "Every version stays on the record. A hypothesis that changes before any data are "
+        "logged stays confirmatory. One that is added or changed after other data, but before "
+        "its own, is a follow-up. After its own, one that changes is deviated, and one that is "
+        "added is exploratory.",
     .example = "pap amend 1a2b3c4d plan.json --reason \"the baseline survey added income\"",
     .audience = PAP_FOR_STUDIES,
     .flags = flags,

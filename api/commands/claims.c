@@ -1,8 +1,10 @@
 #include "api/study.h"
 #include "base/file.h"
 #include "data/csv_writer.h"
+#include "mechanism/analysis/conclusion.h"
 #include "report/digits.h"
 #include "report/terminal/print.h"
+#include "study/history/standing.h"
 
 #include <math.h>
 
@@ -13,68 +15,80 @@ static void write_row(pap_csv_writer *writer, const char *const *cells, size_t c
     pap_csv_end_row(writer);
 }
 
-enum { COLUMNS = 11 };
+enum { COLUMNS = 12 };
 
-/* Whether it was added, or its dataset named, after data were logged. */
-static bool is_exploratory(const pap_history *history, const pap_hypothesis *hypothesis)
+/* A result, with what the verifier will make of each hypothesis and test. */
+typedef struct {
+    const pap_result *result;
+    pap_standing *standings;
+    pap_conclusions conclusions;
+    pap_arena *arena;
+} standing_result;
+
+/* A decision that pap cannot make is left for the author. */
+static const char *decision_cell(pap_conclusion conclusion)
 {
-    const pap_plan *first = history->data->version->plan;
-    if (first && hypothesis->dataset && !pap_names_has(&first->datasets, hypothesis->dataset))
-        return true;
-    for (const pap_data *data = history->data; data < history->data + history->data_count; data++)
-        if (pap_same_dataset(data->dataset, hypothesis->dataset))
-            return data->version->plan && !pap_plan_hypothesis(data->version->plan, hypothesis->id);
-    return false;
+    return conclusion == PAP_REJECTED ? "yes" : conclusion == PAP_NOT_REJECTED ? "no" : NULL;
 }
 
-static void write_finding(pap_csv_writer *writer, const pap_history *history,
-                          const pap_result *result, size_t index)
+static const char *mark(bool marked)
 {
+    return marked ? "yes" : NULL;
+}
+
+static void write_finding(pap_csv_writer *writer, const standing_result *of, size_t index)
+{
+    const pap_result *result = of->result;
     const pap_finding *finding = &result->findings[index];
+    const pap_conclusion conclusion = of->conclusions.hypotheses[index];
     const pap_ruling ruling = pap_ruling_on(result->plan, result->decisions, index);
-    const double se = finding->se;
-    const char *reject = ruling.rejected ? "yes" : "no";
+    const double se = finding->se, adjusted = conclusion == PAP_UNDECIDED ? NAN : ruling.adjusted_p;
     write_row(writer,
               (const char *[COLUMNS]){
                   result->plan->hypotheses[index].id, pap_digits(finding->estimate, se).text,
                   pap_digits(se, se).text, pap_digits_p(finding->p).text,
-                  pap_digits_p(ruling.adjusted_p).text, pap_digits(finding->ci[0], se).text,
+                  pap_digits_p(adjusted).text, pap_digits(finding->ci[0], se).text,
                   pap_digits(finding->ci[1], se).text,
                   finding->n ? pap_number_text((double)finding->n).text : NULL,
-                  ruling.rejected || !isnan(ruling.adjusted_p) ? reject : NULL,
-                  is_exploratory(history, &result->plan->hypotheses[index]) ? "yes" : NULL},
+                  ruling.rejected || !isnan(adjusted) ? decision_cell(conclusion) : NULL,
+                  mark(of->standings[index] == PAP_EXPLORATORY),
+                  mark(of->standings[index] == PAP_FOLLOW_UP)},
               COLUMNS);
 }
 
-static bool tests_only_exploratory(const pap_history *history, const pap_plan *plan,
-                                   const pap_test *test)
+static void write_test(pap_csv_writer *writer, const standing_result *of, size_t t)
 {
-    for (size_t i = 0; i < test->count; i++)
-        if (!is_exploratory(history, &plan->hypotheses[test->of[i]]))
-            return false;
-    return true;
+    const pap_test *test = &of->result->plan->tests[t];
+    write_row(
+        writer,
+        (const char *[COLUMNS]){
+            test->id, [8] = decision_cell(of->conclusions.tests[t]),
+            mark(pap_test_leans_on(of->arena, of->result, test, of->standings, PAP_EXPLORATORY)),
+            mark(pap_test_leans_on(of->arena, of->result, test, of->standings, PAP_FOLLOW_UP))},
+        COLUMNS);
 }
 
-static size_t write_claims(pap_csv_writer *writer, const pap_history *history,
-                           const pap_result *result)
+static size_t write_claims(pap_arena *arena, const pap_history *history,
+                           const pap_logged_result *logged, const pap_result *result,
+                           pap_csv_writer *writer)
 {
-    static const char *const header[COLUMNS] = {"id",         "estimate",    "se",      "p",
-                                                "adjusted_p", "ci_low",      "ci_high", "n",
-                                                "reject",     "exploratory", "location"};
+    static const char *const header[COLUMNS] = {
+        "id",      "estimate", "se",     "p",           "adjusted_p", "ci_low",
+        "ci_high", "n",        "reject", "exploratory", "follow_up",  "location"};
     const pap_plan *plan = result->plan;
+    const pap_position *positions =
+        pap_positions_of(arena, history, plan, logged->version->number, logged);
+    const standing_result of = {result, pap_standings_at(arena, plan, positions),
+                                pap_conclusions_of(arena, result, NULL), arena};
     size_t rows = plan->test_count;
     write_row(writer, header, COLUMNS);
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         if (result->findings[i].status == PAP_REPORTED) {
-            write_finding(writer, history, result, i);
+            write_finding(writer, &of, i);
             rows++;
         }
-    for (size_t i = 0; i < plan->test_count; i++)
-        write_row(writer,
-                  (const char *[COLUMNS]){
-                      plan->tests[i].id, [8] = result->decisions[i].reject ? "yes" : "no",
-                      tests_only_exploratory(history, plan, &plan->tests[i]) ? "yes" : NULL},
-                  COLUMNS);
+    for (size_t t = 0; t < plan->test_count; t++)
+        write_test(writer, &of, t);
     return rows;
 }
 
@@ -92,7 +106,7 @@ static pap_status write_latest(pap_call *call, pap_workspace *workspace, pap_err
         return pap_workspace_lacks(workspace, last->entry, PAP_HOLDS_RESULT, err);
     pap_result *result = pap_result_from_json(last->version->plan, last->json);
     pap_csv_writer writer = {0};
-    const size_t rows = write_claims(&writer, history, result);
+    const size_t rows = write_claims(&call->arena, history, last, result, &writer);
     const pap_status status =
         pap_file_write(path, writer.text.data, writer.text.size, PAP_FILE_PLAIN, err);
     if (status == PAP_OK && call->json) {

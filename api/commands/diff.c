@@ -1,28 +1,25 @@
 #include "api/study.h"
 #include "report/terminal/print.h"
+#include "study/history/standing.h"
 #include "study/history/timeline.h"
 #include "study/plan/changes.h"
-
-/* The latest step before an amendment that lowers what it changes, or NULL. */
-static const char *comes_after(const pap_history *history, const pap_entry *entry)
-{
-    if (history->data_count && history->data->entry->index < entry->index)
-        return "data";
-    return history->roster_count && history->rosters->entry->index < entry->index ? "draw" : NULL;
-}
 
 static json_t *change_json(pap_call *call, const pap_history *history, const pap_version *version)
 {
     const pap_entry *entry = version->entry;
+    static const char *const steps[] = {
+        [PAP_AFTER_DRAW] = "draw", [PAP_AFTER_DATA] = "data", [PAP_AFTER_RELEASE] = "data"};
     json_t *words = json_null();
+    pap_names lowered = {0};
     if (version->plan && version[-1].plan) {
         const pap_names changes = pap_plan_changes(&call->arena, version[-1].plan, version->plan);
         words = pap_texts_json(&changes);
+        lowered = pap_standings_lowered(&call->arena, history, version);
     }
-    return json_pack("{sI sI ss ss ss? so}", "version", (json_int_t)version->number, "index",
+    return json_pack("{sI sI ss ss ss? so so}", "version", (json_int_t)version->number, "index",
                      (json_int_t)entry->index, "time", entry->time.text, "reason",
-                     entry->statement.reason, "after", comes_after(history, entry), "changes",
-                     words);
+                     entry->statement.reason, "after", steps[pap_milestone_before(history, entry)],
+                     "changes", words, "standings", pap_texts_json(&lowered));
 }
 
 static void print_change(const json_t *change)
@@ -35,6 +32,9 @@ static void print_change(const json_t *change)
                      pap_json_text(change, "reason"));
     for (size_t i = 0; i < json_array_size(words); i++)
         pap_print_folded("  - ", "%s", json_string_value(json_array_get(words, i)));
+    const json_t *lowered = json_object_get(change, "standings");
+    for (size_t i = 0; i < json_array_size(lowered); i++)
+        pap_print_folded("  ", "Now %s.", json_string_value(json_array_get(lowered, i)));
     if (json_is_null(words))
         pap_print("  The changes are under embargo.\n");
 }

@@ -41,6 +41,10 @@ static void print_guess(pap_arena *arena, const pap_table *table, const pap_gues
     pap_print("\n");
     pap_print_folded("", "Check each guess, and the design. Remove any covariate that was measured "
                          "after treatment: it would bias the estimate.");
+    pap_print_folded("",
+                     "design.units, the planned number of units, is this file's %zu. Change it if "
+                     "the file is a pilot.",
+                     table->rows);
 }
 
 static pap_status run(pap_call *call, pap_error *err)
@@ -52,7 +56,7 @@ static pap_status run(pap_call *call, pap_error *err)
     if (status != PAP_OK)
         return status;
     const pap_guess guess = table ? pap_guess_roles(&call->arena, table) : (pap_guess){0};
-    json_t *plan = pap_starter_plan(&guess);
+    json_t *plan = pap_starter_plan(&guess, table ? table->rows : 0);
     status = table && !table->rows
                  ? pap_fail(err, PAP_EINPUT, "%s has no rows below its header", from)
                  : pap_json_save(path, plan, PAP_JSON_INDENTED, PAP_FILE_NEW, err);

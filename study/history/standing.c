@@ -127,6 +127,15 @@ pap_position *pap_positions_of(pap_arena *arena, const pap_history *history, con
     return positions;
 }
 
+pap_standing *pap_standings_at(pap_arena *arena, const pap_plan *plan,
+                               const pap_position *positions)
+{
+    pap_standing *standings = PAP_NEW(arena, pap_standing, plan->hypothesis_count);
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        standings[i] = positions[i].standing;
+    return standings;
+}
+
 bool pap_test_leans_on(pap_arena *arena, const pap_result *result, const pap_test *test,
                        const pap_standing *standings, pap_standing worst)
 {

@@ -34,6 +34,10 @@ typedef struct {
 pap_position *pap_positions_of(pap_arena *arena, const pap_history *history, const pap_plan *plan,
                                size_t number, const pap_logged_result *result);
 
+/* Just their standings. */
+pap_standing *pap_standings_at(pap_arena *arena, const pap_plan *plan,
+                               const pap_position *positions);
+
 /* Whether the test rejects only with the help of hypotheses whose standing is `worst`. */
 bool pap_test_leans_on(pap_arena *arena, const pap_result *result, const pap_test *test,
                        const pap_standing *standings, pap_standing worst);

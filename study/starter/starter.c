@@ -75,7 +75,7 @@ static json_t *hypotheses_json(pap_arena *arena, const pap_guess *guess)
     return list;
 }
 
-json_t *pap_starter_plan(const pap_guess *guess)
+json_t *pap_starter_plan(const pap_guess *guess, size_t units)
 {
     pap_arena arena = {0};
     const bool from_file = guess->unused.items != NULL;
@@ -95,6 +95,8 @@ json_t *pap_starter_plan(const pap_guess *guess)
                                guess->treatment ? NULL : json_real(0.5), "block",
                                guess->block ? guess->block->name : NULL, "cluster",
                                guess->cluster ? guess->cluster->name : NULL);
+    if (units)
+        json_object_set_new(design, "units", json_integer((json_int_t)units));
     json_t *plan = json_pack("{si ss so so so}", "pap", 1, "title", "The study's question", "data",
                              data, "design", design, "hypotheses", hypotheses_json(&arena, guess));
     pap_arena_free(&arena);

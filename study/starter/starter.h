@@ -7,6 +7,6 @@
 #include "study/starter/guess.h"
 
 /* A new plan that is valid as it stands. A role that was not guessed gets a name to be replaced. */
-json_t *pap_starter_plan(const pap_guess *guess);
+json_t *pap_starter_plan(const pap_guess *guess, size_t units);
 
 #endif
