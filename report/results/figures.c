@@ -1,0 +1,101 @@
+#include "report/results/figures.h"
+
+#include <math.h>
+
+#include "report/results/finding.h"
+
+/* The positions of the findings that one plot shows. */
+typedef struct {
+    size_t *positions, count;
+} plotted;
+
+static plotted choose(pap_arena *arena, const pap_result *result, bool ratios)
+{
+    plotted rows = {.positions = PAP_NEW(arena, size_t, result->plan->hypothesis_count)};
+    bool bounded = false;
+    for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
+        const pap_finding *f = &result->findings[i];
+        if (!isfinite(f->estimate) || pap_finding_is_ratio(result, i) != ratios)
+            continue;
+        rows.positions[rows.count++] = i;
+        bounded |= isfinite(f->ci[0]) || isfinite(f->ci[1]);
+    }
+    rows.count = bounded ? rows.count : 0;
+    return rows;
+}
+
+/* The standard error or, for a finding that has only an interval, the one that would give it. */
+static double spread_of(const pap_finding *finding)
+{
+    return finding->se > 0 ? finding->se : (finding->ci[1] - finding->ci[0]) / (2 * 1.96);
+}
+
+/* Outcomes come in different units, so a plot whose errors differ widely shows each estimate in
+ * standard errors. */
+static bool scales_differ(const pap_result *result, const plotted *rows)
+{
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const double spread = spread_of(&result->findings[rows->positions[i]]);
+        if (spread > 0 && isfinite(spread)) {
+            least = fmin(least, spread);
+            most = fmax(most, spread);
+        }
+    }
+    return most > 20 * least;
+}
+
+static void add_forest(const pap_result *result, bool ratios, pap_document *document)
+{
+    static const double nulls[] = {0, 1};
+    pap_arena *arena = &document->arena;
+    const plotted rows = choose(arena, result, ratios);
+    if (!rows.count)
+        return;
+    const bool scaled = !ratios && scales_differ(result, &rows);
+    double *low = PAP_NEW(arena, double, 3 * rows.count), *high = low + rows.count, *point = high + rows.count;
+    const char **ids = PAP_NEW(arena, const char *, 2 * rows.count), **notes = ids + rows.count;
+    for (size_t row = 0; row < rows.count; row++) {
+        const pap_finding *f = &result->findings[rows.positions[row]];
+        const pap_finding_text text = pap_finding_texts(arena, result, rows.positions[row]);
+        const double unit = scaled ? spread_of(f) : 1;
+        low[row] = !*text.low ? NAN : isnan(f->ci[0]) ? -INFINITY : f->ci[0] / unit;
+        high[row] = !*text.high ? NAN : isnan(f->ci[1]) ? INFINITY : f->ci[1] / unit;
+        point[row] = f->estimate / unit;
+        ids[row] = pap_arena_printf(arena, "%s", result->plan->hypotheses[rows.positions[row]].id);
+        notes[row] = pap_arena_printf(arena, "%s %s", text.estimate, text.interval);
+    }
+    pap_series *series = PAP_NEW(arena, pap_series, 2);
+    series[0] = (pap_series){.mark = PAP_MARK_VERTICALS, .count = 1, .x = &nulls[ratios], .guide = true};
+    series[1] = (pap_series){.mark = PAP_MARK_INTERVALS, .count = rows.count, .x = low, .x_end = high, .value = point};
+    const pap_plot plot = {
+        .title = pap_arena_printf(arena, "%s with %ss", ratios ? "Ratios" : "Estimates",
+                                  pap_interval_words(arena, result->plan, rows.positions, rows.count)),
+        .x = {.label = ratios ? "Ratio, on a log scale" : scaled ? "Effect, in standard errors" : "Effect",
+              .log = ratios},
+        .series = series,
+        .count = 2,
+        .rows = ids,
+        .notes = notes,
+        .row_count = rows.count};
+    pap_document_plot(document, &plot);
+}
+
+void pap_result_forests(const pap_result *result, pap_document *document)
+{
+    add_forest(result, false, document);
+    add_forest(result, true, document);
+}
+
+void pap_result_plots(const pap_result *result, pap_document *document)
+{
+    for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
+        const json_t *json = json_object_get(result->findings[i].details, "plot");
+        size_t earlier = 0;
+        while (json && earlier < i && !json_equal(json, json_object_get(result->findings[earlier].details, "plot")))
+            earlier++;
+        const pap_plot *plot = earlier == i ? pap_plot_from_json(&document->arena, json) : NULL;
+        if (plot)
+            pap_document_plot(document, plot);
+    }
+}
