@@ -1,11 +1,10 @@
-#include "api/command.h"
+#include "api/outputs.h"
 #include "api/preview.h"
-#include "base/file.h"
 #include "mechanism/analysis/analysis.h"
 #include "mechanism/plan/dataset.h"
 #include "mechanism/plan/resolver.h"
 #include "mechanism/rules/rules.h"
-#include "report/html/page.h"
+#include "report/document/formats.h"
 #include "report/plan/plan_page.h"
 #include "report/plan/words.h"
 #include "report/terminal/checks.h"
@@ -31,34 +30,27 @@ static void check_promises(pap_arena *arena, const pap_plan *plan, pap_check *ch
         pap_check_say(check, grade, "%s", sentences.items[i]);
 }
 
-static pap_status write_page(const char *path, const pap_plan *plan, pap_error *err)
+static pap_status write_page(const char *path, const pap_plan *plan, const pap_check *checks,
+                             size_t count, pap_error *err)
 {
-    pap_html html = {0};
-    pap_page_begin(&html, plan->title);
-    pap_html_element(&html, "h1", NULL, "%s", plan->title);
-    pap_html_element(&html, "p", "muted", "A pre-analysis plan, with every default written in.");
-    pap_plan_html(plan, false, &html);
-    pap_page_end(&html);
-    return pap_file_write_buffer(path, &html.out, PAP_FILE_PLAIN, err);
+    pap_document page = pap_plan_document(plan, NULL, checks, count);
+    const pap_status status = pap_page_write(&page, path, err);
+    pap_document_free(&page);
+    return status;
 }
 
-static void print_plan(pap_arena *arena, const pap_plan *plan)
+static void print_plan(const pap_plan *plan)
 {
-    pap_print_toned(PAP_TONE_BOLD, plan->title);
+    pap_document summary = {0};
+    pap_document_add(&summary, PAP_TITLE, "%s", plan->title);
+    pap_plan_summarise(plan, &summary);
+    pap_document_print(&summary);
     pap_print("\n");
-    pap_print_folded("", "%s %s", pap_design_words(arena, plan), pap_folds_words(arena, plan));
-    pap_print("\n");
-    pap_grid grid = pap_hypotheses_grid(plan);
-    pap_grid_print(&grid);
-    pap_print("\n");
-    for (size_t i = 0; i < plan->test_count; i++)
-        pap_print_folded(pap_arena_printf(arena, "Test %s: ", plan->tests[i].id), "%s",
-                         pap_test_describe(arena, plan, &plan->tests[i]));
-    pap_print("\n");
+    pap_document_free(&summary);
 }
 
 static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *frame,
-                         const json_t *policy)
+                         const json_t *policy, pap_error *err)
 {
     pap_check checks[CHECKS] = {{.id = "unbiased"}, {.id = "size"}, {.id = "policy"}};
     const size_t count = policy ? CHECKS : POLICY;
@@ -67,12 +59,14 @@ static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *
     if (policy)
         pap_policy_check_plan(policy, plan, &checks[POLICY]);
     const pap_status status = pap_checks_status(checks, count);
-    if (call->json) {
+    const char *page = pap_call_text(call, "html");
+    const pap_status written = page ? write_page(page, plan, checks, count, err) : PAP_OK;
+    if (written == PAP_OK && call->json) {
         pap_call_answer(call,
                         json_pack("{so sO so*}", "checks", pap_checks_json(checks, count), "plan",
                                   plan->json, "data", frame ? pap_preview_json(frame) : NULL));
-    } else {
-        print_plan(&call->arena, plan);
+    } else if (written == PAP_OK) {
+        print_plan(plan);
         if (frame) {
             pap_preview_print(frame);
             pap_print("\n");
@@ -83,16 +77,16 @@ static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *
     }
     for (size_t i = 0; i < count; i++)
         pap_buffer_free(&checks[i].detail);
-    return status;
+    return written == PAP_OK ? status : written;
 }
 
 static pap_status run(pap_call *call, pap_error *err)
 {
-    const char *data_path = pap_call_text(call, "data"), *page = pap_call_text(call, "html");
+    const char *data_path = pap_call_text(call, "data");
     pap_plan *plan = NULL;
     pap_dataset data = {0};
     json_t *policy = NULL;
-    pap_status status = pap_call_check_output(call, "html", err);
+    pap_status status = pap_call_check_page(call, err);
     if (status == PAP_OK && pap_call_has(call, "dataset") && !data_path)
         status = pap_fail(err, PAP_EINPUT, "--dataset names the file of --data. Give both");
     if (status == PAP_OK)
@@ -108,10 +102,8 @@ static pap_status run(pap_call *call, pap_error *err)
                                   &data, err);
     if (status == PAP_OK && data_path)
         (void)pap_preview_warn(data.frame, false);
-    if (status == PAP_OK && page)
-        status = write_page(page, plan, err);
     if (status == PAP_OK)
-        status = report(call, plan, data.frame, policy);
+        status = report(call, plan, data.frame, policy, err);
     json_decref(policy);
     pap_dataset_free(&data);
     pap_plan_free(plan);

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "api/outputs.h"
-#include "base/file.h"
 #include "mechanism/plan/resolver.h"
+#include "report/document/formats.h"
 #include "report/plan/diagnosis.h"
 #include "report/terminal/print.h"
 
@@ -64,17 +64,18 @@ static pap_status read_effects(pap_call *call, const pap_plan *plan, double *eff
 static pap_status report(pap_call *call, const pap_diagnosis *diagnosis, pap_error *err)
 {
     if (pap_call_has(call, "html")) {
-        pap_html html = {0};
-        pap_diagnosis_html(diagnosis, &html);
-        const pap_status status =
-            pap_file_write_buffer(pap_call_text(call, "html"), &html.out, PAP_FILE_PLAIN, err);
+        pap_document page = pap_diagnosis_document(diagnosis, true);
+        const pap_status status = pap_page_write(&page, pap_call_text(call, "html"), err);
+        pap_document_free(&page);
         if (status != PAP_OK)
             return status;
     }
     if (call->json) {
         pap_call_answer(call, pap_diagnosis_json(diagnosis));
     } else {
-        pap_diagnosis_print(diagnosis);
+        pap_document summary = pap_diagnosis_document(diagnosis, false);
+        pap_document_print(&summary);
+        pap_document_free(&summary);
         pap_print_next("if the power is enough, pap commit %s", call->operands.items[0]);
     }
     return PAP_OK;
@@ -88,7 +89,7 @@ static pap_status run(pap_call *call, pap_error *err)
                                  .services = pap_call_services(call)};
     double take_up = NAN;
     pap_plan *plan = NULL;
-    if (pap_call_check_output(call, "html", err) != PAP_OK ||
+    if (pap_call_check_page(call, err) != PAP_OK ||
         pap_call_count(call, "draws", LEAST_DRAWS, PAP_MAX_DRAWS, &simulation.draws, err) !=
             PAP_OK ||
         pap_call_number(call, "take-up", 0.001, 1, &take_up, err) != PAP_OK)

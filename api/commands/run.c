@@ -36,9 +36,8 @@ static pap_status analyse(pap_call *call, pap_workspace *workspace, pap_error *e
         status = pap_study_data_confirm(call, &job.study_data, err);
     if (status == PAP_OK)
         status = pap_run_finish(workspace, &job, err);
-    if (status == PAP_OK &&
-        pap_outputs_give(call, pap_study_name(call, workspace), job.study_data.inputs->frame,
-                         job.result, json_incref(job.json), err) != PAP_OK)
+    if (status == PAP_OK && pap_outputs_give(call, workspace->history, job.study_data.inputs->frame,
+                                             job.result, json_incref(job.json), err) != PAP_OK)
         status = pap_fail_in(err, PAP_ESYSTEM,
                              "the result is logged, and `pap run` gives it again; but ");
     if (status == PAP_OK && !call->json)

@@ -1,6 +1,9 @@
 #include <inttypes.h>
 
+#include "api/outputs.h"
 #include "api/study.h"
+#include "report/document/formats.h"
+#include "report/plan/plan_page.h"
 #include "report/terminal/print.h"
 #include "study/history/timeline.h"
 
@@ -42,9 +45,25 @@ static void print_study(pap_call *call, const pap_workspace *workspace)
     pap_study_print_next(call, workspace);
 }
 
+static pap_status write_page(pap_call *call, pap_workspace *workspace, pap_error *err)
+{
+    const pap_version *version = pap_history_latest(workspace->history);
+    if (!version->plan)
+        return pap_workspace_lacks(workspace, version->entry, PAP_HOLDS_PLAN, err);
+    if (pap_call_check_page(call, err) != PAP_OK)
+        return PAP_EINPUT;
+    pap_document page = pap_plan_document(version->plan, workspace->history, NULL, 0);
+    const pap_status status = pap_page_write(&page, pap_call_text(call, "html"), err);
+    pap_document_free(&page);
+    return status;
+}
+
 static pap_status show(pap_call *call, pap_workspace *workspace, pap_error *err)
 {
-    (void)err;
+    const pap_status status =
+        pap_call_has(call, "html") ? write_page(call, workspace, err) : PAP_OK;
+    if (status != PAP_OK)
+        return status;
     if (call->json)
         pap_call_answer(call, study_json(call, workspace));
     else
@@ -57,7 +76,11 @@ static pap_status run(pap_call *call, pap_error *err)
     return pap_study_read(call, show, err);
 }
 
-static const pap_flag flags[] = {PAP_FLAG_ATTACH, {0}};
+static const pap_flag flags[] = {
+    {"html", "FILE",
+     .help = "write the plan in force as a page, with the study's id, to attach to a registration"},
+    PAP_FLAG_ATTACH,
+    {0}};
 
 const pap_command pap_command_show = {
     .name = "show",

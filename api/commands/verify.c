@@ -1,6 +1,7 @@
 #include "api/journal/journal.h"
 #include "api/outputs.h"
 #include "base/file.h"
+#include "report/document/formats.h"
 #include "report/terminal/print.h"
 #include "report/verdict/verdict.h"
 #include "study/workspace.h"
@@ -20,7 +21,7 @@ static pap_status check_usage(pap_call *call, pap_error *err)
     for (const char *const *flag = PAP_CHOICES("sign", "anonymous"); *flag; flag++)
         if (pap_call_has(call, *flag) && !pap_call_has(call, "html"))
             return pap_fail(err, PAP_EINPUT, "--%s is about the report. Add --html FILE", *flag);
-    return pap_call_check_output(call, batch ? "summary" : "html", err);
+    return batch ? pap_call_check_output(call, "summary", err) : pap_call_check_page(call, err);
 }
 
 /* Someone who holds only a study's public part has no grounds to refute it. */
@@ -42,20 +43,22 @@ static pap_status write_report(const pap_journal *journal, const pap_record *rec
 {
     pap_call *call = journal->call;
     const char *path = pap_call_text(call, "html");
-    pap_html html = {0};
-    pap_buffer signature = {0};
-    pap_verdict_page(verdict, &record->head, pap_call_has(call, "anonymous"), &html);
-    pap_status status = pap_file_write(path, html.out.data, html.out.size, PAP_FILE_PLAIN, err);
+    pap_buffer page = {0}, signature = {0};
+    pap_document report =
+        pap_verdict_report(verdict, &record->head, pap_call_has(call, "anonymous"));
+    pap_document_page(&report, &page);
+    pap_document_free(&report);
+    pap_status status = pap_file_write(path, page.data, page.size, PAP_FILE_PLAIN, err);
     if (status == PAP_OK && pap_call_has(call, "sign")) {
         pap_sign(
-            journal->session.key, html.out.data, html.out.size,
+            journal->session.key, page.data, page.size,
             pap_arena_printf(&call->arena, "pap verdict: %s", pap_verdict_name(verdict->status)),
             &signature);
         status = pap_file_write(pap_arena_printf(&call->arena, "%s.minisig", path), signature.data,
                                 signature.size, PAP_FILE_PLAIN, err);
     }
     pap_buffer_free(&signature);
-    pap_buffer_free(&html.out);
+    pap_buffer_free(&page);
     return status;
 }
 
@@ -100,7 +103,10 @@ static pap_status verify_one(pap_journal *journal, bool fetches, pap_error *err)
     if (status == PAP_OK && call->json) {
         pap_call_answer(call, pap_verdict_json(paper.verdict));
     } else if (status == PAP_OK) {
-        pap_verdict_print(paper.verdict);
+        pap_document summary = pap_verdict_summary(paper.verdict);
+        summary.unfolded = pap_call_has(call, "all");
+        pap_document_print(&summary);
+        pap_document_free(&summary);
         print_next(journal, paper.verdict);
     }
     status = status == PAP_OK ? paper.verdict->status : status;
@@ -131,6 +137,7 @@ static const pap_flag flags[] = {
      .help = "a registry's verifier key, or a file of them: your word that its registrar is not "
              "the researcher"},
     {"policy", "FILE", .help = "the journal's demands, as JSON"},
+    {"all", .help = "also print the checks that pass and the numbers that hold"},
     {"html", "FILE", .help = "write the report as one self-contained page"},
     {"anonymous", .help = "leave names, keys, reasons and times out of that page"},
     {"sign", .help = "sign that page with your key, as FILE.minisig"},

@@ -36,11 +36,11 @@ typedef enum {
  * put them in the document's arena. */
 typedef struct pap_element {
     pap_element_kind kind;
-    const char *lead;  /* in bold */
-    const char *text;  /* keeps its line breaks */
-    const char *value; /* in bold */
-    const char *aside; /* lesser words, on a line of their own */
-    const char *badge; /* a word in the element's shade, after the text */
+    const char *lead;             /* in bold */
+    const char *text;             /* keeps its line breaks */
+    const char *value;            /* in bold */
+    const char *aside;            /* lesser words, on a line of their own */
+    const char *badge;            /* a word in the element's shade, after the text */
     const char *link, *link_text; /* "#anchor", "/path" or an address; on pages only */
     const char *anchor;
     pap_shade shade;

@@ -50,7 +50,7 @@ pap_status pap_document_write(const pap_document *document, const char *path, pa
 
 pap_status pap_page_check_path(const char *path, pap_error *err)
 {
-    static const char *const others[] = {".pdf", ".doc", ".docx", ".odt",  ".rtf", ".tex", ".md",
+    static const char *const others[] = {".pdf", ".doc",  ".docx", ".odt",  ".rtf", ".tex", ".md",
                                          ".csv", ".xlsx", ".json", ".yaml", ".png", ".svg", NULL};
     if (!ends_in_any(path, others))
         return PAP_OK;

@@ -5,6 +5,9 @@
 #include "report/document/document.h"
 #include "report/html/html.h"
 
+/* Stands near the start of a file, so that pap replaces its own reports and never a manuscript. */
+#define PAP_OWN_FILE "written-by-pap"
+
 /* On the terminal, which shows only plots of lines and points. */
 void pap_document_print(const pap_document *document);
 

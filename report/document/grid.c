@@ -80,7 +80,8 @@ static void measure(pap_arena *arena, pap_grid_layout *layout)
             const size_t width = pap_text_width(text);
             const bool wraps = row < layout->header_rows || layout->align[column] == 'l';
             widths[column] = width > widths[column] ? width : widths[column];
-            shares[column] = fmax(shares[column], fmin((double)width, (double)(wraps ? longest_word(text) : width)));
+            shares[column] = fmax(
+                shares[column], fmin((double)width, (double)(wraps ? longest_word(text) : width)));
         }
         wanted += (double)widths[column] + GUTTER;
         needed += shares[column] + GUTTER;
@@ -89,8 +90,9 @@ static void measure(pap_arena *arena, pap_grid_layout *layout)
     const double spare = fmax(PRINTED_LINE - needed, 0);
     const double granted = layout->wraps && wanted > needed ? spare / (wanted - needed) : 1;
     for (size_t column = 0; column < layout->columns; column++)
-        shares[column] = (shares[column] + GUTTER + granted * ((double)widths[column] - shares[column])) /
-                         (needed + granted * (wanted - needed));
+        shares[column] =
+            (shares[column] + GUTTER + granted * ((double)widths[column] - shares[column])) /
+            (needed + granted * (wanted - needed));
     layout->widths = widths;
     layout->shares = shares;
 }

@@ -36,7 +36,8 @@ static void add_rows(pap_arena *arena, const pap_grid_layout *layout, size_t fir
     for (size_t column = 0; column < layout->columns; column++) {
         pap_buffer words = {0};
         for (size_t row = first; row < end; row++) {
-            const char *text = pap_grid_words(arena, &layout->cells[row * layout->columns + column]);
+            const char *text =
+                pap_grid_words(arena, &layout->cells[row * layout->columns + column]);
             if (*text)
                 pap_buffer_item(&words, " ", "%s", text);
         }
@@ -72,14 +73,15 @@ static void add_table(pap_arena *arena, const pap_element *table, pap_buffer *ou
 static void add_text(pap_arena *arena, const pap_element *element, pap_buffer *out)
 {
     static const char *const openings[PAP_FOOTER + 1] = {
-        [PAP_TITLE] = "# ", [PAP_SECTION] = "## ", [PAP_SUBSECTION] = "### ",
-        [PAP_BANNER] = "> ", [PAP_ITEM] = "- ",    [PAP_FACT] = "- "};
+        [PAP_TITLE] = "# ",  [PAP_SECTION] = "## ", [PAP_SUBSECTION] = "### ",
+        [PAP_BANNER] = "> ", [PAP_ITEM] = "- ",     [PAP_FACT] = "- "};
     const bool listed = element->kind == PAP_ITEM || element->kind == PAP_FACT;
     const int indent = (int)(2 * element->depth);
     const char *line_end = element->kind <= PAP_SUBSECTION
                                ? " "
                                : pap_arena_printf(arena, "\\\n%*s", listed ? indent + 2 : 0, "");
-    pap_buffer_printf(out, "%*s%s", indent, "", openings[element->kind] ? openings[element->kind] : "");
+    pap_buffer_printf(out, "%*s%s", indent, "",
+                      openings[element->kind] ? openings[element->kind] : "");
     if (element->lead) {
         add_bold(element->lead, out);
         pap_buffer_puts(out, element->kind == PAP_FACT ? ": " : " ");
@@ -108,7 +110,7 @@ static void add_verbatim(const char *text, pap_buffer *out)
 
 void pap_document_markdown(const pap_document *document, pap_buffer *out)
 {
-    const size_t start = out->size;
+    pap_buffer_puts(out, "<!-- " PAP_OWN_FILE " -->\n\n");
     for (const pap_element *element = document->first; element; element = element->next) {
         pap_arena arena = {0};
         if (element->kind == PAP_TABLE)
@@ -119,6 +121,5 @@ void pap_document_markdown(const pap_document *document, pap_buffer *out)
             add_text(&arena, element, out);
         pap_arena_free(&arena);
     }
-    if (out->size > start)
-        pap_buffer_truncate(out, out->size - 1);
+    pap_buffer_truncate(out, out->size - 1);
 }

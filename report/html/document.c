@@ -17,7 +17,8 @@ static void add_shaded(pap_html *html, pap_shade shade, const char *text)
         return;
     }
     pap_html_open(html, "span", NULL);
-    pap_html_attribute(html, "class", "%s%s", shade >= PAP_SHADE_MARK ? "badge " : "", shades[shade]);
+    pap_html_attribute(html, "class", "%s%s", shade >= PAP_SHADE_MARK ? "badge " : "",
+                       shades[shade]);
     pap_html_text(html, "%s", text);
     pap_html_close(html);
 }
@@ -37,7 +38,10 @@ static void add_row(pap_html *html, const pap_grid_layout *layout, size_t row, b
     pap_html_open(html, "tr", cells->ruled ? "ruled" : NULL);
     for (size_t column = 0; column < layout->columns; column += 1 + cells[column].spans_more) {
         const char align = layout->align[column];
-        pap_html_open(html, header ? "th" : "td", align == 'r' ? "number" : align == 'c' ? "centre" : NULL);
+        pap_html_open(html, header ? "th" : "td",
+                      align == 'r'   ? "number"
+                      : align == 'c' ? "centre"
+                                     : NULL);
         if (cells[column].spans_more)
             pap_html_attribute(html, "colspan", "%zu", 1 + cells[column].spans_more);
         if (cards && !header && column)
@@ -107,7 +111,8 @@ static void add_words(pap_html *html, const pap_element *element)
     }
     if (element->badge) {
         pap_html_text(html, " ");
-        add_shaded(html, element->shade > PAP_SHADE_MARK ? element->shade : PAP_SHADE_MARK, element->badge);
+        add_shaded(html, element->shade > PAP_SHADE_MARK ? element->shade : PAP_SHADE_MARK,
+                   element->badge);
     }
     if (element->link) {
         pap_html_text(html, "%s", *element->text ? " " : "");
@@ -119,16 +124,21 @@ static void add_words(pap_html *html, const pap_element *element)
 static void add_text(pap_arena *arena, pap_html *html, const pap_element *element)
 {
     static const char *const tags[] = {
-        [PAP_TITLE] = "h1",   [PAP_SECTION] = "h2",   [PAP_SUBSECTION] = "h3", [PAP_PARAGRAPH] = "p",
-        [PAP_BANNER] = "p",   [PAP_ITEM] = "li",      [PAP_FACT] = "dd",       [PAP_VERBATIM] = "pre",
-        [PAP_FOLD] = "summary", [PAP_FOOTER] = "div"};
+        [PAP_TITLE] = "h1",    [PAP_SECTION] = "h2",   [PAP_SUBSECTION] = "h3",
+        [PAP_PARAGRAPH] = "p", [PAP_BANNER] = "p",     [PAP_ITEM] = "li",
+        [PAP_FACT] = "dd",     [PAP_VERBATIM] = "pre", [PAP_FOLD] = "summary",
+        [PAP_FOOTER] = "div"};
     const char *shade = element->badge ? NULL : shades[element->shade];
     if (element->kind == PAP_FACT)
         pap_html_element(html, "dt",
-                         element->depth ? pap_arena_printf(arena, "in%zu", element->depth < 4 ? element->depth : 4) : NULL,
+                         element->depth ? pap_arena_printf(arena, "in%zu",
+                                                           element->depth < 4 ? element->depth : 4)
+                                        : NULL,
                          "%s", element->lead);
     pap_html_open(html, tags[element->kind],
-                  element->kind == PAP_BANNER ? pap_arena_printf(arena, "banner %s", shade ? shade : "") : shade);
+                  element->kind == PAP_BANNER
+                      ? pap_arena_printf(arena, "banner %s", shade ? shade : "")
+                      : shade);
     if (element->anchor)
         pap_html_attribute(html, "id", "%s", element->anchor);
     if (element->kind == PAP_TITLE)

@@ -95,7 +95,7 @@ void pap_html_close(pap_html *html)
         finish_tag(html);
         pap_buffer_printf(&html->out, "</%s>", tag);
     }
-    if (is_among(tag, " head h1 h2 h3 p li dd tr div figure section g text path rect circle svg "))
+    if (is_among(tag, " head h1 h2 h3 p dd tr ul dl figure details g text path circle svg "))
         pap_buffer_puts(&html->out, "\n");
 }
 
@@ -178,13 +178,4 @@ void pap_html_table_end(pap_html *html)
 {
     for (int level = 0; level < 3; level++)
         pap_html_close(html);
-}
-
-void pap_html_fact(pap_html *html, const char *term, const char *format, ...)
-{
-    pap_html_element(html, "dt", NULL, "%s", term);
-    va_list args;
-    va_start(args, format);
-    add_element(html, "dd", NULL, format, args);
-    va_end(args);
 }

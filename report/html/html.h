@@ -39,7 +39,4 @@ void pap_html_link(pap_html *html, const char *address, const char *text);
 void pap_html_table(pap_html *html, ...) __attribute__((sentinel));
 void pap_html_table_end(pap_html *html);
 
-/* A term and its description, inside a `dl`. */
-void pap_html_fact(pap_html *html, const char *term, const char *format, ...) PAP_FORMAT(3, 4);
-
 #endif

@@ -5,6 +5,7 @@
 #include "report/latex/latex.h"
 
 static const char preamble[] =
+    "% " PAP_OWN_FILE ". Remove this line if you edit the file, and pap will not replace it.\n"
     "% To move a table into a paper, load array, booktabs and longtable there.\n"
     "% Under pdfLaTeX, a letter of a script other than Latin prints as a box: use XeLaTeX, with a\n"
     "% font that has it.\n"
@@ -13,7 +14,8 @@ static const char preamble[] =
     "\\ifPDFTeX\n"
     "  \\usepackage[T1]{fontenc}\n"
     "  \\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\n"
-    "  \\expandafter\\def\\csname UTFviii@undefined@err\\endcsname#1{\\framebox[.6em]{\\vphantom{x}}}\n"
+    "  \\expandafter\\def\\csname "
+    "UTFviii@undefined@err\\endcsname#1{\\framebox[.6em]{\\vphantom{x}}}\n"
     "\\else\n"
     "  \\usepackage{fontspec}\n"
     "\\fi\n"
@@ -62,10 +64,12 @@ static void add_text(const pap_element *element, pap_buffer *out)
         [PAP_FOOTER] = {"{\\footnotesize ", "\\par}"}};
     const bool fact = element->kind == PAP_FACT;
     if (fact)
-        pap_buffer_printf(out, "{\\raggedright\\parskip=2pt\\leftskip=%.1fem", 1.5 * (double)element->depth);
+        pap_buffer_printf(out, "{\\raggedright\\parskip=2pt\\leftskip=%.1fem",
+                          1.5 * (double)element->depth);
     pap_buffer_puts(out, around[element->kind][0]);
     add_within(fact ? "\\emph{" : "\\textbf{", element->lead, fact ? ":} " : "} ", out);
-    add_within(element->code ? "{\\footnotesize\\ttfamily " : "", element->text, element->code ? "}" : "", out);
+    add_within(element->code ? "{\\footnotesize\\ttfamily " : "", element->text,
+               element->code ? "}" : "", out);
     add_within(" \\textbf{", element->value, "}", out);
     add_within(" (", element->badge, ")", out);
     add_within("\\leavevmode\\newline{\\small ", element->aside, "}", out);

@@ -66,7 +66,8 @@ static void add_text(const pap_shape *shape, double height, pap_buffer *out)
                                         [PAP_FROM_RIGHT] = "[r]{{",
                                         [PAP_UPWARD] = "{\\rotatebox{90}{"};
     pap_buffer_printf(out, "\\put(%.1f,%.1f){\\makebox(0,0)%s\\strut%s ", shape->at->x,
-                      height - shape->at->y, boxes[shape->setting], shape->bold ? "\\bfseries" : "");
+                      height - shape->at->y, boxes[shape->setting],
+                      shape->bold ? "\\bfseries" : "");
     pap_latex_text(shape->text, out);
     pap_buffer_puts(out, "}}}%\n");
 }

@@ -47,9 +47,12 @@ static void add_columns(const pap_grid_layout *layout, bool fixed, pap_buffer *o
     for (size_t column = 0; column < layout->columns; column++) {
         const char align = layout->align[column];
         const int gaps = (column > 0) + (column + 1 < layout->columns);
-        pap_buffer_printf(out, "\n  >{\\%s\\arraybackslash}p{\\dimexpr %.3f\\linewidth-%d\\tabcolsep\\relax}",
-                          align == 'l' ? "raggedright" : align == 'r' ? "raggedleft" : "centering",
-                          layout->shares[column] - 0.0005, gaps);
+        pap_buffer_printf(
+            out, "\n  >{\\%s\\arraybackslash}p{\\dimexpr %.3f\\linewidth-%d\\tabcolsep\\relax}",
+            align == 'l'   ? "raggedright"
+            : align == 'r' ? "raggedleft"
+                           : "centering",
+            layout->shares[column] - 0.0005, gaps);
     }
     pap_buffer_puts(out, "@{}}\n");
 }
@@ -96,8 +99,9 @@ static void add_floating(pap_arena *arena, const pap_grid *grid, const pap_grid_
 static void add_long(pap_arena *arena, const pap_grid *grid, const pap_grid_layout *layout,
                      pap_buffer *out)
 {
-    pap_buffer_puts(out, "{\\small\\setlength{\\LTpost}{0pt}\\setlength{\\LTcapwidth}{\\linewidth}\n"
-                         "\\begin{longtable}");
+    pap_buffer_puts(out,
+                    "{\\small\\setlength{\\LTpost}{0pt}\\setlength{\\LTcapwidth}{\\linewidth}\n"
+                    "\\begin{longtable}");
     add_columns(layout, true, out);
     add_caption(grid, " \\\\", out);
     add_header(arena, layout, out);

@@ -82,8 +82,8 @@ static pap_series boxes_of(pap_arena *arena, const pap_problem *problem, const p
         }
         x_end[count - 1] = edge(problem, column + 1);
     }
-    return (pap_series){
-        PAP_MARK_CELLS, "rejects (pale: sometimes)", count, x, y, x_end, y_end, value, false};
+    return (pap_series){PAP_MARK_CELLS, "rejects (pale: sometimes)", count, x, y, x_end, y_end,
+                        .value = value};
 }
 
 pap_status pap_designed_draw(pap_arena *arena, const pap_designed *design, const char *path,

@@ -1,10 +1,6 @@
 #include "report/plan/diagnosis.h"
 
 #include "report/digits.h"
-#include "report/html/page.h"
-#include "report/markup.h"
-#include "report/terminal/plot.h"
-#include "report/terminal/print.h"
 
 /* A terminal gets the curves of so many hypotheses; a page gets all. */
 enum { PRINTED_CURVES = 3 };
@@ -132,60 +128,32 @@ static const char LEGEND[] =
     "Size is how often there is a rejection with no effect, and power with the effect. A "
     "hypothesis is tested alone at 0.05, and its detectable effect has 80% power.";
 
-void pap_diagnosis_print(const pap_diagnosis *diagnosis)
+static void add_section(const char *heading, pap_grid grid, pap_document *document)
 {
-    pap_arena arena = {0};
-    pap_print_folded("", "%s", lead(&arena, diagnosis));
-    pap_grid grids[] = {power_grid(diagnosis), accuracy_grid(diagnosis), tests_grid(diagnosis)};
-    for (size_t i = 0; i < PAP_COUNT(grids); i++) {
-        pap_print("\n");
-        pap_grid_print(&grids[i]);
-    }
-    size_t curves = 0;
-    for (size_t i = 0; i < plan_of(diagnosis)->hypothesis_count; i++) {
-        if (!has_curve(&diagnosis->hypotheses[i]) || ++curves > PRINTED_CURVES)
-            continue;
-        const pap_plot plot = curve_of(&arena, diagnosis, i);
-        pap_print("\n");
-        pap_plot_print(&plot);
-    }
-    pap_print("\n");
-    pap_print_folded("- ", "%s", LEGEND);
-    if (curves > PRINTED_CURVES)
-        pap_print_folded("- ", "--html FILE shows all %zu power curves.", curves);
-    for (size_t i = 0; i < diagnosis->notes.count; i++)
-        pap_print_folded("- ", "%s", diagnosis->notes.items[i]);
-    pap_arena_free(&arena);
+    pap_document_add(document, PAP_SECTION, "%s", heading);
+    pap_document_table(document, grid);
 }
 
-static void add_section(pap_html *html, const char *heading, pap_grid grid)
-{
-    pap_html_element(html, "h2", NULL, "%s", heading);
-    pap_grid_html(&grid, html);
-}
-
-void pap_diagnosis_html(const pap_diagnosis *diagnosis, pap_html *html)
+pap_document pap_diagnosis_document(const pap_diagnosis *diagnosis, bool every_curve)
 {
     const pap_plan *plan = plan_of(diagnosis);
-    pap_arena arena = {0};
-    const char *title = pap_arena_printf(&arena, "Diagnosis: %s", plan->title);
-    pap_page_begin(html, title);
-    pap_html_element(html, "h1", NULL, "%s", title);
-    pap_html_element(html, "p", NULL, "%s %s", lead(&arena, diagnosis), LEGEND);
-    pap_html_open(html, "ul", "muted");
-    for (size_t i = 0; i < diagnosis->notes.count; i++)
-        pap_html_element(html, "li", NULL, "%s", diagnosis->notes.items[i]);
-    pap_html_close(html);
-    add_section(html, "Power", power_grid(diagnosis));
-    add_section(html, "Accuracy", accuracy_grid(diagnosis));
+    pap_document document = {0};
+    document.title = pap_document_add(&document, PAP_TITLE, "Diagnosis: %s", plan->title)->text;
+    pap_document_add(&document, PAP_PARAGRAPH, "%s", lead(&document.arena, diagnosis));
+    add_section("Power", power_grid(diagnosis), &document);
+    add_section("Accuracy", accuracy_grid(diagnosis), &document);
     if (plan->test_count)
-        add_section(html, "Tests", tests_grid(diagnosis));
+        add_section("Tests", tests_grid(diagnosis), &document);
+    size_t curves = 0;
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
-        if (!has_curve(&diagnosis->hypotheses[i]))
+        if (!has_curve(&diagnosis->hypotheses[i]) || (++curves > PRINTED_CURVES && !every_curve))
             continue;
-        const pap_plot plot = curve_of(&arena, diagnosis, i);
-        pap_plot_inline(html, &plot);
+        const pap_plot plot = curve_of(&document.arena, diagnosis, i);
+        pap_document_plot(&document, &plot);
     }
-    pap_page_end(html);
-    pap_arena_free(&arena);
+    pap_document_add(&document, PAP_ITEM, "%s", LEGEND);
+    if (curves > PRINTED_CURVES && !every_curve)
+        pap_document_add(&document, PAP_ITEM, "--html FILE shows all %zu power curves.", curves);
+    pap_document_items(&document, &diagnosis->notes, PAP_SHADE_PLAIN);
+    return document;
 }

@@ -1,13 +1,11 @@
-/* A diagnosis for people: on the terminal, and as a page. */
+/* A diagnosis for people. */
 #ifndef PAP_REPORTS_DIAGNOSIS_H
 #define PAP_REPORTS_DIAGNOSIS_H
 
 #include "mechanism/diagnosis/diagnosis.h"
-#include "report/html/html.h"
+#include "report/document/document.h"
 
-void pap_diagnosis_print(const pap_diagnosis *diagnosis);
-
-/* The whole page. */
-void pap_diagnosis_html(const pap_diagnosis *diagnosis, pap_html *html);
+/* Without `every_curve`, it has only the first few power curves. */
+pap_document pap_diagnosis_document(const pap_diagnosis *diagnosis, bool every_curve);
 
 #endif

@@ -1,17 +1,14 @@
 #include "report/plan/plan_page.h"
 
-#include <ctype.h>
 #include <string.h>
 
-#include "estimators/estimator.h"
 #include "mechanism/analysis/analysis.h"
 #include "mechanism/rules/rules.h"
+#include "report/plan/settings.h"
 #include "report/plan/words.h"
+#include "report/study/record.h"
 
-static const char *const directions[] = {
-    [PAP_TWO_SIDED] = "two-sided", [PAP_GREATER] = "above 0", [PAP_LESS] = "below 0"};
-
-pap_grid pap_hypotheses_grid(const pap_plan *plan)
+static pap_grid hypotheses_grid(const pap_plan *plan)
 {
     enum { LONGEST = 60 };
     pap_grid grid = {.align = "llllll"};
@@ -21,126 +18,182 @@ pap_grid pap_hypotheses_grid(const pap_plan *plan)
         const char *estimand = pap_estimand_words(&grid.arena, plan, h);
         const bool prose = h->kind == PAP_HYPOTHESIS_MANUAL && strlen(estimand) > LONGEST;
         pap_grid_cells(&grid, h->id, pap_roles[!h->primary], h->dataset ? h->dataset : "",
-                       prose ? "(as the plan describes)" : estimand, directions[h->alternative],
-                       pap_method_words(&grid.arena, h), NULL);
+                       prose ? "(as the plan describes)" : estimand,
+                       pap_alternative_words(&grid.arena, h), pap_method_words(&grid.arena, h),
+                       NULL);
     }
     return grid;
 }
 
-static void open_section(pap_html *html, const char *heading)
+void pap_plan_summarise(const pap_plan *plan, pap_document *document)
 {
-    pap_html_element(html, "h2", NULL, "%s", heading);
-    pap_html_open(html, "dl", NULL);
+    pap_arena *arena = &document->arena;
+    pap_document_add(document, PAP_PARAGRAPH, "%s %s", pap_design_words(arena, plan),
+                     pap_folds_words(arena, plan));
+    pap_document_table(document, hypotheses_grid(plan));
+    for (size_t i = 0; i < plan->test_count; i++)
+        pap_document_fact(document, pap_arena_printf(arena, "Test %s", plan->tests[i].id), "%s",
+                          pap_test_describe(arena, plan, &plan->tests[i]));
 }
 
-static void add_list(pap_arena *arena, const char *term, const pap_names *names, pap_html *html)
+/* The digest of a file's bytes; or, if they are not at hand, the one that the plan pins. */
+static const char *file_digest(pap_arena *arena, const pap_plan *plan, const pap_plan_file *file)
 {
-    if (names->count)
-        pap_html_fact(html, term, "%s", pap_names_join(arena, names));
+    const char *pinned = pap_json_text(json_object_get(plan->json, "pinned"), file->name);
+    if (!file->bytes.data && pinned)
+        return pinned;
+    const pap_digest digest = pap_sha256(pap_buffer_text(&file->bytes), file->bytes.size);
+    return pap_arena_printf(arena, "%s", pap_digest_hex(&digest).text);
 }
 
-static void add_about(pap_arena *arena, const pap_plan *plan, pap_html *html)
+void pap_plan_digest_fact(const pap_plan *plan, pap_document *document)
 {
-    json_t *about = json_object_get(plan->json, "about"), *value;
-    const char *key;
-    if (!json_object_size(about) && !plan->custodian && !plan->authors.count &&
-        !plan->analysts.count)
-        return;
-    open_section(html, "About");
-    json_object_foreach (about, key, value) {
-        char *term = pap_arena_printf(arena, "%c%s", toupper(*key), key + 1);
-        term[strcspn(term, "_")] = strchr(term, '_') ? ' ' : '\0';
-        pap_html_element(html, "dt", NULL, "%s", term);
-        pap_html_element(html, "dd", "prose", "%s", pap_value_words(arena, value, SIZE_MAX));
+    json_t *json = json_copy(plan->json), *pinned = json_object();
+    for (const pap_plan_file *file = plan->files; file < plan->files + plan->file_count; file++)
+        json_object_set_new(pinned, file->name,
+                            json_string(file_digest(&document->arena, plan, file)));
+    json_object_del(json, "pinned");
+    if (plan->file_count)
+        json_object_set(json, "pinned", pinned);
+    pap_buffer text = {0};
+    pap_json_write(json, PAP_JSON_SORTED, &text);
+    const pap_digest digest = pap_sha256(text.data, text.size);
+    pap_document_fact(document, "Plan's SHA-256", "%s", pap_digest_hex(&digest).text)->code = true;
+    pap_buffer_free(&text);
+    json_decref(pinned);
+    json_decref(json);
+}
+
+/* These are prose, and need no words about them. */
+static void add_about(const pap_plan *plan, pap_document *document)
+{
+    const json_t *about = json_object_get(plan->json, "about");
+    const pap_option *option = pap_plan_options;
+    while (strcmp(option->name, "about") != 0)
+        option++;
+    if (json_object_size(about))
+        pap_document_add(document, PAP_SECTION, "About");
+    for (option = option->fields; option->name; option++)
+        if (json_object_get(about, option->name))
+            pap_document_fact(
+                document, pap_key_words(&document->arena, option->name), "%s",
+                pap_exact_words(&document->arena, json_object_get(about, option->name)));
+}
+
+static void add_item(pap_settings *settings, const char *key, const json_t *item, size_t index)
+{
+    pap_document *document = settings->document;
+    pap_arena *arena = &document->arena;
+    const char *naming = pap_json_text(item, "id") ? "id" : "name";
+    const char *name = pap_json_text(item, naming);
+    name = name ? name : pap_arena_printf(arena, "%zu", index + 1);
+    pap_document_add(document, PAP_SUBSECTION, "%s", name);
+    if (pap_json_text(item, "description"))
+        pap_document_add(document, PAP_PARAGRAPH, "%s", pap_json_text(item, "description"));
+    const pap_test *test = strcmp(key, "tests") == 0 ? pap_plan_test(settings->plan, name) : NULL;
+    if (test)
+        pap_document_add(document, PAP_PARAGRAPH, "%s",
+                         pap_test_describe(arena, settings->plan, test));
+    pap_settings_add_members(settings, key, item, name, PAP_CHOICES(naming, "description"));
+    const pap_hypothesis *h =
+        strcmp(key, "hypotheses") == 0 ? pap_plan_hypothesis(settings->plan, name) : NULL;
+    if (h) {
+        const pap_promise promise = pap_hypothesis_promise(settings->plan, h);
+        pap_document_add(document, PAP_PARAGRAPH, "Its guarantee is %s. %s",
+                         pap_guarantees[promise.guarantee], pap_promise_text(arena, &promise))
+            ->shade = PAP_SHADE_MUTED;
     }
-    add_list(arena, "Co-authors' keys", &plan->authors, html);
-    if (plan->custodian)
-        pap_html_fact(html, "Custodian's key", "%s", plan->custodian);
-    add_list(arena, "Analysts' keys", &plan->analysts, html);
-    pap_html_close(html);
 }
 
-static void add_design(pap_arena *arena, const pap_plan *plan, pap_html *html)
+static void add_section(pap_settings *settings, const char *key, const json_t *value)
 {
-    open_section(html, "Design and data");
-    pap_html_fact(html, "Design", "%s", pap_design_words(arena, plan));
-    pap_html_fact(html, "Units", "Named by \"%s\".", plan->id);
-    add_list(arena, "Datasets", &plan->datasets, html);
-    add_list(arena, "Covariates", &plan->covariates, html);
-    add_list(arena, "Read as categories", &plan->categorical, html);
-    add_list(arena, "Codes for missing", &plan->missing, html);
-    pap_html_fact(html, "Folds", "%s", pap_folds_words(arena, plan));
-    pap_html_close(html);
-    if (!plan->derive_count)
-        return;
-    open_section(html, "Derived columns");
-    for (size_t i = 0; i < plan->derive_count; i++)
-        pap_html_fact(html, plan->derive[i].name, "%s",
-                      pap_derivation_words(arena, &plan->derive[i]));
-    pap_html_close(html);
+    pap_document *document = settings->document;
+    pap_document_add(document, PAP_SECTION, "%s",
+                     strcmp(key, "derive") == 0     ? "Derived columns"
+                     : strcmp(key, "describe") == 0 ? "Descriptions"
+                                                    : pap_key_words(&document->arena, key));
+    if (json_is_object(value))
+        pap_settings_add_members(settings, key, value, NULL, NULL);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        add_item(settings, key, json_array_get(value, i), i);
 }
 
-static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h,
-                           pap_html *html)
+static bool is_among(const char *key, const char *const *keys)
 {
-    const pap_method *method = pap_method_find(h->model->type);
-    const pap_promise promise = pap_hypothesis_promise(plan, h);
-    pap_html_element(html, "h3", NULL, "%s", h->id);
-    if (pap_json_text(h->json, "description"))
-        pap_html_element(html, "p", "prose", "%s", pap_json_text(h->json, "description"));
-    pap_html_open(html, "dl", NULL);
-    pap_html_fact(html, "Effect on", "%s", pap_estimand_words(arena, plan, h));
-    pap_html_fact(html, "Role", "%s; tested %s", pap_roles[!h->primary],
-                  directions[h->alternative]);
-    if (h->dataset)
-        pap_html_fact(html, "Dataset", "%s", h->dataset);
-    if (json_object_get(h->json, "covariates"))
-        pap_html_fact(html, "Covariates", "%s",
-                      pap_value_words(arena, json_object_get(h->json, "covariates"), SIZE_MAX));
-    if (method)
-        pap_html_fact(html, "Estimator", "%s: %s", method->name, method->help);
-    json_t *options = json_copy(h->model->options);
-    json_object_del(options, "method");
-    json_object_del(options, "text");
-    if (json_object_size(options))
-        pap_html_fact(html, "Options", "%s", pap_value_words(arena, options, SIZE_MAX));
-    json_decref(options);
-    pap_html_fact(html, "Guarantee", "%s. %s", pap_guarantees[promise.guarantee],
-                  pap_promise_text(arena, &promise));
-    pap_html_close(html);
+    while (*keys && strcmp(*keys, key) != 0)
+        keys++;
+    return *keys;
 }
 
-static void add_files(const pap_plan *plan, pap_html *html)
+void pap_plan_sections(const pap_plan *plan, bool anonymous, pap_document *document)
 {
-    open_section(html, "Files committed with the plan");
-    for (const pap_plan_file *file = plan->files; file < plan->files + plan->file_count; file++) {
-        const pap_digest digest = pap_sha256(pap_buffer_text(&file->bytes), file->bytes.size);
-        pap_html_element(html, "dt", NULL, "%s", file->name);
-        if (file->bytes.size)
-            pap_html_element(html, "dd", "digest", "SHA-256 %s", pap_digest_hex(&digest).text);
-        else
-            pap_html_element(html, "dd", "muted", "not shown here");
-    }
-    pap_html_close(html);
-}
-
-void pap_plan_html(const pap_plan *plan, bool anonymous, pap_html *html)
-{
-    pap_arena arena = {0};
+    pap_arena *arena = &document->arena;
+    pap_settings settings = pap_settings_open(document, plan, anonymous);
+    const pap_names keys = pap_settings_keys(&settings);
+    pap_names rest = {0};
     if (!anonymous)
-        add_about(&arena, plan, html);
-    add_design(&arena, plan, html);
-    pap_html_element(html, "h2", NULL, "Hypotheses");
-    for (size_t i = 0; i < plan->hypothesis_count; i++)
-        add_hypothesis(&arena, plan, &plan->hypotheses[i], html);
-    if (plan->test_count) {
-        open_section(html, "Tests");
-        for (size_t i = 0; i < plan->test_count; i++)
-            pap_html_fact(html, plan->tests[i].id, "%s",
-                          pap_test_describe(&arena, plan, &plan->tests[i]));
-        pap_html_close(html);
+        add_about(plan, document);
+    for (size_t i = 0; i < keys.count; i++) {
+        const char *key = keys.items[i];
+        const json_t *value = json_object_get(plan->json, key);
+        if (is_among(key, PAP_CHOICES("title", "about", "pinned")) ||
+            (anonymous && is_among(key, PAP_CHOICES("$schema", "people", "documents", "related"))))
+            continue;
+        if (json_object_size(value) || json_is_object(json_array_get(value, 0)))
+            add_section(&settings, key, value);
+        else
+            pap_names_add(arena, &rest, key);
     }
+    pap_document_add(document, PAP_SECTION, "Other settings");
+    for (size_t i = 0; i < rest.count; i++)
+        pap_settings_add(&settings, rest.items[i]);
     if (plan->file_count && !anonymous)
-        add_files(plan, html);
-    pap_arena_free(&arena);
+        pap_document_add(document, PAP_SECTION, "Files committed with the plan");
+    for (size_t i = 0; !anonymous && i < plan->file_count; i++)
+        pap_document_fact(document, plan->files[i].name, "SHA-256 %s",
+                          file_digest(arena, plan, &plan->files[i]))
+            ->code = true;
+    pap_settings_close(&settings);
+}
+
+static void add_faults(const pap_check *checks, size_t count, pap_document *document)
+{
+    for (const pap_check *check = checks; check < checks + count; check++) {
+        if (check->grade < PAP_CHECK_UNPROVEN)
+            continue;
+        pap_element *banner =
+            pap_document_add(document, PAP_BANNER, "%.*s", (int)check->ends[PAP_CHECK_UNPROVEN] - 1,
+                             check->detail.data);
+        banner->shade = PAP_SHADE_BAD;
+        banner->lead = strcmp(check->id, "size") == 0
+                           ? "This plan cannot be registered: a test does not hold its level."
+                           : pap_arena_printf(&document->arena,
+                                              "This plan does not pass the %s check.", check->id);
+    }
+}
+
+pap_document pap_plan_document(const pap_plan *plan, const pap_history *history,
+                               const pap_check *checks, size_t check_count)
+{
+    pap_document document = {.title = plan->title};
+    pap_document_add(&document, PAP_TITLE, "%s", plan->title);
+    pap_document_add(&document, PAP_PARAGRAPH,
+                     "A pre-analysis plan, with every default written in.")
+        ->shade = PAP_SHADE_MUTED;
+    add_faults(checks, check_count, &document);
+    const char *changed = history ? pap_record_changed(&document.arena, history) : NULL;
+    if (changed)
+        pap_document_add(&document, PAP_BANNER, "%s", changed)->shade = PAP_SHADE_WARY;
+    if (history)
+        pap_record_facts(history, pap_history_latest(history), &document);
+    else
+        pap_document_fact(
+            &document, "Study",
+            "This page was made from the plan's file, and does not show that it is "
+            "registered. Once it is, pap show STUDY --html FILE adds the study's id and date.");
+    pap_plan_digest_fact(plan, &document);
+    pap_document_add(&document, PAP_SECTION, "In brief");
+    pap_plan_summarise(plan, &document);
+    pap_plan_sections(plan, false, &document);
+    return document;
 }

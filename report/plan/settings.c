@@ -45,7 +45,8 @@ static bool meets(const json_t *value, json_t *condition)
     return true;
 }
 
-static void gather(const pap_settings *settings, json_t *schema, const json_t *value, description *out);
+static void gather(const pap_settings *settings, json_t *schema, const json_t *value,
+                   description *out);
 
 static void gather_each(const pap_settings *settings, json_t *schemas, const json_t *value,
                         description *out)
@@ -54,7 +55,8 @@ static void gather_each(const pap_settings *settings, json_t *schemas, const jso
         gather(settings, json_array_get(schemas, i), value, out);
 }
 
-static void gather(const pap_settings *settings, json_t *schema, const json_t *value, description *out)
+static void gather(const pap_settings *settings, json_t *schema, const json_t *value,
+                   description *out)
 {
     const char *key, *reference = pap_json_text(schema, "$ref");
     json_t *member, *constant = json_object_get(schema, "const");
@@ -67,13 +69,19 @@ static void gather(const pap_settings *settings, json_t *schema, const json_t *v
             json_object_set_new(out->members, key, json_array());
         json_array_append(json_object_get(out->members, key), member);
     }
-    json_array_append(out->inner, json_object_get(schema, json_is_array(value) ? "items" : "additionalProperties"));
+    json_array_append(
+        out->inner,
+        json_object_get(schema, json_is_array(value) ? "items" : "additionalProperties"));
     if (reference)
-        gather(settings, json_object_get(json_object_get(settings->schema, "definitions"), strrchr(reference, '/') + 1),
+        gather(settings,
+               json_object_get(json_object_get(settings->schema, "definitions"),
+                               strrchr(reference, '/') + 1),
                value, out);
     if (json_object_get(schema, "if"))
-        gather(settings, json_object_get(schema, meets(value, json_object_get(schema, "if")) ? "then" : "else"),
-               value, out);
+        gather(
+            settings,
+            json_object_get(schema, meets(value, json_object_get(schema, "if")) ? "then" : "else"),
+            value, out);
     for (const char *const *list = PAP_CHOICES("allOf", "anyOf", "oneOf"); *list; list++)
         gather_each(settings, json_object_get(schema, *list), value, out);
 }
@@ -156,7 +164,8 @@ static const char *opening(pap_arena *arena, const char *help)
 
 static bool names_a_file(const pap_settings *settings, const char *key, const char *words)
 {
-    for (const char *const *other = PAP_CHOICES("file", "files", "command", "sheet"); *other; other++)
+    for (const char *const *other = PAP_CHOICES("file", "files", "command", "sheet"); *other;
+         other++)
         if (strcmp(key, *other) == 0)
             return true;
     for (size_t i = 0; i < settings->plan->file_count; i++)
@@ -181,7 +190,8 @@ typedef struct {
     const char *const *shown;
 } whereabouts;
 
-static void add_parts(pap_settings *settings, const json_t *value, const description *found, whereabouts at);
+static void add_parts(pap_settings *settings, const json_t *value, const description *found,
+                      whereabouts at);
 
 static void add_value(pap_settings *settings, const char *key, const json_t *value, json_t *schemas,
                       whereabouts at)
@@ -204,9 +214,10 @@ static void add_value(pap_settings *settings, const char *key, const json_t *val
     else if (settings->anonymous && !parted && names_a_file(settings, key, words))
         words = "left out for blind review";
     const bool alone = parted && !earlier, brief = strlen(words) <= LONG_VALUE;
-    pap_element *fact = pap_document_fact(
-        settings->document, key, "%s%s%s%s", found.help ? opening(arena, found.help) : "",
-        found.help ? ":" : "", found.help && !alone && !brief ? " " : "", alone || brief ? "" : words);
+    pap_element *fact =
+        pap_document_fact(settings->document, key, "%s%s%s%s",
+                          found.help ? opening(arena, found.help) : "", found.help ? ":" : "",
+                          found.help && !alone && !brief ? " " : "", alone || brief ? "" : words);
     fact->depth = at.depth;
     fact->value = brief && !alone ? words : NULL;
     fact->aside = found.meaning ? pap_arena_printf(arena, "%s.", found.meaning) : NULL;
@@ -222,7 +233,8 @@ static bool is_shown(const char *key, const char *const *shown)
     return shown && *shown;
 }
 
-static void add_parts(pap_settings *settings, const json_t *value, const description *found, whereabouts at)
+static void add_parts(pap_settings *settings, const json_t *value, const description *found,
+                      whereabouts at)
 {
     const char *key;
     json_t *member;
@@ -234,7 +246,8 @@ static void add_parts(pap_settings *settings, const json_t *value, const descrip
         return;
     }
     json_array_foreach (value, i, member)
-        add_value(settings, pap_arena_printf(&settings->document->arena, "%zu", i + 1), member, found->inner, at);
+        add_value(settings, pap_arena_printf(&settings->document->arena, "%zu", i + 1), member,
+                  found->inner, at);
     json_object_foreach (found->members, key, member)
         if (json_object_get(value, key) && !is_shown(key, at.shown))
             add_value(settings, key, json_object_get(value, key), member, at);

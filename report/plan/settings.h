@@ -1,5 +1,6 @@
 /* A plan's registered values, each exactly, in the words of the option that holds it. The words
- * come through the plan's JSON Schema, so a new key, estimator, model or rule needs nothing here. */
+ * come through the plan's JSON Schema, so a new key, estimator, model or rule needs nothing here.
+ */
 #ifndef PAP_SETTINGS_H
 #define PAP_SETTINGS_H
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "estimators/design/derive.h"
 #include "mechanism/analysis/analysis.h"
 #include "report/digits.h"
+#include "report/plan/settings.h"
 
 static const char *adopt(pap_arena *arena, pap_buffer *text)
 {
@@ -70,7 +70,7 @@ const char *pap_design_words(pap_arena *arena, const pap_plan *plan)
     if (design->block)
         pap_buffer_printf(&text, ", within blocks of \"%s\"", design->block);
     for (size_t i = 0; i < design->arm_count; i++)
-        pap_buffer_printf(&text, "%s%.3g%% to %s", i ? ", " : ": ", 100 * design->arms[i].share,
+        pap_buffer_printf(&text, "%s%.6g%% to %s", i ? ", " : ": ", 100 * design->arms[i].share,
                           design->arms[i].label);
     pap_buffer_puts(&text, ".");
     return adopt(arena, &text);
@@ -86,19 +86,6 @@ const char *pap_folds_words(pap_arena *arena, const pap_plan *plan)
         return pap_arena_printf(arena, "%zu folds are fixed in %s.", folds->count, folds->file);
     return pap_arena_printf(arena, "%zu folds are drawn once the units are logged%s.", folds->count,
                             folds->by_block ? ", with blocks kept whole" : "");
-}
-
-const char *pap_derivation_words(pap_arena *arena, const pap_derivation *derivation)
-{
-    json_t *options = json_copy(derivation->json);
-    for (const pap_option *shared = pap_derivation_options; shared->name; shared++)
-        json_object_del(options, shared->name);
-    const char *words = pap_arena_printf(
-        arena, "%s of %s%s%s", pap_operation_find(derivation->op)->help,
-        pap_names_join(arena, &derivation->of), json_object_size(options) ? "; " : "",
-        json_object_size(options) ? pap_value_words(arena, options, SIZE_MAX) : "");
-    json_decref(options);
-    return words;
 }
 
 static void add_values(const pap_names *values, pap_buffer *text)
@@ -156,6 +143,26 @@ const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan, const pap
         add_condition(&h->model->where[i], &text);
     }
     return adopt(arena, &text);
+}
+
+bool pap_hypothesis_is_usual(const pap_hypothesis *hypothesis)
+{
+    return hypothesis->alternative == PAP_TWO_SIDED && hypothesis->null == 0;
+}
+
+const char *pap_alternative_words(pap_arena *arena, const pap_hypothesis *hypothesis)
+{
+    const json_t *given = json_object_get(hypothesis->json, "null");
+    const char *null = given                           ? pap_exact_words(arena, given)
+                       : hypothesis->term.exponentiate ? "1"
+                                                       : "0";
+    if (json_is_array(given))
+        return pap_arena_printf(arena, "equivalence, within [%s]", null);
+    if (hypothesis->alternative == PAP_TWO_SIDED)
+        return hypothesis->null == 0 ? "two-sided"
+                                     : pap_arena_printf(arena, "two-sided, against %s", null);
+    return pap_arena_printf(arena, "one-sided, %s %s",
+                            hypothesis->alternative == PAP_GREATER ? "above" : "below", null);
 }
 
 const char *pap_method_words(pap_arena *arena, const pap_hypothesis *hypothesis)

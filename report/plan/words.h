@@ -9,11 +9,14 @@ const char *pap_value_words(pap_arena *arena, const json_t *value, size_t most);
 
 const char *pap_design_words(pap_arena *arena, const pap_plan *plan);
 const char *pap_folds_words(pap_arena *arena, const pap_plan *plan);
-const char *pap_derivation_words(pap_arena *arena, const pap_derivation *derivation);
 
 /* What is estimated: "income, cash against none, where female is 1". */
 const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan,
                                const pap_hypothesis *hypothesis);
+
+/* "two-sided" or "one-sided, above 0"; and whether it is the first, against no effect. */
+const char *pap_alternative_words(pap_arena *arena, const pap_hypothesis *hypothesis);
+bool pap_hypothesis_is_usual(const pap_hypothesis *hypothesis);
 
 /* "crossfit with lasso". */
 const char *pap_method_words(pap_arena *arena, const pap_hypothesis *hypothesis);

@@ -18,9 +18,9 @@ static wording word(pap_arena *arena, const char *text, double width)
 {
     const size_t first = strcspn(text, "\n");
     const double room = width - 2 * PADDING;
-    wording words = {
-        .heading = pap_text_lines(arena, pap_arena_printf(arena, "%.*s", (int)first, text), room / 1.1),
-        .body = pap_text_lines(arena, text + first + (text[first] != '\0'), room)};
+    wording words = {.heading = pap_text_lines(
+                         arena, pap_arena_printf(arena, "%.*s", (int)first, text), room / 1.1),
+                     .body = pap_text_lines(arena, text + first + (text[first] != '\0'), room)};
     words.height = 2 * PADDING + (double)(words.heading.count + words.body.count) * PAP_LINE_HEIGHT;
     return words;
 }
@@ -59,7 +59,8 @@ typedef struct {
 } branch_place;
 
 /* Draws the box with its top at `y`, and returns its foot. */
-static double draw_step(pap_drawing *drawing, const pap_flow_box *box, branch_place *place, double y)
+static double draw_step(pap_drawing *drawing, const pap_flow_box *box, branch_place *place,
+                        double y)
 {
     if (box->loss) {
         const double height =
@@ -78,8 +79,8 @@ static double draw_step(pap_drawing *drawing, const pap_flow_box *box, branch_pl
 static double draw_trunk(pap_drawing *drawing, const pap_flow_branch *trunk)
 {
     const double middle = drawing->width / 2, width = fmin(MOST_BOX, drawing->width - 2);
-    branch_place place = {middle - width / 2, width, middle, middle + STEM,
-                          fmin(MOST_BOX, middle - STEM - 1), NAN};
+    branch_place place = {
+        middle - width / 2, width, middle, middle + STEM, fmin(MOST_BOX, middle - STEM - 1), NAN};
     for (size_t i = 0; i < trunk->count; i++)
         drawing->height = draw_step(drawing, &trunk->boxes[i], &place, drawing->height) + GAP;
     return place.stem_top;
@@ -94,7 +95,8 @@ static void draw_arms(pap_drawing *drawing, const pap_flow_branch *arms, size_t 
     size_t longest = 0;
     for (size_t a = 0; a < count; a++) {
         const double left = ((double)a + 0.5) * column - width / 2;
-        places[a] = (branch_place){left, width, left + STEM, left + 2 * STEM, width - 2 * STEM, NAN};
+        places[a] =
+            (branch_place){left, width, left + STEM, left + 2 * STEM, width - 2 * STEM, NAN};
         draw_arrow_down(drawing, left + width / 2, bar, bar + GAP);
         longest = arms[a].count > longest ? arms[a].count : longest;
     }
@@ -116,8 +118,9 @@ const pap_drawing *pap_flowchart_draw(pap_arena *arena, const pap_flowchart *cha
 {
     pap_drawing *head = pap_drawing_new(arena, width), *drawing = head;
     const pap_names title = pap_text_lines(arena, chart->title, width / 1.1);
-    head->height = PADDING + pap_draw_lines(head, &title, (pap_position){0, PADDING + 3},
-                                            PAP_FROM_LEFT, true) + PADDING;
+    head->height =
+        PADDING +
+        pap_draw_lines(head, &title, (pap_position){0, PADDING + 3}, PAP_FROM_LEFT, true) + PADDING;
     const double foot = draw_trunk(head, &chart->trunk);
     const size_t across = (size_t)(width / LEAST_COLUMN);
     for (size_t first = 0; first < chart->arm_count; first += across) {

@@ -23,7 +23,8 @@ static const char *tick_text(const pap_panel *panel, const pap_scale *scale, siz
 static void add_lines(pap_drawing *drawing, const char *text, double x, pap_text_setting setting,
                       bool bold)
 {
-    const double room = setting == PAP_CENTRED ? 2 * fmin(x, drawing->width - x) : drawing->width - x;
+    const double room =
+        setting == PAP_CENTRED ? 2 * fmin(x, drawing->width - x) : drawing->width - x;
     const pap_names lines = pap_text_lines(drawing->arena, text, room / (bold ? 1.1 : 1));
     const pap_position at = {x, drawing->height + PAP_LINE_HEIGHT / 2.0 + 2};
     drawing->height += pap_draw_lines(drawing, &lines, at, setting, bold) + (lines.count ? 4 : 0);
@@ -154,7 +155,8 @@ static forest plan_forest(pap_arena *arena, const pap_plot *plot, double width)
     const bool shared = widest(plot->rows, plot->row_count) + EDGE + rows.note_width <= width;
     size_t lines = 1;
     for (size_t i = 0; i < plot->row_count; i++) {
-        rows.labels[i] = pap_text_lines(arena, plot->rows[i], rows.stacked ? width : rows.label_width);
+        rows.labels[i] =
+            pap_text_lines(arena, plot->rows[i], rows.stacked ? width : rows.label_width);
         lines = rows.labels[i].count > lines ? rows.labels[i].count : lines;
     }
     lines += rows.stacked ? 1 + !shared : 0;
@@ -187,9 +189,8 @@ static pap_drawing *draw_rows(pap_arena *arena, const pap_plot *plot, double wid
     panel.height = (double)(end - first) * rows->row_height;
     panel.x = pap_scale_fit(plot, false, (size_t)fmax(4, panel.width / 80));
     const double below = rows->stacked ? ROW_HEIGHT / 2.0 / rows->row_height : 0.5;
-    panel.y = (pap_scale){.min = (double)first - 1 + below,
-                          .max = (double)end - 1 + below,
-                          .reversed = true};
+    panel.y = (pap_scale){
+        .min = (double)first - 1 + below, .max = (double)end - 1 + below, .reversed = true};
     add_x_axis(&panel, plot, !rows->stacked);
     pap_marks_draw(&panel, plot);
     for (size_t row = first; row < end; row++)

@@ -110,7 +110,7 @@ static const char *predictability(pap_arena *arena, const json_t *details)
 
 /* Each speaks if its first key is present, and for all its keys. */
 static const struct {
-    const char *keys[5];
+    const char *keys[6];
     const char *(*words)(pap_arena *arena, const json_t *details); /* NULL: shown elsewhere */
 } phrases[] = {{{"reason"}, reason},
                {{"bounds", "bounds_se", "observed", "trimmed"}, bounds},
@@ -121,7 +121,8 @@ static const struct {
                {{"treatment_r2"}, predictability},
                {{"overlap", "clipped"}, overlap},
                {{"balance", "effective_n"}, balance},
-               {{"r2", "gain", "missing", "scheme", "warnings"}, NULL}};
+               {{"r2", "gain", "missing", "scheme", "warnings"}, NULL},
+               {{"plot", "statistic", "df1", "arms"}, NULL}};
 
 void pap_details_notes(pap_arena *arena, const char *id, json_t *details, pap_names *notes)
 {

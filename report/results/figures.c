@@ -53,7 +53,8 @@ static void add_forest(const pap_result *result, bool ratios, pap_document *docu
     if (!rows.count)
         return;
     const bool scaled = !ratios && scales_differ(result, &rows);
-    double *low = PAP_NEW(arena, double, 3 * rows.count), *high = low + rows.count, *point = high + rows.count;
+    double *low = PAP_NEW(arena, double, 3 * rows.count), *high = low + rows.count,
+           *point = high + rows.count;
     const char **ids = PAP_NEW(arena, const char *, 2 * rows.count), **notes = ids + rows.count;
     for (size_t row = 0; row < rows.count; row++) {
         const pap_finding *f = &result->findings[rows.positions[row]];
@@ -66,18 +67,22 @@ static void add_forest(const pap_result *result, bool ratios, pap_document *docu
         notes[row] = pap_arena_printf(arena, "%s %s", text.estimate, text.interval);
     }
     pap_series *series = PAP_NEW(arena, pap_series, 2);
-    series[0] = (pap_series){.mark = PAP_MARK_VERTICALS, .count = 1, .x = &nulls[ratios], .guide = true};
-    series[1] = (pap_series){.mark = PAP_MARK_INTERVALS, .count = rows.count, .x = low, .x_end = high, .value = point};
-    const pap_plot plot = {
-        .title = pap_arena_printf(arena, "%s with %ss", ratios ? "Ratios" : "Estimates",
-                                  pap_interval_words(arena, result->plan, rows.positions, rows.count)),
-        .x = {.label = ratios ? "Ratio, on a log scale" : scaled ? "Effect, in standard errors" : "Effect",
-              .log = ratios},
-        .series = series,
-        .count = 2,
-        .rows = ids,
-        .notes = notes,
-        .row_count = rows.count};
+    series[0] =
+        (pap_series){.mark = PAP_MARK_VERTICALS, .count = 1, .x = &nulls[ratios], .guide = true};
+    series[1] = (pap_series){
+        .mark = PAP_MARK_INTERVALS, .count = rows.count, .x = low, .x_end = high, .value = point};
+    const pap_plot plot = {.title = pap_arena_printf(
+                               arena, "%s with %ss", ratios ? "Ratios" : "Estimates",
+                               pap_interval_words(arena, result->plan, rows.positions, rows.count)),
+                           .x = {.label = ratios   ? "Ratio, on a log scale"
+                                          : scaled ? "Effect, in standard errors"
+                                                   : "Effect",
+                                 .log = ratios},
+                           .series = series,
+                           .count = 2,
+                           .rows = ids,
+                           .notes = notes,
+                           .row_count = rows.count};
     pap_document_plot(document, &plot);
 }
 
@@ -92,7 +97,8 @@ void pap_result_plots(const pap_result *result, pap_document *document)
     for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
         const json_t *json = json_object_get(result->findings[i].details, "plot");
         size_t earlier = 0;
-        while (json && earlier < i && !json_equal(json, json_object_get(result->findings[earlier].details, "plot")))
+        while (json && earlier < i &&
+               !json_equal(json, json_object_get(result->findings[earlier].details, "plot")))
             earlier++;
         const pap_plot *plot = earlier == i ? pap_plot_from_json(&document->arena, json) : NULL;
         if (plot)

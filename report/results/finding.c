@@ -33,14 +33,18 @@ pap_finding_text pap_finding_texts(pap_arena *arena, const pap_result *result, s
     const pap_finding *f = &result->findings[index];
     const double scale = pap_finding_is_ratio(result, index) ? f->se * f->estimate : f->se;
     const bool bounded = isfinite(f->ci[0]) || isfinite(f->ci[1]);
-    pap_finding_text text = {
-        .estimate = kept(arena, pap_digits(f->estimate, scale)),
-        .se = kept(arena, pap_digits(f->se, f->se)),
-        .low = !bounded ? "" : isfinite(f->ci[0]) ? kept(arena, pap_digits(f->ci[0], scale)) : "-∞",
-        .high = !bounded ? "" : isfinite(f->ci[1]) ? kept(arena, pap_digits(f->ci[1], scale)) : "∞",
-        .statistic = statistic_words(arena, f),
-        .p = kept(arena, pap_digits_p(f->p)),
-        .n = f->status == PAP_REPORTED ? pap_arena_printf(arena, "%zu", f->n) : ""};
+    pap_finding_text text = {.estimate = kept(arena, pap_digits(f->estimate, scale)),
+                             .se = kept(arena, pap_digits(f->se, f->se)),
+                             .low = !bounded             ? ""
+                                    : isfinite(f->ci[0]) ? kept(arena, pap_digits(f->ci[0], scale))
+                                                         : "-∞",
+                             .high = !bounded             ? ""
+                                     : isfinite(f->ci[1]) ? kept(arena, pap_digits(f->ci[1], scale))
+                                                          : "∞",
+                             .statistic = statistic_words(arena, f),
+                             .p = kept(arena, pap_digits_p(f->p)),
+                             .n = f->status == PAP_REPORTED ? pap_arena_printf(arena, "%zu", f->n)
+                                                            : ""};
     text.interval = bounded ? pap_arena_printf(arena, "[%s, %s]", text.low, text.high) : "";
     return text;
 }

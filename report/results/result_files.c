@@ -1,13 +1,11 @@
 #include "report/results/result_files.h"
 
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 #include "base/file.h"
 #include "data/csv_writer.h"
-#include "report/html/page.h"
-#include "report/markup.h"
+#include "report/document/formats.h"
+#include "report/latex/latex.h"
 #include "report/results/results.h"
 
 static void add_finding(const pap_result *result, size_t index, pap_csv_writer *csv)
@@ -27,12 +25,11 @@ static void add_finding(const pap_result *result, size_t index, pap_csv_writer *
     pap_csv_end_row(csv);
 }
 
-static void as_csv(const pap_result *result, const char *standing, pap_buffer *out)
+static void as_csv(const pap_result *result, pap_buffer *out)
 {
     static const char *const header[] = {"id",      "status", "estimate",   "se",
                                          "df",      "p",      "adjusted_p", "ci_low",
                                          "ci_high", "n",      "reject",     "guarantee"};
-    (void)standing;
     pap_csv_writer csv = {0};
     for (size_t i = 0; i < PAP_COUNT(header); i++)
         pap_csv_text(&csv, header[i]);
@@ -42,73 +39,52 @@ static void as_csv(const pap_result *result, const char *standing, pap_buffer *o
     *out = csv.text;
 }
 
-static void add_grids(const pap_result *result, void (*write)(pap_grid *grid, pap_buffer *out),
-                      pap_buffer *out)
+/* Bare tables, to \input. */
+static void as_latex(const pap_result *result, const pap_history *history, pap_buffer *out)
 {
-    pap_grid findings = pap_findings_grid(result);
-    write(&findings, out);
-    if (result->plan->test_count) {
-        pap_grid decisions = pap_decisions_grid(result);
-        pap_buffer_puts(out, "\n");
-        write(&decisions, out);
+    pap_grid grids[] = {pap_findings_grid(result), pap_decisions_grid(result)};
+    pap_buffer_printf(out, "%% " PAP_OWN_FILE ". %s\n",
+                      pap_result_standing(&grids->arena, history));
+    for (size_t i = 0; i < PAP_COUNT(grids); i++) {
+        pap_buffer_puts(out, i ? "\n" : "");
+        pap_latex_tabular(&grids[i], out);
+        pap_grid_free(&grids[i]);
     }
 }
 
-static void as_markdown(const pap_result *result, const char *standing, pap_buffer *out)
+static void as_markdown(const pap_result *result, const pap_history *history, pap_buffer *out)
 {
-    add_grids(result, pap_grid_markdown, out);
-    pap_buffer_printf(out, "\n%s.\n", standing);
-}
-
-static void as_latex(const pap_result *result, const char *standing, pap_buffer *out)
-{
-    pap_buffer_printf(out, "%% %s.\n", standing);
-    add_grids(result, pap_grid_latex, out);
-}
-
-static void as_page(const pap_result *result, const char *standing, pap_buffer *out)
-{
-    pap_html html = {0};
-    pap_page_begin(&html, result->plan->title);
-    pap_html_element(&html, "h1", NULL, "%s", result->plan->title);
-    pap_html_element(&html, "p", "muted digest", "%s. %zu rows.", standing, result->rows);
-    pap_result_html(result, &html);
-    pap_page_end(&html);
-    *out = html.out;
-}
-
-typedef struct {
-    const char *ending;
-    void (*write)(const pap_result *result, const char *standing, pap_buffer *out);
-} file_format;
-
-static const file_format *format_of(const char *path)
-{
-    static const file_format formats[] = {
-        {".csv", as_csv}, {".md", as_markdown}, {".tex", as_latex}, {".html", as_page}};
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < PAP_COUNT(formats); i++)
-        if (strcasecmp(ending, formats[i].ending) == 0)
-            return &formats[i];
-    return NULL;
+    pap_document tables = {0};
+    pap_document_table(&tables, pap_findings_grid(result));
+    pap_document_table(&tables, pap_decisions_grid(result));
+    pap_document_add(&tables, PAP_PARAGRAPH, "%s", pap_result_standing(&tables.arena, history));
+    pap_document_markdown(&tables, out);
+    pap_document_free(&tables);
 }
 
 pap_status pap_result_file_check(const char *path, pap_error *err)
 {
-    return format_of(path)
-               ? PAP_OK
-               : pap_fail(err, PAP_EINPUT, "%s: end the name in .csv, .md, .tex or .html", path);
+    if (pap_path_ends_in(path, ".csv") || pap_document_check_path(path, err) == PAP_OK)
+        return PAP_OK;
+    return pap_fail(err, PAP_EINPUT, "%s: end the name in .csv, .md, .tex, .docx or .html", path);
 }
 
-pap_status pap_result_file_write(const char *path, const pap_result *result, const char *standing,
-                                 pap_error *err)
+pap_status pap_result_file_write(const char *path, const pap_result *result,
+                                 const pap_history *history, pap_error *err)
 {
-    const file_format *format = format_of(path);
-    if (!format)
-        return pap_result_file_check(path, err);
     pap_buffer text = {0};
-    format->write(result, standing, &text);
-    return pap_file_write_buffer(path, &text, PAP_FILE_PLAIN, err);
+    if (pap_path_ends_in(path, ".csv"))
+        as_csv(result, &text);
+    else if (pap_path_ends_in(path, ".tex"))
+        as_latex(result, history, &text);
+    else if (pap_path_ends_in(path, ".md"))
+        as_markdown(result, history, &text);
+    if (text.size)
+        return pap_file_write_buffer(path, &text, PAP_FILE_PLAIN, err);
+    pap_document document = pap_result_document(result, history);
+    const pap_status status = pap_document_write(&document, path, err);
+    pap_document_free(&document);
+    return status;
 }
 
 pap_status pap_units_file_write(const char *path, const pap_frame *frame, const pap_result *result,

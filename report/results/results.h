@@ -1,17 +1,24 @@
-/* A result for people: on the terminal, and as part of a page. */
+/* A result for people. */
 #ifndef PAP_REPORTS_RESULTS_H
 #define PAP_REPORTS_RESULTS_H
 
-#include "report/html/html.h"
-#include "report/terminal/grid.h"
+#include "report/document/document.h"
 #include "schema/result.h"
+#include "study/history/history.h"
 
 pap_grid pap_findings_grid(const pap_result *result);
 pap_grid pap_decisions_grid(const pap_result *result);
 
-void pap_result_print(const pap_result *result);
+/* What the tables have no column for, in sentences. */
+pap_names pap_result_notes(pap_arena *arena, const pap_result *result);
 
-/* The estimates, a forest plot, the tests and the notes. */
-void pap_result_html(const pap_result *result, pap_html *html);
+/* The estimates, their plots, the tests and the notes. */
+void pap_result_describe(const pap_result *result, pap_document *document);
+
+/* "Study 1a2b…", with any change to its plan or data; `history` is NULL if nothing was logged. */
+const char *pap_result_standing(pap_arena *arena, const pap_history *history);
+
+/* All of that under the plan's title. */
+pap_document pap_result_document(const pap_result *result, const pap_history *history);
 
 #endif

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "report/markup.h"
+#include "report/latex/latex.h"
 #include "report/site/parts.h"
 
 /* BibTeX counts braces even after a backslash, and starts an entry at any @. */
@@ -14,7 +14,7 @@ static void add_tex(const char *text, pap_buffer *out)
         else if (*text == '@')
             pap_buffer_puts(out, "\\char64{}");
         else
-            pap_latex_escape(*text, out);
+            pap_latex_text((const char[]){*text, 0}, out);
 }
 
 void pap_web_citation(const pap_history *history, const pap_plan *plan, const char *origin,

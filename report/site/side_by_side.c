@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "report/plan/words.h"
+#include "report/plan/settings.h"
 #include "report/site/parts.h"
 
 static const struct {
@@ -36,7 +36,7 @@ static void add_value(pap_arena *arena, const json_t *value, const json_t *other
                       pap_html *html)
 {
     pap_html_element(html, json_equal(value, other) ? "span" : tag, NULL, "%s",
-                     pap_value_words(arena, value, SIZE_MAX));
+                     pap_exact_words(arena, value));
 }
 
 static void add_side(pap_arena *arena, json_t *part, const json_t *other, const char *tag,

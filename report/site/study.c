@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "registry/http/protocol.h"
+#include "report/document/formats.h"
 #include "report/plan/plan_page.h"
 #include "report/results/results.h"
 #include "report/site/parts.h"
-#include "report/verdict/timeline.h"
+#include "report/study/record.h"
 
 /* Once a page has read this much of plans and results, it reads no older one. */
 enum { MOST_BYTES = 4 << 20 };
@@ -82,10 +83,12 @@ static void add_summary(const view *study, pap_html *html)
     pap_html_open(html, "dl", NULL);
     pap_html_element(html, "dt", NULL, "Study");
     pap_html_element(html, "dd", "digest", "%s", study->id.text);
-    pap_html_fact(html, "Registered", "%.10s at %.5s UTC", first->time.text, first->time.text + 11);
+    pap_html_element(html, "dt", NULL, "Registered");
+    pap_html_element(html, "dd", NULL, "%.10s at %.5s UTC", first->time.text,
+                     first->time.text + 11);
     if (study->history->version_count > 1)
-        pap_html_fact(html, "Version", "%zu, of %.10s", study->history->version_count,
-                      state->plan->time.text);
+        pap_html_element(html, "dd", NULL, "Version %zu, of %.10s", study->history->version_count,
+                         state->plan->time.text);
     pap_html_element(html, "dt", NULL, "Stage");
     pap_html_open(html, "dd", NULL);
     pap_web_badges(pap_study_stage(state), state->embargoed, html);
@@ -161,7 +164,10 @@ static void add_results(view *study, pap_html *html)
             continue;
         }
         pap_result *result = pap_result_from_json(logged->version->plan, logged->json);
-        pap_result_html(result, html);
+        pap_document part = {0};
+        pap_result_describe(result, &part);
+        pap_document_html(&part, html);
+        pap_document_free(&part);
         pap_result_free(result);
     }
 }
@@ -217,10 +223,13 @@ pap_status pap_web_study(const pap_page_request *request, const char *name, pap_
                                                      : "A plan that cannot be read",
                       html);
         add_summary(&study, html);
+        pap_document part = {0};
         if (study.plan)
-            pap_plan_html(study.plan, false, html);
-        add_heading("timeline", "Timeline", html);
-        pap_timeline_html(study.history, false, html);
+            pap_plan_sections(study.plan, false, &part);
+        pap_document_add(&part, PAP_SECTION, "Timeline")->anchor = "timeline";
+        pap_record_timeline(study.history, false, &part);
+        pap_document_html(&part, html);
+        pap_document_free(&part);
         add_amendments(&study, html);
         add_results(&study, html);
         add_heading("cite", "How to cite", html);

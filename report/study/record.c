@@ -10,19 +10,23 @@ static const char *time_words(pap_arena *arena, const pap_entry *entry)
                             entry->time.text + sizeof "2027-01-31");
 }
 
-const char *pap_version_words(pap_arena *arena, const pap_history *history, const pap_version *version)
+const char *pap_version_words(pap_arena *arena, const pap_history *history,
+                              const pap_version *version)
 {
     return pap_arena_printf(arena, "version %zu of %zu", version->number, history->version_count);
 }
 
-void pap_record_facts(const pap_history *history, const pap_version *version, pap_document *document)
+void pap_record_facts(const pap_history *history, const pap_version *version,
+                      pap_document *document)
 {
     pap_arena *arena = &document->arena;
-    pap_document_fact(document, "Study", "%s", pap_digest_hex(&history->study->id).text)->code = true;
+    pap_document_fact(document, "Study", "%s", pap_digest_hex(&history->study->id).text)->code =
+        true;
     pap_document_fact(document, "Registered", "%s", time_words(arena, history->versions->entry));
     if (history->version_count > 1)
         pap_document_fact(document, "Plan", "This is %s, logged on %s",
-                          pap_version_words(arena, history, version), time_words(arena, version->entry));
+                          pap_version_words(arena, history, version),
+                          time_words(arena, version->entry));
     else
         pap_document_fact(document, "Plan", "This is version 1, which has not been amended");
 }
@@ -71,12 +75,14 @@ pap_names pap_record_departures(pap_arena *arena, const pap_history *history)
     for (const pap_event *event = events; event < events + history->study->entries.count; event++) {
         const pap_entry *entry = event->entry;
         const pap_kind kind = entry->statement.kind;
-        const bool corrects = kind == PAP_KIND_DATA && pap_history_data(history, &entry->id)->number > 1;
+        const bool corrects =
+            kind == PAP_KIND_DATA && pap_history_data(history, &entry->id)->number > 1;
         if (kind != PAP_KIND_AMENDMENT && kind != PAP_KIND_WITHDRAWAL && !corrects)
             continue;
         const char *changes = sentences(arena, &event->changes);
         pap_names_add(arena, &departures,
-                      pap_arena_printf(arena, "On %.10s%s%s: %s%s%s", entry->time.text, corrects ? "" : ", ",
+                      pap_arena_printf(arena, "On %.10s%s%s: %s%s%s", entry->time.text,
+                                       corrects ? "" : ", ",
                                        corrects ? "" : stage_words(history, entry), event->what,
                                        changes ? " " : "", changes ? changes : ""));
     }
@@ -92,7 +98,8 @@ const char *pap_record_changed(pap_arena *arena, const pap_history *history)
     if (history->study->withdrawal)
         pap_buffer_item(&text, " ", "The study was withdrawn.");
     if (history->version_count > 1)
-        pap_buffer_item(&text, " ", "The plan was %samended %s.", history->version_count > 2 ? "last " : "",
+        pap_buffer_item(&text, " ", "The plan was %samended %s.",
+                        history->version_count > 2 ? "last " : "",
                         stage_words(history, pap_history_latest(history)->entry));
     if (corrected)
         pap_buffer_item(&text, " ", "The data were changed after they were first logged.");

@@ -7,10 +7,12 @@
 #include "study/history/history.h"
 
 /* Facts: the study's id, when it was registered, and which version of the plan is meant. */
-void pap_record_facts(const pap_history *history, const pap_version *version, pap_document *document);
+void pap_record_facts(const pap_history *history, const pap_version *version,
+                      pap_document *document);
 
 /* "version 2 of 3". */
-const char *pap_version_words(pap_arena *arena, const pap_history *history, const pap_version *version);
+const char *pap_version_words(pap_arena *arena, const pap_history *history,
+                              const pap_version *version);
 
 /* A fact for each entry. `anonymous` gives only its place, kind and signer's capacity. */
 void pap_record_timeline(const pap_history *history, bool anonymous, pap_document *document);

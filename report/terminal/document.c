@@ -16,11 +16,11 @@ static pap_tone tone_of(pap_shade shade)
 
 static const char *words_of(pap_arena *arena, const pap_element *element)
 {
-    return pap_arena_printf(
-        arena, "%s%s%s%s%s%s%s%s", element->text, element->value && *element->text ? " " : "",
-        element->value ? element->value : "", element->badge ? " [" : "",
-        element->badge ? element->badge : "", element->badge ? "]" : "", element->aside ? "\n" : "",
-        element->aside ? element->aside : "");
+    return pap_arena_printf(arena, "%s%s%s%s%s%s%s%s", element->text,
+                            element->value && *element->text ? " " : "",
+                            element->value ? element->value : "", element->badge ? " [" : "",
+                            element->badge ? element->badge : "", element->badge ? "]" : "",
+                            element->aside ? "\n" : "", element->aside ? element->aside : "");
 }
 
 /* Further lines hang under the text, unless the lead is too long for that. */

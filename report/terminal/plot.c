@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/html/scale.h"
+#include "report/plot/scale.h"
 #include "report/terminal/print.h"
 
 enum { COLUMNS = 61, ROWS = 13, MARGIN = 10 };
@@ -43,17 +43,21 @@ static void draw(canvas *sheet, const pap_series *series, char symbol)
     for (size_t i = 0; i < series->count; i++) {
         if (series->mark == PAP_MARK_POINTS)
             put(sheet, x[i], y[i], symbol);
+        if (series->mark == PAP_MARK_RANGES && series->value)
+            put(sheet, x[i], series->value[i], symbol);
         for (int row = 0; series->mark == PAP_MARK_VERTICALS && row < ROWS; row++)
             put(sheet, x[i], along(&sheet->y, row, ROWS), symbol);
         for (int column = 0; column < COLUMNS; column++) {
             const double at = along(&sheet->x, column, COLUMNS);
             if (series->mark == PAP_MARK_HORIZONTALS)
                 put(sheet, at, y[i], symbol);
-            if (series->mark != PAP_MARK_LINE || i == 0)
+            if ((series->mark != PAP_MARK_LINE && series->mark != PAP_MARK_STEPS) || i == 0)
                 continue;
             const double share = (at - x[i - 1]) / (x[i] - x[i - 1]);
             if (share >= -1e-9 && share <= 1 + 1e-9)
-                put(sheet, at, y[i - 1] + share * (y[i] - y[i - 1]), symbol);
+                put(sheet, at,
+                    y[i - 1] + (series->mark == PAP_MARK_LINE ? share * (y[i] - y[i - 1]) : 0),
+                    symbol);
         }
     }
 }
@@ -63,7 +67,7 @@ static void print_rows(canvas *sheet)
     for (size_t row = 0; row < ROWS; row++) {
         pap_numeral label = {""};
         for (size_t i = 0; i < sheet->y.ticks; i++)
-            if (row_of(sheet, pap_scale_tick(&sheet->y, i)) == row)
+            if (row_of(sheet, sheet->y.tick[i]) == row)
                 label = pap_scale_label(&sheet->y, i);
         int length = COLUMNS;
         while (length && sheet->cells[row][length - 1] == ' ')
@@ -79,7 +83,7 @@ static void print_axis(const canvas *sheet)
     pap_buffer labels = {0};
     for (size_t i = 0; i < sheet->x.ticks; i++) {
         const size_t tick = sheet->x.reversed ? sheet->x.ticks - 1 - i : i;
-        const size_t column = column_of(sheet, pap_scale_tick(&sheet->x, tick));
+        const size_t column = column_of(sheet, sheet->x.tick[tick]);
         const pap_numeral label = pap_scale_label(&sheet->x, tick);
         const size_t end = MARGIN + column + (strlen(label.text) + 1) / 2;
         rule[column] = '+';
@@ -98,7 +102,10 @@ void pap_plot_print(const pap_plot *plot)
     pap_buffer legend = {0};
     for (size_t i = 0, used = 0; i < plot->count; i++) {
         const pap_series *series = &plot->series[i];
-        const char *symbol = series->guide ? "." : &symbols[used++ % (sizeof symbols - 1)];
+        const char *symbol = series->guide
+                                 ? "."
+                                 : &symbols[(series->same_colour && used ? used - 1 : used++) %
+                                            (sizeof symbols - 1)];
         draw(&sheet, series, *symbol);
         if (series->name)
             pap_buffer_item(&legend, "   ", "%c %s", *symbol, series->name);

@@ -1,127 +1,167 @@
 #include "report/verdict/verdict.h"
 
-#include "report/digits.h"
-#include "report/terminal/checks.h"
-#include "report/terminal/print.h"
+#include <string.h>
 
-static const char *with_grade(pap_arena *arena, const pap_verdict *verdict, pap_grade grade)
+#include "base/version.h"
+#include "report/plan/plan_page.h"
+#include "report/results/results.h"
+#include "report/study/record.h"
+#include "report/verdict/checks.h"
+#include "report/verdict/claims.h"
+
+static void add_banner(const pap_verdict *verdict, pap_document *document)
 {
-    pap_names ids = {0};
-    for (size_t i = 0; i < verdict->check_count; i++)
-        if (verdict->checks[i].grade == grade)
-            pap_names_add(arena, &ids, verdict->checks[i].id);
-    return pap_names_join(arena, &ids);
+    pap_element *banner = pap_document_add(document, PAP_BANNER, "%s", verdict->headline);
+    banner->lead = pap_arena_printf(&document->arena, "%s.", verdict->heading);
+    banner->shade = verdict->status == PAP_OK        ? PAP_SHADE_GOOD
+                    : verdict->status == PAP_REFUTED ? PAP_SHADE_BAD
+                                                     : PAP_SHADE_WARY;
 }
 
-/* What a verified verdict covers. A number that does not pass there is exploratory. */
-static const char *coverage(pap_arena *arena, const pap_verdict *verdict)
+/* A question that several reasons in a row share is asked once, after the last. */
+static void add_reasons(const pap_verdict *verdict, pap_document *document)
 {
-    size_t held = 0;
-    for (size_t i = 0; i < verdict->comparison_count; i++)
-        held += verdict->comparisons[i].grade == PAP_CHECK_PASS;
-    if (!held)
-        return "The logged result is what the registered plan gives on this data. No paper's "
-               "numbers were checked.";
-    if (held == verdict->comparison_count)
-        return "The numbers claimed are those that the registered plan gives on this data.";
-    return pap_arena_printf(arena,
-                            "Of the %zu numbers claimed, the registered plan gives %zu on this "
-                            "data; the rest are exploratory, and were not replayed.",
-                            verdict->comparison_count, held);
+    enum { ALWAYS_SHOWN = 8 };
+    const size_t count = verdict->reason_count;
+    const bool folds = count > ALWAYS_SHOWN + 2;
+    if (count)
+        pap_document_add(document, PAP_SECTION, "Why, and what to ask");
+    for (size_t i = 0; i < count; i++) {
+        const pap_reason *reason = &verdict->reasons[i];
+        const bool last = i + 1 == count || (folds && i + 1 == ALWAYS_SHOWN);
+        if (folds && i == ALWAYS_SHOWN)
+            pap_document_add(document, PAP_FOLD, "There are %zu more reasons.", count - i);
+        pap_element *item = pap_document_add(document, PAP_ITEM, "%s", reason->sentence);
+        item->aside = last || strcmp(reason->ask, reason[1].ask) != 0 ? reason->ask : NULL;
+        item->link = reason->comparison ? "#claims"
+                                        : pap_arena_printf(&document->arena, "#check-%s",
+                                                           verdict->checks[reason->check].id);
+        item->link_text = "Details";
+    }
+    if (folds)
+        pap_document_add(document, PAP_FOLD_END, "%s", "");
 }
 
-static const char *meaning(pap_arena *arena, const pap_verdict *verdict)
+static void add_evidence(const pap_verdict *verdict, pap_document *document)
 {
-    if (verdict->status == PAP_REFUTED)
-        return pap_arena_printf(
-            arena, "%s See: %s.",
-            !verdict->history ? "The study's record does not check out."
-            : verdict->checks[PAP_VERIFY_DATA].grade == PAP_CHECK_FAIL
-                ? "The data given is not the data that the study logged."
-            : verdict->checks[PAP_VERIFY_CLAIMS].grade == PAP_CHECK_FAIL
-                ? "The paper reports something that the registered plan does not give."
-                : "The study departs from its record.",
-            with_grade(arena, verdict, PAP_CHECK_FAIL));
-    if (verdict->status == PAP_UNPROVEN)
-        return pap_arena_printf(arena,
-                                "Nothing was found false, but not everything is shown. See: %s.",
-                                with_grade(arena, verdict, PAP_CHECK_UNPROVEN));
-    const char *notes = with_grade(arena, verdict, PAP_CHECK_NOTE);
-    return pap_arena_printf(arena, "%s%s", coverage(arena, verdict),
-                            *notes ? pap_arena_printf(arena, " Read the notes under: %s.", notes)
-                                   : "");
-}
-
-pap_verdict_words pap_verdict_in_words(pap_arena *arena, const pap_verdict *verdict)
-{
-    static const char *const words[] = {
-        [PAP_OK] = "Verified", [PAP_REFUTED] = "Refuted", [PAP_UNPROVEN] = "Unproven"};
-    const char *registrar =
-        verdict->vouched ? "That the registrar is not the researcher is your word, by trusting it."
+    if (!verdict->result)
+        return;
+    pap_document_add(document, PAP_SECTION, "Evidence that the plan came first");
+    pap_document_add(document, PAP_PARAGRAPH, "%s %s", pap_evidence_meanings[verdict->evidence],
+                     verdict->vouched
+                         ? "That the registrar is not the researcher is your word, by trusting it."
                          : "Stronger evidence needs --trust, your word that the registrar is not "
-                           "the researcher.";
-    return (pap_verdict_words){
-        .word = words[verdict->status],
-        .meaning = meaning(arena, verdict),
-        .evidence = !verdict->result
-                        ? "None, since there is no result to judge."
-                        : pap_arena_printf(arena, "%s. %s %s", pap_evidences[verdict->evidence],
-                                           pap_evidence_meanings[verdict->evidence], registrar),
-        .limits = pap_arena_printf(
-            arena,
-            "%s the data is genuine and its outcomes were built as described; that the claims "
-            "are all that the paper says; or that the plan asks the right question.",
-            verdict->evidence == PAP_RANDOMIZED
-                ? "That"
-                : "That nobody saw the data before the plan; that")};
+                           "the researcher.");
 }
 
-pap_grid pap_standings_grid(const pap_verdict *verdict)
+/* On the terminal, `worst` spares the sentences that were given as reasons. */
+static void add_checks(const pap_verdict *verdict, pap_grade worst, pap_document *document)
 {
-    pap_grid grid = {.align = "lrrrllll"};
-    pap_grid_cells(&grid, "hypothesis", "estimate", "se", "p", "tests", "standing", "evidence",
-                   "paper", NULL);
-    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++) {
-        const pap_finding *f = &verdict->result->findings[i];
-        const char *id = verdict->plan->hypotheses[i].id;
-        const bool reported = f->status == PAP_REPORTED;
-        const bool rejected = pap_ruling_on(verdict->plan, verdict->result->decisions, i).rejected;
-        pap_grid_cells(&grid, id,
-                       reported ? pap_digits(f->estimate, f->se).text
-                                : pap_finding_statuses[f->status],
-                       pap_digits(f->se, f->se).text, pap_digits_p(f->p).text,
-                       !reported  ? ""
-                       : rejected ? "rejected"
-                                  : "not rejected",
-                       pap_standings[verdict->standings[i]], pap_evidences[verdict->evidences[i]],
-                       pap_names_has(&verdict->omitted, id) ? "omits it" : "", NULL);
-    }
-    return grid;
+    pap_names passed = {0};
+    pap_document_add(document, PAP_SECTION, "Checks and notes");
+    for (pap_grade grade = PAP_CHECK_FAIL; grade > PAP_CHECK_PASS; grade--)
+        for (size_t i = 0; i < verdict->check_count; i++)
+            if (verdict->checks[i].grade == grade)
+                pap_check_describe(&verdict->checks[i], pap_check_titles[i], worst, document);
+    for (size_t i = 0; i < verdict->check_count; i++)
+        if (verdict->checks[i].grade == PAP_CHECK_PASS)
+            pap_names_add(&document->arena, &passed, verdict->checks[i].id);
+    if (!passed.count)
+        return;
+    pap_document_add(document, PAP_FOLD, "%zu check%s: %s.", passed.count,
+                     passed.count == 1 ? " passes" : "s pass",
+                     pap_names_join(&document->arena, &passed));
+    for (size_t i = 0; i < verdict->check_count; i++)
+        if (verdict->checks[i].grade == PAP_CHECK_PASS)
+            pap_check_describe(&verdict->checks[i], pap_check_titles[i], worst, document);
+    pap_document_add(document, PAP_FOLD_END, "%s", "");
 }
 
-void pap_verdict_print(const pap_verdict *verdict)
+static void add_limits(const pap_verdict *verdict, pap_document *document)
 {
-    static const pap_tone tones[] = {
-        [PAP_OK] = PAP_TONE_GOOD, [PAP_REFUTED] = PAP_TONE_BAD, [PAP_UNPROVEN] = PAP_TONE_WARY};
-    pap_arena arena = {0};
-    const pap_verdict_words words = pap_verdict_in_words(&arena, verdict);
-    if (verdict->plan) {
-        pap_print_toned(PAP_TONE_BOLD, verdict->plan->title);
-        pap_print("\n\n");
+    pap_document_add(document, PAP_SECTION, "Beyond any verdict");
+    pap_document_add(
+        document, PAP_PARAGRAPH,
+        "pap cannot tell whether %sthe data are genuine and were collected as described, "
+        "whether what was checked is all that the paper says, or whether the plan asks "
+        "the right question.",
+        verdict->evidence == PAP_RANDOMIZED ? "" : "anyone saw the data before the plan, whether ");
+}
+
+static void add_findings(const pap_verdict *verdict, pap_document *document)
+{
+    add_reasons(verdict, document);
+    pap_verdict_comparisons(verdict, document);
+    if (verdict->result)
+        pap_verdict_standings(verdict, document);
+    add_evidence(verdict, document);
+}
+
+pap_document pap_verdict_summary(const pap_verdict *verdict)
+{
+    pap_document document = {0};
+    add_banner(verdict, &document);
+    if (verdict->plan)
+        pap_document_fact(&document, "Study", "%s (plan %s)", verdict->plan->title,
+                          pap_version_words(&document.arena, verdict->history, verdict->version));
+    add_findings(verdict, &document);
+    add_checks(verdict, PAP_CHECK_NOTE, &document);
+    add_limits(verdict, &document);
+    return document;
+}
+
+static void add_study(const pap_verdict *verdict, bool anonymous, pap_document *document)
+{
+    if (verdict->result) {
+        pap_document_add(document, PAP_SECTION, "The whole result, as %s",
+                         verdict->replayed ? "replayed" : "logged and not replayed");
+        if (verdict->omitted.count)
+            pap_document_add(
+                document, PAP_PARAGRAPH,
+                "Its tests count every hypothesis, also those that the paper leaves out: %s. "
+                "The paper's decisions are judged without those, under Hypotheses above.",
+                pap_names_join(&document->arena, &verdict->omitted));
+        pap_document_add(document, PAP_FOLD, "Every estimate, with plots, tests and notes");
+        pap_result_describe(verdict->result, document);
+        pap_document_add(document, PAP_FOLD_END, "%s", "");
     }
-    if (verdict->plan && verdict->result) {
-        pap_grid grid = pap_standings_grid(verdict);
-        pap_grid_print(&grid);
-        pap_print("\n");
-    }
-    pap_checks_print(verdict->checks, verdict->check_count);
-    const char *word = pap_arena_printf(&arena, "%s.", words.word);
-    pap_print("\n");
-    pap_print_toned(tones[verdict->status], word);
-    pap_print_folded_after(pap_text_width(word), " ", words.meaning);
-    if (verdict->status != PAP_REFUTED) {
-        pap_print_folded("Evidence: ", "%s", words.evidence);
-        pap_print_folded("Not proved: ", "%s", words.limits);
-    }
-    pap_arena_free(&arena);
+    pap_document_add(document, PAP_SECTION, "Timeline");
+    pap_record_timeline(verdict->history, anonymous, document);
+    if (!verdict->plan)
+        return;
+    pap_document_add(document, PAP_SECTION, "The plan, %s",
+                     pap_version_words(&document->arena, verdict->history, verdict->version));
+    pap_document_add(document, PAP_FOLD, "Every registered value of the version that was judged");
+    pap_plan_sections(verdict->plan, anonymous, document);
+    pap_document_add(document, PAP_FOLD_END, "%s", "");
+}
+
+static void add_footer(const pap_verdict *verdict, const pap_head *head, bool anonymous,
+                       pap_document *document)
+{
+    pap_document_add(
+        document, PAP_FOOTER, "Checked by pap %s on %.10s.%s", PAP_VERSION, pap_time_now().text,
+        anonymous ? " Names, keys, files, reasons and times are left out for blind review." : "");
+    if (!verdict->history || anonymous)
+        return;
+    pap_document_add(document, PAP_FOOTER, "Study %s", pap_digest_hex(&head->study).text)->code =
+        true;
+    pap_document_add(document, PAP_FOOTER, "Registry %s, as of %s",
+                     pap_verifier_key_text(&head->key).text, head->time.text)
+        ->code = true;
+}
+
+pap_document pap_verdict_report(const pap_verdict *verdict, const pap_head *head, bool anonymous)
+{
+    pap_document document = {.title = verdict->plan && !anonymous ? verdict->plan->title
+                                                                  : "Verification report"};
+    pap_document_add(&document, PAP_TITLE, "%s", document.title);
+    add_banner(verdict, &document);
+    add_findings(verdict, &document);
+    add_checks(verdict, PAP_CHECK_FAIL, &document);
+    if (verdict->history)
+        add_study(verdict, anonymous, &document);
+    add_limits(verdict, &document);
+    add_footer(verdict, head, anonymous, &document);
+    return document;
 }

@@ -14,14 +14,16 @@ static void add_text(pap_arena *arena, pap_html *xml, const pap_element *element
     const bool fact = element->kind == PAP_FACT;
     pap_word_markup(xml, "<w:p><w:pPr><w:pStyle w:val=\"%s\"/>", styles[element->kind]);
     if (element->depth)
-        pap_word_markup(xml, "<w:ind w:left=\"%zu\" w:hanging=\"360\"/>", 360 * (1 + element->depth));
+        pap_word_markup(xml, "<w:ind w:left=\"%zu\" w:hanging=\"360\"/>",
+                        360 * (1 + element->depth));
     pap_word_markup(xml, "</w:pPr>");
     if (element->lead)
         pap_word_run(xml, fact ? "<w:i/>" : "<w:b/>",
                      pap_arena_printf(arena, "%s%s ", element->lead, fact ? ":" : ""));
     pap_word_run(xml, element->code || element->kind == PAP_VERBATIM ? code : "", element->text);
     if (element->value)
-        pap_word_run(xml, "<w:b/>", pap_arena_printf(arena, "%s%s", *element->text ? " " : "", element->value));
+        pap_word_run(xml, "<w:b/>",
+                     pap_arena_printf(arena, "%s%s", *element->text ? " " : "", element->value));
     if (element->badge)
         pap_word_run(xml, "", pap_arena_printf(arena, " (%s)", element->badge));
     if (element->aside)

@@ -19,10 +19,14 @@ static frame frame_of(const pap_shape *shape)
     }
     if (shape->kind == PAP_SHAPE_TEXT) {
         const double length = 1.15 * pap_text_length(shape->text) + PAP_LETTER_WIDTH;
-        const double before = shape->setting == PAP_FROM_LEFT ? 0 : shape->setting == PAP_FROM_RIGHT ? 1 : 0.5;
+        const double before = shape->setting == PAP_FROM_LEFT    ? 0
+                              : shape->setting == PAP_FROM_RIGHT ? 1
+                                                                 : 0.5;
         if (shape->setting == PAP_UPWARD)
-            return (frame){{least.x - PAP_LINE_HEIGHT / 2.0, least.y - length / 2}, {PAP_LINE_HEIGHT, length}};
-        return (frame){{least.x - before * length, least.y - PAP_LINE_HEIGHT / 2.0}, {length, PAP_LINE_HEIGHT}};
+            return (frame){{least.x - PAP_LINE_HEIGHT / 2.0, least.y - length / 2},
+                           {PAP_LINE_HEIGHT, length}};
+        return (frame){{least.x - before * length, least.y - PAP_LINE_HEIGHT / 2.0},
+                       {length, PAP_LINE_HEIGHT}};
     }
     return (frame){{least.x - shape->radius, least.y - shape->radius},
                    {fmax(most.x - least.x + 2 * shape->radius, 0.01),
@@ -62,7 +66,9 @@ static void add_paint(pap_html *xml, const pap_shape *shape)
                     pen->ink, 1e5 * (1 - pen->faded));
     if (pen->width > 0)
         pap_word_markup(xml, "<a:prstDash val=\"%s\"/></a:ln>",
-                        !pen->dash ? "solid" : pen->dash > pen->gap ? "dash" : "sysDash");
+                        !pen->dash             ? "solid"
+                        : pen->dash > pen->gap ? "dash"
+                                               : "sysDash");
     else
         pap_word_markup(xml, "<a:ln><a:noFill/></a:ln>");
 }
@@ -72,8 +78,12 @@ static void add_text(pap_arena *arena, pap_html *xml, const pap_shape *shape)
     pap_word_markup(xml,
                     "<wps:txbx><w:txbxContent><w:p><w:pPr><w:pStyle w:val=\"FigureText\"/>"
                     "<w:jc w:val=\"%s\"/></w:pPr>",
-                    shape->setting == PAP_FROM_LEFT ? "left" : shape->setting == PAP_FROM_RIGHT ? "right" : "center");
-    pap_word_run(xml, pap_arena_printf(arena, "%s<w:color w:val=\"%06X\"/>", shape->bold ? "<w:b/>" : "", shape->pen.ink),
+                    shape->setting == PAP_FROM_LEFT    ? "left"
+                    : shape->setting == PAP_FROM_RIGHT ? "right"
+                                                       : "center");
+    pap_word_run(xml,
+                 pap_arena_printf(arena, "%s<w:color w:val=\"%06X\"/>", shape->bold ? "<w:b/>" : "",
+                                  shape->pen.ink),
                  shape->text);
     pap_word_markup(xml, "</w:p></w:txbxContent></wps:txbx>");
 }
@@ -81,11 +91,11 @@ static void add_text(pap_arena *arena, pap_html *xml, const pap_shape *shape)
 static void add_shape(pap_arena *arena, pap_html *xml, const pap_shape *shape, size_t id)
 {
     const frame box = frame_of(shape);
-    pap_word_markup(xml,
-                    "<wps:wsp><wps:cNvPr id=\"%zu\" name=\"Shape %zu\"/><wps:cNvSpPr/><wps:spPr>"
-                    "<a:xfrm><a:off x=\"%.0f\" y=\"%.0f\"/><a:ext cx=\"%.0f\" cy=\"%.0f\"/></a:xfrm>",
-                    id, id, box.corner.x * unit, box.corner.y * unit, box.size.x * unit,
-                    box.size.y * unit);
+    pap_word_markup(
+        xml,
+        "<wps:wsp><wps:cNvPr id=\"%zu\" name=\"Shape %zu\"/><wps:cNvSpPr/><wps:spPr>"
+        "<a:xfrm><a:off x=\"%.0f\" y=\"%.0f\"/><a:ext cx=\"%.0f\" cy=\"%.0f\"/></a:xfrm>",
+        id, id, box.corner.x * unit, box.corner.y * unit, box.size.x * unit, box.size.y * unit);
     add_geometry(xml, shape, &box);
     add_paint(xml, shape);
     pap_word_markup(xml, "</wps:spPr>");
@@ -115,11 +125,13 @@ void pap_word_drawing(pap_html *xml, const pap_drawing *drawing, const char *tit
                     size, size);
     /* LibreOffice sizes a group by its shapes, so one of them is the whole sheet. */
     const pap_position corners[] = {{0, 0}, {drawing->width, drawing->height}};
-    add_shape(&arena, xml,
-              &(pap_shape){.kind = PAP_SHAPE_BOX, .pen.ink = PAP_INK_PAPER, .at = corners, .count = 2},
-              ++*shapes);
+    add_shape(
+        &arena, xml,
+        &(pap_shape){.kind = PAP_SHAPE_BOX, .pen.ink = PAP_INK_PAPER, .at = corners, .count = 2},
+        ++*shapes);
     for (const pap_shape *shape = drawing->first; shape; shape = shape->next)
         add_shape(&arena, xml, shape, ++*shapes);
-    pap_word_markup(xml, "</wpg:wgp></a:graphicData></a:graphic></wp:inline></w:drawing></w:r></w:p>\n");
+    pap_word_markup(xml,
+                    "</wpg:wgp></a:graphicData></a:graphic></wp:inline></w:drawing></w:r></w:p>\n");
     pap_arena_free(&arena);
 }

@@ -1,18 +1,11 @@
 /* A Word file's zip, and the parts of it that are the same in every report. */
-#include <archive.h>
-#include <archive_entry.h>
 #include <string.h>
 
-#include "base/library.h"
+#include "data/zip/zip.h"
+#include "report/document/formats.h"
 #include "report/word/word.h"
 
 // clang-format off
-#define FUNCTIONS(X) \
-    X(archive_entry_free) X(archive_entry_new) X(archive_entry_set_mode) \
-    X(archive_entry_set_pathname) X(archive_entry_set_size) X(archive_write_close) \
-    X(archive_write_data) X(archive_write_free) X(archive_write_header) X(archive_write_new) \
-    X(archive_write_open) X(archive_write_set_bytes_in_last_block) X(archive_write_set_format_zip)
-
 #define XML "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n"
 #define OPEN_XML "http://schemas.openxmlformats.org/"
 #define MAIN " xmlns:w=\"" OPEN_XML "wordprocessingml/2006/main\""
@@ -34,9 +27,12 @@
 #define HANGING "<w:ind w:left=\"360\" w:hanging=\"360\"/>"
 
 static const char *const parts[][2] = {
+    /* Word drops this part when it saves the file, which is then the author's. */
+    {PAP_OWN_FILE ".xml", XML "<" PAP_OWN_FILE "/>"},
     {"[Content_Types].xml",
      XML "<Types xmlns=\"" OPEN_XML "package/2006/content-types\"><Default Extension=\"rels\" "
      "ContentType=\"application/vnd.openxmlformats-package.relationships+xml\"/>"
+     "<Default Extension=\"xml\" ContentType=\"application/xml\"/>"
      PART("document", "document.main") PART("styles", "styles") PART("numbering", "numbering")
      PART("settings", "settings") "</Types>"},
     {"_rels/.rels", RELATIONS(RELATION("officeDocument", "word/document.xml"))},
@@ -79,53 +75,15 @@ static const char after_body[] =
     "</w:sectPr></w:body></w:document>\n";
 // clang-format on
 
-static struct {
-    FUNCTIONS(PAP_LIBRARY_MEMBER)
-} lib;
-static pap_library library = {.file = "libarchive.so.13",
-                              .package = "libarchive13",
-                              .names = (const char *const[]){FUNCTIONS(PAP_LIBRARY_NAME) NULL},
-                              .functions = &lib};
-
-static la_ssize_t keep(struct archive *zip, void *out, const void *bytes, size_t size)
-{
-    (void)zip;
-    pap_buffer_add(out, bytes, size);
-    return (la_ssize_t)size;
-}
-
-static bool add_part(struct archive *zip, const char *name, const char *text)
-{
-    struct archive_entry *entry = lib.archive_entry_new();
-    if (!entry)
-        pap_memory_exhausted();
-    lib.archive_entry_set_pathname(entry, name);
-    lib.archive_entry_set_mode(entry, AE_IFREG | 0644);
-    lib.archive_entry_set_size(entry, (la_int64_t)strlen(text));
-    const bool added = lib.archive_write_header(zip, entry) == ARCHIVE_OK &&
-                       lib.archive_write_data(zip, text, strlen(text)) >= 0;
-    lib.archive_entry_free(entry);
-    return added;
-}
-
 pap_status pap_word_package(const pap_buffer *body, pap_buffer *out, pap_error *err)
 {
-    const pap_status status = pap_library_load(&library, err);
-    if (status != PAP_OK)
-        return status;
-    struct archive *zip = lib.archive_write_new();
-    if (!zip)
-        pap_memory_exhausted();
+    pap_zip_file files[PAP_COUNT(parts) + 1];
+    for (size_t i = 0; i < PAP_COUNT(parts); i++)
+        files[i] = (pap_zip_file){parts[i][0], parts[i][1], strlen(parts[i][1])};
     pap_buffer document = {0};
     pap_buffer_printf(&document, "%s%s%s", before_body, pap_buffer_text(body), after_body);
-    bool written = lib.archive_write_set_format_zip(zip) == ARCHIVE_OK &&
-                   lib.archive_write_set_bytes_in_last_block(zip, 1) == ARCHIVE_OK &&
-                   lib.archive_write_open(zip, out, NULL, keep, NULL) == ARCHIVE_OK;
-    for (size_t i = 0; written && i < PAP_COUNT(parts); i++)
-        written = add_part(zip, parts[i][0], parts[i][1]);
-    written = written && add_part(zip, "word/document.xml", document.data) &&
-              lib.archive_write_close(zip) == ARCHIVE_OK;
-    lib.archive_write_free(zip);
+    files[PAP_COUNT(parts)] = (pap_zip_file){"word/document.xml", document.data, document.size};
+    const pap_status status = pap_zip_write(files, PAP_COUNT(files), out, err);
     pap_buffer_free(&document);
-    return written ? PAP_OK : pap_fail(err, PAP_ESYSTEM, "cannot make the zip of a Word file");
+    return status;
 }

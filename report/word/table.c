@@ -21,7 +21,8 @@ static void add_row(pap_arena *arena, pap_html *xml, const pap_grid_layout *layo
         double share = 0;
         for (size_t k = 0; k <= cells[column].spans_more; k++)
             share += layout->shares[column + k];
-        pap_word_markup(xml, "<w:tc><w:tcPr><w:tcW w:w=\"%.0f\" w:type=\"dxa\"/>", share * PAP_WORD_LINE);
+        pap_word_markup(xml, "<w:tc><w:tcPr><w:tcW w:w=\"%.0f\" w:type=\"dxa\"/>",
+                        share * PAP_WORD_LINE);
         if (cells[column].spans_more)
             pap_word_markup(xml, "<w:gridSpan w:val=\"%zu\"/>", 1 + cells[column].spans_more);
         pap_word_markup(xml, "<w:tcBorders>");
@@ -33,7 +34,9 @@ static void add_row(pap_arena *arena, pap_html *xml, const pap_grid_layout *layo
                         "</w:tcBorders></w:tcPr><w:p><w:pPr><w:pStyle w:val=\"TableText\"/>%s"
                         "<w:jc w:val=\"%s\"/></w:pPr>",
                         header || layout->rows <= UNBROKEN_ROWS ? "<w:keepNext/>" : "",
-                        align == 'r' ? "right" : align == 'c' ? "center" : "left");
+                        align == 'r'   ? "right"
+                        : align == 'c' ? "center"
+                                       : "left");
         pap_word_run(xml, "", pap_grid_words(arena, &cells[column]));
         pap_word_markup(xml, "</w:p></w:tc>");
     }

@@ -5,7 +5,7 @@
 #include "mechanism/plan/columns.h"
 #include "mechanism/plan/resolver.h"
 #include "mechanism/rules/rules.h"
-#include "report/html/page.h"
+#include "report/document/formats.h"
 #include "report/plan/plan_page.h"
 #include "study/plan/changes.h"
 
@@ -24,11 +24,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         (void)pap_plan_request(&plan->arena, plan, NULL, NULL);
         pap_check check = {.id = "size"};
         pap_tests_prove(plan, NULL, &check);
-        pap_html html = {0};
-        pap_page_begin(&html, plan->title);
-        pap_plan_html(plan, false, &html);
-        pap_page_end(&html);
-        pap_buffer_free(&html.out);
+        pap_document document = pap_plan_document(plan, NULL, &check, 1);
+        pap_buffer page = {0};
+        pap_document_page(&document, &page);
+        pap_buffer_free(&page);
+        pap_document_free(&document);
         pap_buffer_free(&check.detail);
         pap_plan_free(again);
         pap_plan_free(plan);

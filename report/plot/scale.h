@@ -3,13 +3,14 @@
 #define PAP_SCALE_H
 
 #include "base/number.h"
-#include "report/html/plot.h"
+#include "report/plot/plot.h"
 
 typedef struct {
     double min, max;
-    bool reversed;
-    double first, step; /* tick i stands at (first + i) * step */
+    bool reversed, log;
+    double tick[PAP_MAX_TICKS];
     size_t ticks;
+    double step; /* between ticks; 0 if they are not evenly spaced */
 } pap_scale;
 
 /* The scale of the y axis or else the x axis, with about `ticks` ticks. */
@@ -19,7 +20,6 @@ pap_scale pap_scale_fit(const pap_plot *plot, bool vertical, size_t ticks);
 double pap_scale_share(const pap_scale *scale, double value);
 bool pap_scale_holds(const pap_scale *scale, double value);
 
-double pap_scale_tick(const pap_scale *scale, size_t tick);
 pap_numeral pap_scale_label(const pap_scale *scale, size_t tick);
 
 #endif
