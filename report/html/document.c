@@ -107,7 +107,7 @@ static void add_words(pap_html *html, const pap_element *element)
         pap_html_text(html, "%s", element->text);
     if (element->value) {
         pap_html_text(html, "%s", *element->text ? " " : "");
-        pap_html_element(html, "b", NULL, "%s", element->value);
+        pap_html_element(html, "strong", NULL, "%s", element->value);
     }
     if (element->badge) {
         pap_html_text(html, " ");

@@ -12,9 +12,9 @@ static const char sheet[] =
     "border-bottom:1px solid #d5dae1}"
     "h3{font-size:1rem;margin:1.5rem 0 .35rem}"
     "p,ul,dl{margin:.6rem 0}ul{padding-left:1.25rem}li{margin:.35rem 0}"
-    "p,li,dd{white-space:pre-line}b,strong{font-weight:600}"
+    "p,li,dd{white-space:pre-line}strong{font-weight:600}"
     /* A user's text may run from right to left, and must not reorder the words around it. */
-    "h1,h3,p,li,dd,td,text{unicode-bidi:plaintext}b,cite,a{unicode-bidi:isolate}"
+    "h1,h3,p,li,dd,td,text{unicode-bidi:plaintext}strong,cite,a{unicode-bidi:isolate}"
     "a{color:#0b66b0}:target{scroll-margin-top:1rem}"
     "nav{display:flex;flex-wrap:wrap;gap:.25rem 1.25rem;margin:.75rem 0}nav a{max-width:100%}"
     "footer{margin-top:2.5rem;padding-top:.75rem;border-top:1px solid #d5dae1}"

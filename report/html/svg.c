@@ -12,7 +12,7 @@ static void add_stroke(pap_html *html, const pap_pen *pen)
 
 static void add_path(pap_html *html, const pap_shape *shape)
 {
-    const pap_position *at = shape->at;
+    const pap_spot *at = shape->at;
     pap_buffer path = {0};
     for (size_t i = 0; shape->kind == PAP_SHAPE_LINE && i < shape->count; i++)
         pap_buffer_printf(&path, "%c%.1f %.1f", i ? 'L' : 'M', at[i].x, at[i].y);
@@ -89,7 +89,7 @@ void pap_svg_file(pap_html *html, const pap_drawing *const *drawings, size_t cou
                   const char *title)
 {
     enum { MARGIN = 16 };
-    pap_position corners[] = {{0, 0}, {drawings[0]->width + 2 * MARGIN, MARGIN}};
+    pap_spot corners[] = {{0, 0}, {drawings[0]->width + 2 * MARGIN, MARGIN}};
     for (size_t i = 0; i < count; i++)
         for (const pap_drawing *drawing = drawings[i]; drawing; drawing = drawing->next)
             corners[1].y += drawing->height + MARGIN;

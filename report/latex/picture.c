@@ -21,7 +21,7 @@ static void add_rule(double x, double y, double width, double height, pap_buffer
                       width, height);
 }
 
-static void add_stroke(pap_position from, pap_position to, double width, pap_buffer *out)
+static void add_stroke(pap_spot from, pap_spot to, double width, pap_buffer *out)
 {
     if (from.x == to.x || from.y == to.y)
         add_rule(fmin(from.x, to.x) - width / 2, fmin(from.y, to.y) - width / 2,
@@ -31,9 +31,9 @@ static void add_stroke(pap_position from, pap_position to, double width, pap_buf
                           (from.x + to.x) / 2, (from.y + to.y) / 2, to.x, to.y);
 }
 
-static pap_position between(pap_position from, pap_position to, double share)
+static pap_spot between(pap_spot from, pap_spot to, double share)
 {
-    return (pap_position){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
+    return (pap_spot){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
 }
 
 static void add_line(const pap_shape *shape, double height, pap_buffer *out)
@@ -43,8 +43,8 @@ static void add_line(const pap_shape *shape, double height, pap_buffer *out)
     double walked = 0; /* dashes run on around corners */
     pap_buffer_printf(out, "\\linethickness{%g\\unitlength}", pen->width);
     for (size_t i = 0; i + 1 < shape->count; i++) {
-        const pap_position from = {shape->at[i].x, height - shape->at[i].y};
-        const pap_position to = {shape->at[i + 1].x, height - shape->at[i + 1].y};
+        const pap_spot from = {shape->at[i].x, height - shape->at[i].y};
+        const pap_spot to = {shape->at[i + 1].x, height - shape->at[i + 1].y};
         const double length = hypot(to.x - from.x, to.y - from.y);
         if (!pen->dash)
             add_stroke(from, to, pen->width, out);
@@ -80,7 +80,7 @@ void pap_latex_picture(const pap_drawing *drawing, pap_buffer *out)
                       "\\resizebox{\\linewidth}{!}{\\begin{picture}(%.0f,%.0f)%%\n",
                       drawing->width, height);
     for (const pap_shape *shape = drawing->first; shape; shape = shape->next) {
-        const pap_position *at = shape->at;
+        const pap_spot *at = shape->at;
         add_colour(&shape->pen, out);
         if (shape->kind == PAP_SHAPE_LINE)
             add_line(shape, height, out);

@@ -13,9 +13,9 @@ pap_drawing *pap_drawing_new(pap_arena *arena, double width)
 }
 
 static pap_shape *add_shape(pap_drawing *drawing, pap_shape_kind kind, pap_pen pen,
-                            const pap_position *at, size_t count)
+                            const pap_spot *at, size_t count)
 {
-    pap_position *copy = PAP_NEW(drawing->arena, pap_position, count);
+    pap_spot *copy = PAP_NEW(drawing->arena, pap_spot, count);
     memcpy(copy, at, count * sizeof *at);
     pap_shape *shape = PAP_NEW(drawing->arena, pap_shape, 1);
     *shape = (pap_shape){.kind = kind, .pen = pen, .at = copy, .count = count};
@@ -24,31 +24,31 @@ static pap_shape *add_shape(pap_drawing *drawing, pap_shape_kind kind, pap_pen p
     return shape;
 }
 
-void pap_draw_line(pap_drawing *drawing, pap_pen pen, const pap_position *at, size_t count)
+void pap_draw_line(pap_drawing *drawing, pap_pen pen, const pap_spot *at, size_t count)
 {
     if (count > 1)
         add_shape(drawing, PAP_SHAPE_LINE, pen, at, count);
 }
 
-void pap_draw_segment(pap_drawing *drawing, pap_pen pen, pap_position from, pap_position to)
+void pap_draw_segment(pap_drawing *drawing, pap_pen pen, pap_spot from, pap_spot to)
 {
-    pap_draw_line(drawing, pen, (const pap_position[]){from, to}, 2);
+    pap_draw_line(drawing, pen, (const pap_spot[]){from, to}, 2);
 }
 
-void pap_draw_box(pap_drawing *drawing, pap_pen pen, pap_position corner, pap_position opposite)
+void pap_draw_box(pap_drawing *drawing, pap_pen pen, pap_spot corner, pap_spot opposite)
 {
-    const pap_position corners[] = {{fmin(corner.x, opposite.x), fmin(corner.y, opposite.y)},
-                                    {fmax(corner.x, opposite.x), fmax(corner.y, opposite.y)}};
+    const pap_spot corners[] = {{fmin(corner.x, opposite.x), fmin(corner.y, opposite.y)},
+                                {fmax(corner.x, opposite.x), fmax(corner.y, opposite.y)}};
     add_shape(drawing, PAP_SHAPE_BOX, pen, corners, 2);
 }
 
-void pap_draw_dot(pap_drawing *drawing, pap_pen pen, pap_position at, double radius)
+void pap_draw_dot(pap_drawing *drawing, pap_pen pen, pap_spot at, double radius)
 {
     add_shape(drawing, PAP_SHAPE_DOT, pen, &at, 1)->radius = radius;
 }
 
-pap_shape *pap_draw_text(pap_drawing *drawing, unsigned ink, pap_position at,
-                         pap_text_setting setting, const char *text)
+pap_shape *pap_draw_text(pap_drawing *drawing, unsigned ink, pap_spot at, pap_text_setting setting,
+                         const char *text)
 {
     pap_shape *shape = add_shape(drawing, PAP_SHAPE_TEXT, (pap_pen){.ink = ink}, &at, 1);
     shape->text = text ? text : "";
@@ -91,7 +91,7 @@ pap_names pap_text_lines(pap_arena *arena, const char *text, double width)
     return lines;
 }
 
-double pap_draw_lines(pap_drawing *drawing, const pap_names *lines, pap_position at,
+double pap_draw_lines(pap_drawing *drawing, const pap_names *lines, pap_spot at,
                       pap_text_setting setting, bool bold)
 {
     for (size_t i = 0; i < lines->count; i++) {

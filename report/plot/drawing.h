@@ -26,7 +26,7 @@ enum {
 
 typedef struct {
     double x, y;
-} pap_position;
+} pap_spot;
 
 typedef struct {
     unsigned ink;
@@ -41,7 +41,7 @@ typedef enum { PAP_FROM_LEFT, PAP_CENTRED, PAP_FROM_RIGHT, PAP_UPWARD } pap_text
 typedef struct pap_shape {
     pap_shape_kind kind;
     pap_pen pen;
-    const pap_position *at; /* a line's corners; a box's top left and bottom right; else one */
+    const pap_spot *at; /* a line's corners; a box's top left and bottom right; else one */
     size_t count;
     double radius;
     const char *text; /* one line, whose middle is at the height of `at` */
@@ -61,12 +61,12 @@ typedef struct pap_drawing {
 pap_drawing *pap_drawing_new(pap_arena *arena, double width);
 
 /* These copy their positions, and borrow their text. */
-void pap_draw_line(pap_drawing *drawing, pap_pen pen, const pap_position *at, size_t count);
-void pap_draw_segment(pap_drawing *drawing, pap_pen pen, pap_position from, pap_position to);
-void pap_draw_box(pap_drawing *drawing, pap_pen pen, pap_position corner, pap_position opposite);
-void pap_draw_dot(pap_drawing *drawing, pap_pen pen, pap_position at, double radius);
-pap_shape *pap_draw_text(pap_drawing *drawing, unsigned ink, pap_position at,
-                         pap_text_setting setting, const char *text);
+void pap_draw_line(pap_drawing *drawing, pap_pen pen, const pap_spot *at, size_t count);
+void pap_draw_segment(pap_drawing *drawing, pap_pen pen, pap_spot from, pap_spot to);
+void pap_draw_box(pap_drawing *drawing, pap_pen pen, pap_spot corner, pap_spot opposite);
+void pap_draw_dot(pap_drawing *drawing, pap_pen pen, pap_spot at, double radius);
+pap_shape *pap_draw_text(pap_drawing *drawing, unsigned ink, pap_spot at, pap_text_setting setting,
+                         const char *text);
 
 /* The text in lines that fit `width`, broken at spaces or underscores where it can be. Nothing is
  * left out. NULL has no lines. */
@@ -74,7 +74,7 @@ pap_names pap_text_lines(pap_arena *arena, const char *text, double width);
 double pap_text_length(const char *text);
 
 /* Draws those lines one under another, with the first at `at`. Returns their height. */
-double pap_draw_lines(pap_drawing *drawing, const pap_names *lines, pap_position at,
+double pap_draw_lines(pap_drawing *drawing, const pap_names *lines, pap_spot at,
                       pap_text_setting setting, bool bold);
 
 #endif

@@ -26,18 +26,17 @@ static wording word(pap_arena *arena, const char *text, double width)
 }
 
 /* Returns its height. */
-static double draw_box(pap_drawing *drawing, const pap_flow_box *box, pap_position corner,
-                       double width)
+static double draw_box(pap_drawing *drawing, const pap_flow_box *box, pap_spot corner, double width)
 {
     const wording words = word(drawing->arena, box->text, width);
-    const pap_position end = {corner.x + width, corner.y + words.height};
-    const pap_position outline[] = {corner, {end.x, corner.y}, end, {corner.x, end.y}, corner};
+    const pap_spot end = {corner.x + width, corner.y + words.height};
+    const pap_spot outline[] = {corner, {end.x, corner.y}, end, {corner.x, end.y}, corner};
     if (!box->loss)
         pap_draw_box(drawing, (pap_pen){.ink = PAP_INK_WASH}, corner, end);
     pap_draw_line(drawing, line, outline, PAP_COUNT(outline));
     const pap_text_setting setting = box->loss ? PAP_FROM_LEFT : PAP_CENTRED;
-    pap_position at = {corner.x + (box->loss ? PADDING : width / 2),
-                       corner.y + PADDING + PAP_LINE_HEIGHT / 2.0};
+    pap_spot at = {corner.x + (box->loss ? PADDING : width / 2),
+                   corner.y + PADDING + PAP_LINE_HEIGHT / 2.0};
     at.y += pap_draw_lines(drawing, &words.heading, at, setting, true);
     pap_draw_lines(drawing, &words.body, at, setting, false);
     return words.height;
@@ -45,9 +44,8 @@ static double draw_box(pap_drawing *drawing, const pap_flow_box *box, pap_positi
 
 static void draw_arrow_down(pap_drawing *drawing, double x, double from, double to)
 {
-    pap_draw_segment(drawing, line, (pap_position){x, from}, (pap_position){x, to});
-    pap_draw_line(drawing, line, (const pap_position[]){{x - 4, to - 6}, {x, to}, {x + 4, to - 6}},
-                  3);
+    pap_draw_segment(drawing, line, (pap_spot){x, from}, (pap_spot){x, to});
+    pap_draw_line(drawing, line, (const pap_spot[]){{x - 4, to - 6}, {x, to}, {x + 4, to - 6}}, 3);
 }
 
 /* A column of boxes that is drawn from the top down. */
@@ -64,14 +62,14 @@ static double draw_step(pap_drawing *drawing, const pap_flow_box *box, branch_pl
 {
     if (box->loss) {
         const double height =
-            draw_box(drawing, box, (pap_position){place->loss_left, y}, place->loss_width);
-        pap_draw_segment(drawing, line, (pap_position){place->stem, y + height / 2},
-                         (pap_position){place->loss_left, y + height / 2});
+            draw_box(drawing, box, (pap_spot){place->loss_left, y}, place->loss_width);
+        pap_draw_segment(drawing, line, (pap_spot){place->stem, y + height / 2},
+                         (pap_spot){place->loss_left, y + height / 2});
         return y + height;
     }
     if (!isnan(place->stem_top))
         draw_arrow_down(drawing, place->stem, place->stem_top, y);
-    place->stem_top = y + draw_box(drawing, box, (pap_position){place->left, y}, place->width);
+    place->stem_top = y + draw_box(drawing, box, (pap_spot){place->left, y}, place->width);
     return place->stem_top;
 }
 
@@ -100,10 +98,10 @@ static void draw_arms(pap_drawing *drawing, const pap_flow_branch *arms, size_t 
         draw_arrow_down(drawing, left + width / 2, bar, bar + GAP);
         longest = arms[a].count > longest ? arms[a].count : longest;
     }
-    pap_draw_segment(drawing, line, (pap_position){drawing->width / 2, from},
-                     (pap_position){drawing->width / 2, bar});
-    pap_draw_segment(drawing, line, (pap_position){column / 2, bar},
-                     (pap_position){drawing->width - column / 2, bar});
+    pap_draw_segment(drawing, line, (pap_spot){drawing->width / 2, from},
+                     (pap_spot){drawing->width / 2, bar});
+    pap_draw_segment(drawing, line, (pap_spot){column / 2, bar},
+                     (pap_spot){drawing->width - column / 2, bar});
     for (size_t i = 0; i < longest; i++) {
         const double top = drawing->height + GAP;
         for (size_t a = 0; a < count; a++)
@@ -118,9 +116,9 @@ const pap_drawing *pap_flowchart_draw(pap_arena *arena, const pap_flowchart *cha
 {
     pap_drawing *head = pap_drawing_new(arena, width), *drawing = head;
     const pap_names title = pap_text_lines(arena, chart->title, width / 1.1);
-    head->height =
-        PADDING +
-        pap_draw_lines(head, &title, (pap_position){0, PADDING + 3}, PAP_FROM_LEFT, true) + PADDING;
+    head->height = PADDING +
+                   pap_draw_lines(head, &title, (pap_spot){0, PADDING + 3}, PAP_FROM_LEFT, true) +
+                   PADDING;
     const double foot = draw_trunk(head, &chart->trunk);
     const size_t across = (size_t)(width / LEAST_COLUMN);
     for (size_t first = 0; first < chart->arm_count; first += across) {

@@ -26,7 +26,7 @@ static void add_lines(pap_drawing *drawing, const char *text, double x, pap_text
     const double room =
         setting == PAP_CENTRED ? 2 * fmin(x, drawing->width - x) : drawing->width - x;
     const pap_names lines = pap_text_lines(drawing->arena, text, room / (bold ? 1.1 : 1));
-    const pap_position at = {x, drawing->height + PAP_LINE_HEIGHT / 2.0 + 2};
+    const pap_spot at = {x, drawing->height + PAP_LINE_HEIGHT / 2.0 + 2};
     drawing->height += pap_draw_lines(drawing, &lines, at, setting, bold) + (lines.count ? 4 : 0);
 }
 
@@ -47,8 +47,8 @@ static void add_heading(pap_drawing *drawing, const pap_plot *plot, bool continu
             drawing->height += LINE;
         }
         const double y = drawing->height - LINE / 2.0;
-        pap_marks_sample(drawing, plot, i, (pap_position){x, y});
-        pap_draw_text(drawing, PAP_INK_TEXT, (pap_position){x + 28, y}, PAP_FROM_LEFT, name);
+        pap_marks_sample(drawing, plot, i, (pap_spot){x, y});
+        pap_draw_text(drawing, PAP_INK_TEXT, (pap_spot){x + 28, y}, PAP_FROM_LEFT, name);
         x += width + EDGE;
     }
     drawing->height += EDGE;
@@ -72,14 +72,14 @@ static void add_x_axis(const pap_panel *panel, const pap_plot *plot, bool ruled)
         const double x = pap_panel_x(panel, panel->x.tick[i]);
         if (ruled)
             pap_draw_segment(drawing, (pap_pen){.ink = PAP_INK_RULE, .width = 1},
-                             (pap_position){x, panel->top}, (pap_position){x, bottom});
-        pap_draw_segment(drawing, axis, (pap_position){x, bottom}, (pap_position){x, bottom + 4});
+                             (pap_spot){x, panel->top}, (pap_spot){x, bottom});
+        pap_draw_segment(drawing, axis, (pap_spot){x, bottom}, (pap_spot){x, bottom + 4});
         if (has_room(panel, i))
-            pap_draw_text(drawing, PAP_INK_MUTED, (pap_position){x, bottom + 14}, PAP_CENTRED,
+            pap_draw_text(drawing, PAP_INK_MUTED, (pap_spot){x, bottom + 14}, PAP_CENTRED,
                           tick_text(panel, &panel->x, i));
     }
-    pap_draw_segment(drawing, axis, (pap_position){panel->left, bottom},
-                     (pap_position){panel->left + panel->width, bottom});
+    pap_draw_segment(drawing, axis, (pap_spot){panel->left, bottom},
+                     (pap_spot){panel->left + panel->width, bottom});
     drawing->height = bottom + LINE + 4;
     add_lines(drawing, plot->x.label, panel->left + panel->width / 2, PAP_CENTRED, false);
 }
@@ -89,15 +89,13 @@ static void add_y_axis(const pap_panel *panel, const pap_plot *plot)
     for (size_t i = 0; i < panel->y.ticks; i++) {
         const double y = pap_panel_y(panel, panel->y.tick[i]);
         pap_draw_segment(panel->drawing, (pap_pen){.ink = PAP_INK_RULE, .width = 1},
-                         (pap_position){panel->left - 4, y},
-                         (pap_position){panel->left + panel->width, y});
-        pap_draw_text(panel->drawing, PAP_INK_MUTED, (pap_position){panel->left - 8, y},
-                      PAP_FROM_RIGHT, tick_text(panel, &panel->y, i));
+                         (pap_spot){panel->left - 4, y}, (pap_spot){panel->left + panel->width, y});
+        pap_draw_text(panel->drawing, PAP_INK_MUTED, (pap_spot){panel->left - 8, y}, PAP_FROM_RIGHT,
+                      tick_text(panel, &panel->y, i));
     }
     if (plot->y.label)
         pap_draw_text(panel->drawing, PAP_INK_TEXT,
-                      (pap_position){EDGE, panel->top + panel->height / 2}, PAP_UPWARD,
-                      plot->y.label);
+                      (pap_spot){EDGE, panel->top + panel->height / 2}, PAP_UPWARD, plot->y.label);
 }
 
 /* A name that does not fit beside its numbers stands above them. */
@@ -110,7 +108,7 @@ static void add_table(const pap_panel *panel, const pap_axis_table *table)
         add_lines(drawing, table->names[row] ? table->names[row] : " ", 0, PAP_FROM_LEFT, false);
         drawing->height += beside ? 0 : PAP_LINE_HEIGHT;
         for (size_t i = 0, tick = 0; i < table->columns; i++) {
-            const pap_position at = {pap_panel_x(panel, table->x[i]), drawing->height - LINE / 2.0};
+            const pap_spot at = {pap_panel_x(panel, table->x[i]), drawing->height - LINE / 2.0};
             if (pap_scale_holds(&panel->x, table->x[i]) && has_room(panel, tick++) &&
                 isfinite(table->values[row][i]))
                 pap_draw_text(drawing, PAP_INK_MUTED, at, PAP_CENTRED,
@@ -171,10 +169,10 @@ static void add_row(const pap_panel *panel, const pap_plot *plot, const forest *
     const double y = pap_panel_y(panel, (double)row);
     const double first = rows->stacked ? y - rows->row_height + ROW_HEIGHT
                                        : y - ((double)label->count - 1) * PAP_LINE_HEIGHT / 2;
-    pap_draw_lines(drawing, label, (pap_position){0, first}, PAP_FROM_LEFT, false);
+    pap_draw_lines(drawing, label, (pap_spot){0, first}, PAP_FROM_LEFT, false);
     if (plot->notes)
         pap_draw_text(drawing, PAP_INK_MUTED,
-                      (pap_position){drawing->width, rows->stacked ? y - PAP_LINE_HEIGHT : y},
+                      (pap_spot){drawing->width, rows->stacked ? y - PAP_LINE_HEIGHT : y},
                       PAP_FROM_RIGHT, plot->notes[row]);
 }
 

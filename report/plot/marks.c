@@ -14,9 +14,9 @@ double pap_panel_y(const pap_panel *panel, double value)
     return panel->top + panel->height * (1 - pap_scale_share(&panel->y, value));
 }
 
-static pap_position place(const pap_panel *panel, double x, double y)
+static pap_spot place(const pap_panel *panel, double x, double y)
 {
-    return (pap_position){pap_panel_x(panel, x), pap_panel_y(panel, y)};
+    return (pap_spot){pap_panel_x(panel, x), pap_panel_y(panel, y)};
 }
 
 /* Most colour-blind readers tell these colours apart; lines differ in their dashes too. */
@@ -52,21 +52,21 @@ static void clip(const pap_scale *scale, double from, double to, double part[2])
 }
 
 /* A line's corners, in the axes' values. Steps have two for each point but the first. */
-static pap_position corner_of(const pap_series *series, size_t i)
+static pap_spot corner_of(const pap_series *series, size_t i)
 {
     if (series->mark == PAP_MARK_STEPS)
-        return (pap_position){series->x[(i + 1) / 2], series->y[i / 2]};
-    return (pap_position){series->x[i], series->y[i]};
+        return (pap_spot){series->x[(i + 1) / 2], series->y[i / 2]};
+    return (pap_spot){series->x[i], series->y[i]};
 }
 
 static void draw_line(const pap_panel *panel, const pap_series *series, pap_pen pen)
 {
     const size_t corners =
         series->mark == PAP_MARK_STEPS && series->count ? 2 * series->count - 1 : series->count;
-    pap_position *run = PAP_NEW(panel->drawing->arena, pap_position, corners);
+    pap_spot *run = PAP_NEW(panel->drawing->arena, pap_spot, corners);
     size_t length = 0;
     for (size_t i = 0; i + 1 < corners; i++) {
-        const pap_position from = corner_of(series, i), to = corner_of(series, i + 1);
+        const pap_spot from = corner_of(series, i), to = corner_of(series, i + 1);
         const double across = to.x - from.x, up = to.y - from.y;
         double part[2] = {0, 1};
         clip(&panel->x, from.x, to.x, part);
@@ -84,14 +84,13 @@ static void draw_line(const pap_panel *panel, const pap_series *series, pap_pen 
 
 /* A bar across the end of an interval, or an arrow if the end runs off the axis. `along` is a step
  * of one pixel outwards. */
-static void draw_end(pap_drawing *drawing, pap_pen pen, pap_position at, pap_position along,
-                     bool open)
+static void draw_end(pap_drawing *drawing, pap_pen pen, pap_spot at, pap_spot along, bool open)
 {
     const double back = open ? 6 : 0;
-    const pap_position base = {at.x - back * along.x, at.y - back * along.y};
-    const pap_position corners[] = {{base.x - 4 * along.y, base.y - 4 * along.x},
-                                    at,
-                                    {base.x + 4 * along.y, base.y + 4 * along.x}};
+    const pap_spot base = {at.x - back * along.x, at.y - back * along.y};
+    const pap_spot corners[] = {{base.x - 4 * along.y, base.y - 4 * along.x},
+                                at,
+                                {base.x + 4 * along.y, base.y + 4 * along.x}};
     pap_draw_line(drawing, pen, corners, PAP_COUNT(corners));
 }
 
@@ -105,7 +104,7 @@ static void draw_interval(const pap_panel *panel, const pap_series *series, size
                              series->value ? series->value[i] : NAN};
     if (!pap_scale_holds(upright ? &panel->x : &panel->y, at))
         return;
-    pap_position places[PAP_COUNT(values)];
+    pap_spot places[PAP_COUNT(values)];
     for (size_t k = 0; k < PAP_COUNT(values); k++)
         places[k] = upright ? place(panel, at, values[k]) : place(panel, values[k], at);
     if (!isnan(values[0]) && !isnan(values[1])) {
@@ -113,7 +112,7 @@ static void draw_interval(const pap_panel *panel, const pap_series *series, size
         for (size_t end = 0; end < 2; end++) {
             const double out = pap_scale_share(along, values[end]) > 0.5 ? 1 : -1;
             draw_end(panel->drawing, solid(pen, 2), places[end],
-                     upright ? (pap_position){0, -out} : (pap_position){out, 0},
+                     upright ? (pap_spot){0, -out} : (pap_spot){out, 0},
                      !pap_scale_holds(along, values[end]));
         }
     }
@@ -128,7 +127,7 @@ static void draw_box(const pap_panel *panel, const pap_series *series, size_t i,
     const double shade = bar ? 0.7 : series->value ? series->value[i] : 1;
     if (isnan(series->x[i]) || isnan(series->x_end[i]) || isnan(series->y[i]) || isnan(y_end))
         return;
-    pap_position opposite = place(panel, series->x_end[i], y_end);
+    pap_spot opposite = place(panel, series->x_end[i], y_end);
     opposite.x -= bar; /* a gap between neighbours */
     if (shade > 0 && series->y[i] != y_end)
         pap_draw_box(panel->drawing, (pap_pen){.ink = pen.ink, .faded = 1 - fmin(shade, 1)},
@@ -184,17 +183,16 @@ void pap_marks_draw(const pap_panel *panel, const pap_plot *plot)
     }
 }
 
-void pap_marks_sample(pap_drawing *drawing, const pap_plot *plot, size_t series, pap_position at)
+void pap_marks_sample(pap_drawing *drawing, const pap_plot *plot, size_t series, pap_spot at)
 {
     const pap_mark mark = plot->series[series].mark;
     const pap_pen pen = pen_of(plot, series);
     const bool interval = mark == PAP_MARK_INTERVALS || mark == PAP_MARK_RANGES;
     if (mark == PAP_MARK_BARS || mark == PAP_MARK_CELLS)
-        pap_draw_box(drawing, solid(pen, 0), (pap_position){at.x + 4, at.y - 6},
-                     (pap_position){at.x + 20, at.y + 6});
+        pap_draw_box(drawing, solid(pen, 0), (pap_spot){at.x + 4, at.y - 6},
+                     (pap_spot){at.x + 20, at.y + 6});
     else if (mark != PAP_MARK_POINTS)
-        pap_draw_segment(drawing, interval ? solid(pen, 2) : pen, at,
-                         (pap_position){at.x + 22, at.y});
+        pap_draw_segment(drawing, interval ? solid(pen, 2) : pen, at, (pap_spot){at.x + 22, at.y});
     if (mark == PAP_MARK_POINTS || (interval && plot->series[series].value))
-        pap_draw_dot(drawing, solid(pen, 0), (pap_position){at.x + 11, at.y}, 4);
+        pap_draw_dot(drawing, solid(pen, 0), (pap_spot){at.x + 11, at.y}, 4);
 }

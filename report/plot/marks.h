@@ -18,6 +18,6 @@ double pap_panel_y(const pap_panel *panel, double value);
 void pap_marks_draw(const pap_panel *panel, const pap_plot *plot);
 
 /* A sample of a series for the legend, 22 wide and starting at `at`. */
-void pap_marks_sample(pap_drawing *drawing, const pap_plot *plot, size_t series, pap_position at);
+void pap_marks_sample(pap_drawing *drawing, const pap_plot *plot, size_t series, pap_spot at);
 
 #endif

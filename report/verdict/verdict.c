@@ -52,6 +52,7 @@ static void add_evidence(const pap_verdict *verdict, pap_document *document)
                          ? "That the registrar is not the researcher is your word, by trusting it."
                          : "Stronger evidence needs --trust, your word that the registrar is not "
                            "the researcher.");
+    pap_document_items(document, &verdict->evidence_notes, PAP_SHADE_PLAIN);
 }
 
 /* On the terminal, `worst` spares the sentences that were given as reasons. */

@@ -7,15 +7,15 @@
 static const double unit = 635.0 * PAP_WORD_LINE / PAP_WIDE_DRAWING;
 
 typedef struct {
-    pap_position corner, size;
+    pap_spot corner, size;
 } frame;
 
 static frame frame_of(const pap_shape *shape)
 {
-    pap_position least = *shape->at, most = least;
+    pap_spot least = *shape->at, most = least;
     for (size_t i = 1; i < shape->count; i++) {
-        least = (pap_position){fmin(least.x, shape->at[i].x), fmin(least.y, shape->at[i].y)};
-        most = (pap_position){fmax(most.x, shape->at[i].x), fmax(most.y, shape->at[i].y)};
+        least = (pap_spot){fmin(least.x, shape->at[i].x), fmin(least.y, shape->at[i].y)};
+        most = (pap_spot){fmax(most.x, shape->at[i].x), fmax(most.y, shape->at[i].y)};
     }
     if (shape->kind == PAP_SHAPE_TEXT) {
         const double length = 1.15 * pap_text_length(shape->text) + PAP_LETTER_WIDTH;
@@ -124,7 +124,7 @@ void pap_word_drawing(pap_html *xml, const pap_drawing *drawing, const char *tit
                     "</a:xfrm></wpg:grpSpPr>\n",
                     size, size);
     /* LibreOffice sizes a group by its shapes, so one of them is the whole sheet. */
-    const pap_position corners[] = {{0, 0}, {drawing->width, drawing->height}};
+    const pap_spot corners[] = {{0, 0}, {drawing->width, drawing->height}};
     add_shape(
         &arena, xml,
         &(pap_shape){.kind = PAP_SHAPE_BOX, .pen.ink = PAP_INK_PAPER, .at = corners, .count = 2},
