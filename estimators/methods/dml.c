@@ -29,7 +29,8 @@ static pap_status check_left(pap_regression *model, const pap_target *target, co
     pap_controls controls;
     const bool listed =
         pap_controls_list(model, PAP_CONTROLS_ALL, &controls, &(pap_error){0}) == PAP_OK;
-    if (listed && (2 * controls.count < model->sample.count || !(r2 < 1 - PAP_COLLINEAR))) {
+    if (listed && (2 * (controls.count + controls.crossed_levels) < model->sample.count ||
+                   !(r2 < 1 - PAP_COLLINEAR))) {
         const pap_basis basis = pap_controls_basis(model, &controls);
         double *values = pap_basis_take(&model->arena, &basis, target->values);
         if (pap_basis_residual(&basis, values, PAP_COLLINEAR) == 0)

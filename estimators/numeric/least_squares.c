@@ -49,3 +49,25 @@ void pap_factor_solve(const pap_factor *factor, const double *cross, double *coe
     }
     free(solved);
 }
+
+double *pap_factor_inverse(pap_arena *arena, const pap_factor *factor)
+{
+    const pap_vector_ops *vectors = pap_vectors();
+    const size_t rank = factor->rank, count = factor->count;
+    /* Row j of `root` is column j of the inverse of L, which is 0 before place j. */
+    double *root = pap_alloc(rank * rank, sizeof *root);
+    for (size_t j = 0; j < rank; j++)
+        for (size_t i = j; i < rank; i++) {
+            const double *row = factor->lower + i * count;
+            root[j * rank + i] =
+                ((i == j) - vectors->dot(row + j, root + j * rank + j, i - j)) / row[i];
+        }
+    double *inverse = PAP_NEW(arena, double, (count * count));
+    for (size_t j = 0; j < rank; j++)
+        for (size_t k = 0; k <= j; k++)
+            inverse[factor->kept[j] * count + factor->kept[k]] =
+                inverse[factor->kept[k] * count + factor->kept[j]] =
+                    vectors->dot(root + j * rank + j, root + k * rank + j, rank - j);
+    free(root);
+    return inverse;
+}

@@ -24,4 +24,7 @@ pap_factor pap_factor_gram(pap_arena *arena, const double *gram, size_t count, s
  * same array. */
 void pap_factor_solve(const pap_factor *factor, const double *cross, double *coefficients);
 
+/* A generalised inverse of the Gram matrix, `count` by `count`: 0 for the dropped columns. */
+double *pap_factor_inverse(pap_arena *arena, const pap_factor *factor);
+
 #endif

@@ -40,7 +40,8 @@ static double test_several(pap_arena *arena, const pap_basis *basis, size_t firs
     }
     const double clusters = (double)pap_clusters_among(layout, basis->rows, basis->n);
     const double k = (double)scores.rank, share = explained / clusters;
-    const double df = fmin(clusters - 1, (double)(basis->n - basis->groups_used - first)) - k;
+    const double df =
+        fmin(clusters - 1, (double)(basis->n - basis->groups_used - basis->further - first)) - k;
     return df >= 1 && k > 0 && share < 1 ? gsl_cdf_fdist_Q(share / k * df / (1 - share), k, df) : 1;
 }
 

@@ -4,32 +4,40 @@
 #include <string.h>
 
 #include "estimators/numeric/gram.h"
+#include "estimators/regression/overlap.h"
 #include "estimators/regression/vector.h"
+
+void pap_basis_regroup(pap_arena *arena, pap_basis *basis, const double *weights,
+                       const uint32_t *group, size_t groups)
+{
+    double *mass = PAP_NEW(arena, double, groups);
+    basis->mass = mass;
+    basis->groups = groups;
+    basis->groups_used = 0;
+    basis->group = groups > 1 ? group : NULL;
+    for (size_t i = 0; groups > 1 && i < basis->n; i++)
+        mass[group[i]] += weights ? weights[pap_basis_row(basis, i)] : 1;
+    if (groups == 1)
+        mass[0] =
+            weights ? pap_vectors()->dot(basis->root, basis->root, basis->n) : (double)basis->n;
+    for (size_t g = 0; g < groups; g++)
+        basis->groups_used += mass[g] > 0;
+}
 
 pap_basis pap_basis_start(pap_arena *arena, const uint32_t *rows, size_t n, const double *weights,
                           const uint32_t *group, size_t groups)
 {
-    pap_basis basis = {.rows = rows, .n = n, .groups = group ? groups : 1};
-    double *mass = PAP_NEW(arena, double, basis.groups);
-    basis.mass = mass;
+    pap_basis basis = {.rows = rows, .n = n};
     if (weights) {
         double *root = PAP_NEW(arena, double, n);
         for (size_t i = 0; i < n; i++)
-            root[i] = sqrt(weights[rows[i]]);
+            root[i] = sqrt(weights[pap_basis_row(&basis, i)]);
         basis.root = root;
     }
-    if (basis.groups > 1) {
-        uint32_t *own = PAP_NEW(arena, uint32_t, n);
-        for (size_t i = 0; i < n; i++) {
-            own[i] = group[rows[i]];
-            mass[own[i]] += weights ? weights[rows[i]] : 1;
-        }
-        basis.group = own;
-    } else {
-        mass[0] = weights ? pap_vectors()->dot(basis.root, basis.root, n) : (double)n;
-    }
-    for (size_t g = 0; g < basis.groups; g++)
-        basis.groups_used += mass[g] > 0;
+    uint32_t *own = group && groups > 1 ? PAP_NEW(arena, uint32_t, n) : NULL;
+    for (size_t i = 0; own && i < n; i++)
+        own[i] = group[pap_basis_row(&basis, i)];
+    pap_basis_regroup(arena, &basis, weights, own, own ? groups : 1);
     return basis;
 }
 
@@ -44,7 +52,7 @@ double *pap_basis_take(pap_arena *arena, const pap_basis *basis, const double *v
 {
     double *x = PAP_NEW(arena, double, basis->n + 1);
     for (size_t i = 0; i < basis->n; i++)
-        x[i] = values[basis->rows[i]];
+        x[i] = values[pap_basis_row(basis, i)];
     return weighted(basis, x);
 }
 
@@ -71,27 +79,6 @@ void pap_basis_term(const pap_basis *basis, const pap_term *term, double *x)
     weighted(basis, x);
 }
 
-static void subtract_means(const pap_basis *basis, double *x, double *means)
-{
-    const pap_vector_ops *ops = pap_vectors();
-    const size_t n = basis->n;
-    if (basis->group) {
-        memset(means, 0, basis->groups * sizeof *means);
-        for (size_t i = 0; i < n; i++)
-            means[basis->group[i]] += pap_basis_root(basis, i) * x[i];
-        for (size_t g = 0; g < basis->groups; g++)
-            means[g] = basis->mass[g] > 0 ? means[g] / basis->mass[g] : 0;
-        for (size_t i = 0; i < n; i++)
-            x[i] -= pap_basis_root(basis, i) * means[basis->group[i]];
-    } else if (basis->root) {
-        means[0] = ops->dot(basis->root, x, n) / basis->mass[0];
-        ops->add_scaled(x, -means[0], basis->root, n);
-    } else {
-        means[0] = ops->sum(x, n) / basis->mass[0];
-        ops->shift_scale(x, means[0], 1, n);
-    }
-}
-
 static double clear_below(double *x, size_t n, double least)
 {
     const double squares = pap_vectors()->dot(x, x, n);
@@ -103,13 +90,18 @@ static double clear_below(double *x, size_t n, double least)
 
 double pap_basis_absorb(const pap_basis *basis, double *x, double *means)
 {
+    const pap_effect first = pap_basis_effect(basis);
     double *own = means ? means : pap_alloc(basis->groups, sizeof *own), level = 0;
-    subtract_means(basis, x, own);
+    /* Slopes and crossed effects are solved for, which leaves more rounding than a mean does. */
+    const double solved = basis->further ? 1e-18 * pap_vectors()->dot(x, x, basis->n) : 0;
+    pap_effect_remove(&first, x, own);
     for (size_t g = 0; g < basis->groups; g++)
         level += basis->mass[g] * own[g] * own[g];
     if (!means)
         free(own);
-    return clear_below(x, basis->n, 1e-21 * level);
+    if (basis->crossed)
+        pap_crossed_remove(basis->crossed, x);
+    return clear_below(x, basis->n, fmax(1e-21 * level, solved));
 }
 
 void pap_basis_residuals(const pap_basis *basis, double *const *x, size_t count, double least,
@@ -147,6 +139,7 @@ static double **make_room(pap_arena *arena, pap_basis *basis, size_t more)
     for (size_t j = 0; j < basis->rank; j++)
         columns[j] = basis->columns[j];
     basis->columns = columns;
+    basis->leverage = NULL;
     return columns + basis->rank;
 }
 
@@ -239,11 +232,26 @@ bool *pap_basis_span(pap_arena *arena, pap_basis *basis, double *const *columns,
 
 void pap_basis_leverage(const pap_basis *basis, double *out)
 {
-    const double even = 1 / basis->mass[0];
+    if (basis->leverage) {
+        memcpy(out, basis->leverage, basis->n * sizeof *out);
+        return;
+    }
+    const double even = basis->groups ? 1 / basis->mass[0] : 0;
     for (size_t i = 0; i < basis->n; i++) {
         const double root = pap_basis_root(basis, i);
         out[i] = root * root * (basis->group ? 1 / basis->mass[basis->group[i]] : even);
     }
+    for (size_t k = 0; k < basis->slope_count; k++)
+        pap_vectors()->add_squares(out, 1, basis->slopes[k], basis->n);
+    if (basis->crossed)
+        pap_overlap_leverage(basis->crossed, out);
     for (size_t j = 0; j < basis->rank; j++)
         pap_vectors()->add_squares(out, 1, basis->columns[j], basis->n);
+}
+
+void pap_basis_keep_leverage(pap_arena *arena, pap_basis *basis)
+{
+    double *leverage = PAP_NEW(arena, double, basis->n);
+    pap_basis_leverage(basis, leverage);
+    basis->leverage = leverage;
 }

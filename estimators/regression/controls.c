@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "estimators/numeric/gram.h"
+#include "estimators/regression/absorb.h"
+#include "estimators/regression/overlap.h"
 
 static pap_feature category(const char *name, const uint32_t *codes, const char *const *labels,
                             size_t count, bool has_missing)
@@ -112,6 +114,8 @@ static const pap_feature *choose_absorbed(const pap_regression *model, pap_contr
 pap_status pap_controls_list(pap_regression *model, pap_controls_kind kind, pap_controls *out,
                              pap_error *err)
 {
+    enum { MOST_DUMMIES = 20 }; /* of one category; more are quicker to absorb */
+    _Static_assert(PAP_MAX_CROSSED_COLUMNS / MOST_DUMMIES <= PAP_MAX_CROSSED_ENTRIES, "room");
     pap_feature *features;
     size_t count, room = 0;
     if (list_features(model, kind, &features, &count, err) != PAP_OK)
@@ -121,11 +125,19 @@ pap_status pap_controls_list(pap_regression *model, pap_controls_kind kind, pap_
         room += &features[i] == absorbed ? 0 : features[i].levels;
     pap_term *terms = PAP_NEW(&model->arena, pap_term, room);
     *out = (pap_controls){.absorbed = absorbed ? *absorbed : (pap_feature){0}, .terms = terms};
+    out->crossed = PAP_NEW(&model->arena, const pap_feature *, count);
     for (const pap_feature *feature = features; feature < features + count; feature++) {
-        if (feature->kind != PAP_FEATURE_CATEGORY)
+        if (feature->kind != PAP_FEATURE_CATEGORY) {
             terms[out->count++] = (pap_term){feature, 0};
-        else if (!absorbed || !is_nested(&model->sample, absorbed, feature))
+        } else if (absorbed && is_nested(&model->sample, absorbed, feature)) {
+            continue;
+        } else if (absorbed && kind != PAP_CONTROLS_BY_BLOCK && feature->levels > MOST_DUMMIES &&
+                   out->crossed_levels + feature->levels <= PAP_MAX_CROSSED_COLUMNS) {
+            out->crossed[out->crossed_count++] = feature;
+            out->crossed_levels += feature->levels;
+        } else {
             out->count += add_dummies(&model->sample, feature, terms + out->count);
+        }
     }
     return pap_controls_check_width(model, out->count, err);
 }
@@ -159,22 +171,26 @@ double **pap_controls_residuals(pap_regression *model, const pap_basis *basis,
     return job.columns;
 }
 
-static pap_basis absorbing(pap_regression *model, const pap_feature *absorbed)
+/* The basis of the absorbed category, and of the first `crossed` of those beside it. */
+static pap_basis absorbing(pap_regression *model, const pap_controls *controls, size_t crossed)
 {
-    const uint32_t *group = absorbed->codes;
-    if (absorbed->levels > absorbed->label_count) {
-        uint32_t *filled = PAP_NEW(&model->arena, uint32_t, model->layout->rows);
-        for (size_t row = 0; row < model->layout->rows; row++)
-            filled[row] = pap_feature_level(absorbed, row);
-        group = filled;
+    const pap_sample *sample = &model->sample;
+    const size_t count = controls->absorbed.codes ? 1 + crossed : 0;
+    pap_effect_spec *effects = PAP_NEW(&model->arena, pap_effect_spec, count);
+    for (size_t e = 0; e < count; e++) {
+        const pap_feature *feature = e ? controls->crossed[e - 1] : &controls->absorbed;
+        uint32_t *group = PAP_NEW(&model->arena, uint32_t, sample->count);
+        for (size_t i = 0; i < sample->count; i++)
+            group[i] = pap_feature_level(feature, sample->rows[i]);
+        effects[e] = (pap_effect_spec){.group = group, .groups = feature->levels};
     }
-    return pap_basis_start(&model->arena, model->sample.rows, model->sample.count, model->weights,
-                           group, absorbed->levels);
+    return pap_basis_of_effects(&model->arena, sample->rows, sample->count, model->weights, effects,
+                                count, true);
 }
 
 pap_basis pap_controls_basis(pap_regression *model, const pap_controls *controls)
 {
-    pap_basis basis = absorbing(model, &controls->absorbed);
+    pap_basis basis = absorbing(model, controls, controls->crossed_count);
     double **columns = pap_controls_residuals(model, &basis, controls->terms, controls->count);
     pap_basis_span(&model->arena, &basis, columns, controls->count,
                    pap_regression_pool(model, controls->count));
@@ -205,9 +221,9 @@ pap_status pap_controls_blame(pap_regression *model, const pap_controls *control
                               const double *values, const char *name, pap_error *err)
 {
     enum { MOST_NAMED = 10 };
-    const pap_basis basis = absorbing(model, &controls->absorbed);
+    pap_basis basis = absorbing(model, controls, 0);
     double *x = pap_basis_take(&model->arena, &basis, values);
-    const double squares = pap_basis_absorb(&basis, x, NULL);
+    double squares = pap_basis_absorb(&basis, x, NULL);
     if (squares == 0 && !controls->absorbed.name)
         return pap_fail(err, PAP_EINPUT,
                         "\"%s\" has one value in the rows used, so it has no effect to estimate. "
@@ -219,14 +235,22 @@ pap_status pap_controls_blame(pap_regression *model, const pap_controls *control
                         "told apart. Do not control for it; if it is the unit of assignment, name "
                         "it as design.cluster",
                         name, controls->absorbed.name);
-    pap_names names = culprits(model, controls, &basis, x, squares);
-    if (names.count > MOST_NAMED || basis.groups_used + controls->count >= basis.n)
+    pap_names names = {0};
+    for (size_t e = 0; squares > 0 && e < controls->crossed_count; e++) {
+        basis = absorbing(model, controls, e + 1);
+        squares = pap_basis_absorb(&basis, x, NULL);
+        if (squares == 0)
+            pap_names_add(&model->arena, &names, controls->crossed[e]->name);
+    }
+    if (squares > 0)
+        names = culprits(model, controls, &basis, x, squares);
+    if (names.count > MOST_NAMED || pap_basis_size(&basis) + controls->count >= basis.n)
         return pap_fail(
             err, PAP_EINPUT,
             "the controls, %zu columns for %zu rows, determine \"%s\", so their effects "
             "cannot be told apart. Use fewer, or let the plug-in lasso of "
             "double_selection choose",
-            basis.groups_used - 1 + controls->count, basis.n, name);
+            pap_basis_size(&basis) - 1 + controls->count, basis.n, name);
     return pap_fail(err, PAP_EINPUT,
                     "\"%s\" is determined by the controls (%s), so their effects cannot be told "
                     "apart. Remove any that restates it or was measured after it",

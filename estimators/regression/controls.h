@@ -1,5 +1,5 @@
 /* A regression's controls: covariates, blocks and fixed effects. The category with the most levels
- * is absorbed, and the others become dummies. */
+ * is absorbed, and so is any other of many levels. The rest become dummies. */
 #ifndef PAP_CONTROLS_H
 #define PAP_CONTROLS_H
 
@@ -11,6 +11,8 @@ typedef struct {
     pap_feature absorbed; /* without a name if only the intercept is */
     const pap_term *terms;
     size_t count;
+    const pap_feature **crossed; /* absorbed beside it */
+    size_t crossed_count, crossed_levels;
 } pap_controls;
 
 typedef enum {

@@ -50,7 +50,7 @@ static bool is_plainly_even(const pap_piece *pieces, size_t count)
             return false;
         squares += pap_vectors()->dot(a, a, piece->basis.n);
         fourths += pap_vectors()->dot_squares(a, a, piece->basis.n);
-        rank += (double)(piece->basis.rank + piece->basis.groups_used);
+        rank += (double)pap_basis_size(&piece->basis);
     }
     return sqrt(2 * rank * fourths) < 0.02 * squares;
 }

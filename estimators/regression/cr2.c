@@ -1,215 +1,234 @@
-/* With M = I + F diag(signs) F' the residuals' covariance, cluster g has the adjusted influence
- * c = M_gg^(-1/2) a and the score c'e. Row g of the sparse matrix U is c'F_g. Then
- * B = diag(c'c) + U diag(signs) U', and df = trace(B)^2 / |B|^2. */
+/* With M the residuals' covariance (hat.h), cluster g has the adjusted influence c = M_gg^(-1/2) a
+ * and the score c'e. The variance is the sum of the squared scores, a quadratic form in the errors
+ * whose matrix has the eigenvalues of B, where B_gh = c_g' M_gh c_h. So its mean is trace(B), its
+ * variance is 2 |B|^2, and df = trace(B)^2 / |B|^2. Row g of the sparse matrix U is c'[F, Y], and
+ * B = diag(c'c) + U diag(signs, W) U'. */
 #include "estimators/regression/cr2.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "estimators/regression/hat.h"
+#include "estimators/regression/hat_block.h"
 #include "estimators/regression/lanczos.h"
-#include "estimators/regression/sparse_rows.h"
+#include "estimators/regression/overlap.h"
 #include "estimators/regression/vector.h"
 
 enum { MOST_TASKS = 32, ROWS_FOR_A_TASK = 4096 };
 
-/* One piece, with its rows sorted by cluster. */
+/* One regression, with its rows sorted by cluster. */
 typedef struct {
-    const pap_piece *piece;
-    pap_hat_factor factors[2];
-    size_t factor_count;
+    pap_hat hat;
     uint32_t *order, *starts;
-    size_t offset; /* among the columns of U: each factor has its columns and then its groups */
-} sorted_piece;
+    size_t first; /* of its rows, among those of all regressions */
+} sorted_rows;
 
 typedef struct {
-    sorted_piece *pieces;
-    size_t count, clusters, tasks;
-    pap_sparse_rows u;
-    double *signs;
-    double *scores, *lengths; /* c'e and c'c */
+    const pap_piece *pieces;
+    sorted_rows *sorted;
+    size_t count, q, rows, clusters, tasks;
+    pap_pool *pool;
+    double **adjusted; /* for each term, c in each regression's sorted rows */
+    double **scores;   /* for each term, c'e in each cluster */
 } adjustment;
 
-/* One cluster's rows of F. */
+/* B(c[0]) - B(c[1]), or B(c[0]) alone. */
 typedef struct {
-    const sorted_piece *sorted;
-    size_t n, rank;
-    double *cells; /* for each factor, its columns and then its dummies' entries */
-    uint32_t *group;
-    double *totals; /* a place for each group, kept at 0 between uses */
-} cluster_rows;
+    const adjustment *all;
+    const double *c[2];
+    size_t copies;
+    pap_sparse_rows u;
+    pap_sparse_metric metric;
+    double *lengths;
+} quadratic_form;
 
-static double *column_of(const cluster_rows *z, size_t factor, size_t j)
+static size_t first_cluster(const adjustment *all, size_t task)
 {
-    return z->cells + (factor * (z->rank + 1) + j) * z->n;
+    return (size_t)((uint64_t)all->clusters * task / all->tasks);
 }
 
-static void total_by_group(const cluster_rows *z, const double *dummy, const double *x)
+static void adjust_cluster(const adjustment *all, size_t p, size_t cluster, pap_hat_block *block)
 {
-    for (size_t i = 0; i < z->n; i++)
-        z->totals[z->group[i]] += dummy[i] * x[i];
-}
-
-static void covariance_times(const void *context, const double *x, double *out)
-{
-    const cluster_rows *z = context;
-    const pap_vector_ops *ops = pap_vectors();
-    memcpy(out, x, z->n * sizeof *x);
-    for (size_t f = 0; f < z->sorted->factor_count; f++) {
-        const double sign = z->sorted->factors[f].sign, *dummy = column_of(z, f, z->rank);
-        const bool grouped = z->sorted->piece->basis.group;
-        for (size_t j = 0; j < z->rank + !grouped; j++) {
-            const double *column = column_of(z, f, j);
-            ops->add_scaled(out, sign * ops->dot(column, x, z->n), column, z->n);
-        }
-        if (!grouped)
-            continue;
-        total_by_group(z, dummy, x);
-        for (size_t i = 0; i < z->n; i++)
-            out[i] += sign * dummy[i] * z->totals[z->group[i]];
-        for (size_t i = 0; i < z->n; i++)
-            z->totals[z->group[i]] = 0;
-    }
-}
-
-static void gather(const cluster_rows *z, const uint32_t *members)
-{
-    for (size_t i = 0; i < z->n; i++)
-        z->group[i] = pap_basis_group(&z->sorted->piece->basis, members[i]);
-    for (size_t f = 0; f < z->sorted->factor_count; f++)
-        for (size_t j = 0; j <= z->rank; j++) {
-            const pap_hat_factor *factor = &z->sorted->factors[f];
-            const double *from = j < z->rank ? factor->columns[j] : factor->dummy;
-            double *to = column_of(z, f, j);
-            for (size_t i = 0; i < z->n; i++)
-                to[i] = from[members[i]];
-        }
-}
-
-static void append_products(pap_sparse_rows *u, size_t cluster, const cluster_rows *z,
-                            const double *c)
-{
-    for (size_t f = 0; f < z->sorted->factor_count; f++) {
-        const size_t offset = z->sorted->offset + f * (z->rank + z->sorted->piece->basis.groups);
-        for (size_t j = 0; j < z->rank; j++)
-            pap_sparse_rows_append(u, cluster, offset + j,
-                                   pap_vectors()->dot(column_of(z, f, j), c, z->n));
-        total_by_group(z, column_of(z, f, z->rank), c);
-        for (size_t i = 0; i < z->n; i++) {
-            pap_sparse_rows_append(u, cluster, offset + z->rank + z->group[i],
-                                   z->totals[z->group[i]]);
-            z->totals[z->group[i]] = 0;
-        }
-    }
-}
-
-static void adjust_cluster(adjustment *all, const sorted_piece *sorted, size_t cluster,
-                           double *totals)
-{
-    const pap_piece *piece = sorted->piece;
+    const sorted_rows *sorted = &all->sorted[p];
     const uint32_t *members = sorted->order + sorted->starts[cluster];
     const size_t n = sorted->starts[cluster + 1] - sorted->starts[cluster];
-    if (n == 0)
-        return;
-    double *c =
-        pap_resize(NULL, (sorted->factor_count * (piece->basis.rank + 1) + 2) * n, sizeof *c);
-    const cluster_rows z = {sorted, n, piece->basis.rank, c + 2 * n, (uint32_t *)(c + n), totals};
-    gather(&z, members);
-    for (size_t i = 0; i < n; i++)
-        c[i] = piece->influence[members[i]] * pap_basis_root(&piece->basis, members[i]);
-    pap_inverse_root(covariance_times, &z, PAP_SANDWICH_PERFECT, n, c);
-    for (size_t i = 0; i < n; i++)
-        all->scores[cluster] +=
-            c[i] * piece->residuals[members[i]] / pap_basis_root(&piece->basis, members[i]);
-    all->lengths[cluster] += pap_vectors()->dot(c, c, n);
-    append_products(&all->u, cluster, &z, c);
-    free(c);
+    pap_hat_block_move(block, members, n);
+    for (size_t s = 0; n && s < all->q; s++) {
+        const pap_piece *piece = &all->pieces[s * all->count + p];
+        double *c = all->adjusted[s] + sorted->first + sorted->starts[cluster];
+        for (size_t i = 0; i < n; i++)
+            c[i] = piece->influence[members[i]] * pap_basis_root(&piece->basis, members[i]);
+        pap_inverse_root(pap_hat_block_times, block, PAP_SANDWICH_PERFECT, n, c);
+        for (size_t i = 0; i < n; i++)
+            all->scores[s][cluster] +=
+                c[i] * piece->residuals[members[i]] / pap_basis_root(&piece->basis, members[i]);
+    }
 }
 
 static void adjust_clusters(void *context, size_t task)
 {
-    adjustment *all = context;
-    double *totals = pap_alloc(all->u.width, sizeof *totals);
-    const size_t end = all->clusters * (task + 1) / all->tasks;
-    for (size_t cluster = all->clusters * task / all->tasks; cluster < end; cluster++)
-        for (size_t p = 0; p < all->count; p++)
-            adjust_cluster(all, &all->pieces[p], cluster, totals);
-    free(totals);
-}
-
-static sorted_piece sort_piece(pap_arena *arena, const pap_piece *piece, const pap_layout *layout,
-                               size_t offset)
-{
-    const pap_basis *basis = &piece->basis;
-    sorted_piece sorted = {.piece = piece,
-                           .order = PAP_NEW(arena, uint32_t, basis->n),
-                           .starts = PAP_NEW(arena, uint32_t, layout->clusters + 2),
-                           .offset = offset};
-    sorted.factor_count = pap_hat_factors(arena, basis, sorted.factors);
-    for (size_t i = 0; i < basis->n; i++)
-        sorted.starts[layout->cluster[basis->rows[i]] + 2]++;
-    for (size_t cluster = 0; cluster < layout->clusters; cluster++)
-        sorted.starts[cluster + 2] += sorted.starts[cluster + 1];
-    for (uint32_t i = 0; i < basis->n; i++)
-        sorted.order[sorted.starts[layout->cluster[basis->rows[i]] + 1]++] = i;
-    return sorted;
-}
-
-/* Sorts the pieces, and makes room for U. */
-static void lay_out(pap_arena *arena, const pap_piece *pieces, const pap_layout *layout,
-                    adjustment *all)
-{
-    size_t *sizes = PAP_NEW(arena, size_t, layout->clusters), width = 0;
+    const adjustment *all = context;
     for (size_t p = 0; p < all->count; p++) {
-        const pap_basis *basis = &pieces[p].basis;
-        const sorted_piece sorted = all->pieces[p] = sort_piece(arena, &pieces[p], layout, width);
-        width += sorted.factor_count * (basis->rank + basis->groups);
-        for (size_t g = 0; g < layout->clusters; g++) {
-            const size_t n = sorted.starts[g + 1] - sorted.starts[g];
-            if (n)
-                sizes[g] +=
-                    sorted.factor_count * (basis->rank + (n < basis->groups ? n : basis->groups));
-        }
+        pap_hat_block block = pap_hat_block_start(&all->sorted[p].hat);
+        for (size_t g = first_cluster(all, task); g < first_cluster(all, task + 1); g++)
+            adjust_cluster(all, p, g, &block);
+        pap_hat_block_free(&block);
     }
-    all->u = pap_sparse_rows_new(arena, layout->clusters, width, sizes);
-    double *sign = all->signs = PAP_NEW(arena, double, width);
-    for (size_t p = 0; p < all->count; p++)
-        for (size_t f = 0; f < all->pieces[p].factor_count; f++)
-            for (size_t k = 0; k < pieces[p].basis.rank + pieces[p].basis.groups; k++)
-                *sign++ = all->pieces[p].factors[f].sign;
 }
 
-static double satterthwaite(pap_arena *arena, const adjustment *all)
+static void fill_form(void *context, size_t task)
 {
-    const pap_sparse_rows *u = &all->u;
-    double beside = pap_sparse_rows_product_squares(arena, u, all->signs), trace = 0, diagonal = 0;
-    for (size_t g = 0; g < all->clusters; g++) {
-        double fitted = 0;
-        for (size_t at = u->starts[g]; at < u->ends[g]; at++)
-            fitted += all->signs[u->index[at]] * u->value[at] * u->value[at];
-        const double own = all->lengths[g] + fitted;
-        trace += own;
-        diagonal += own * own;
-        beside -= fitted * fitted;
+    quadratic_form *form = context;
+    const adjustment *all = form->all;
+    size_t offset = 0;
+    for (const sorted_rows *sorted = all->sorted; sorted < all->sorted + all->count; sorted++) {
+        const size_t width = sorted->hat.factor_count * pap_hat_factor_columns(&sorted->hat);
+        pap_hat_block block = pap_hat_block_start(&sorted->hat);
+        for (size_t g = first_cluster(all, task); g < first_cluster(all, task + 1); g++) {
+            const size_t start = sorted->starts[g], n = sorted->starts[g + 1] - start;
+            pap_hat_block_move(&block, sorted->order + start, n);
+            for (size_t k = 0; n && k < form->copies; k++) {
+                const double *c = form->c[k] + sorted->first + start;
+                form->lengths[g] += (k ? -1 : 1) * pap_vectors()->dot(c, c, n);
+                pap_hat_block_append(&block, c, g, offset + k * width,
+                                     form->metric.first + k * form->metric.size, &form->u);
+            }
+        }
+        pap_hat_block_free(&block);
+        offset += form->copies * width;
     }
-    return trace > 0 ? fmax(trace * trace / (diagonal + fmax(beside, 0)), 1) : NAN;
 }
 
-pap_spread pap_cr2(const pap_piece *pieces, size_t count, const pap_layout *layout, pap_pool *pool)
+/* Only a lone regression has crossed effects, so one W serves. */
+static void lay_out(pap_arena *arena, quadratic_form *form)
+{
+    const adjustment *all = form->all;
+    const sorted_rows *end = all->sorted + all->count;
+    size_t *sizes = PAP_NEW(arena, size_t, all->clusters), plain = 0;
+    for (const sorted_rows *sorted = all->sorted; sorted < end; sorted++) {
+        plain += form->copies * sorted->hat.factor_count * pap_hat_factor_columns(&sorted->hat);
+        for (size_t g = 0; g < all->clusters; g++)
+            sizes[g] +=
+                form->copies * pap_hat_block_size(&sorted->hat, sorted->order + sorted->starts[g],
+                                                  sorted->starts[g + 1] - sorted->starts[g]);
+    }
+    const size_t crossed = all->sorted->hat.width, width = plain + form->copies * crossed;
+    double *sign = PAP_NEW(arena, double, width);
+    form->u = pap_sparse_rows_new(arena, all->clusters, width, sizes);
+    form->metric = (pap_sparse_metric){sign, plain, crossed, all->sorted->hat.metric};
+    form->lengths = PAP_NEW(arena, double, all->clusters);
+    for (const sorted_rows *sorted = all->sorted; sorted < end; sorted++)
+        for (size_t k = 0; k < form->copies; k++)
+            for (size_t f = 0; f < sorted->hat.factor_count; f++)
+                for (size_t j = 0; j < pap_hat_factor_columns(&sorted->hat); j++)
+                    *sign++ = (k ? -1 : 1) * sorted->hat.factors[f].sign;
+    for (size_t j = 0; j < form->copies * crossed; j++)
+        *sign++ = j < crossed ? 1 : -1;
+}
+
+/* The trace of B(plus) - B(minus), and its sum of squares if `squares` is not NULL. */
+static double moments(const adjustment *all, const double *plus, const double *minus,
+                      double *squares)
 {
     pap_arena arena = {0};
-    adjustment all = {.pieces = PAP_NEW(&arena, sorted_piece, count),
-                      .count = count,
-                      .clusters = layout->clusters,
-                      .tasks = 1 + layout->rows / ROWS_FOR_A_TASK,
-                      .scores = PAP_NEW(&arena, double, layout->clusters),
-                      .lengths = PAP_NEW(&arena, double, layout->clusters)};
-    lay_out(&arena, pieces, layout, &all);
-    if (all.tasks > MOST_TASKS)
-        all.tasks = MOST_TASKS;
-    pap_pool_run(pool, all.tasks, adjust_clusters, &all);
-    const double df = satterthwaite(&arena, &all);
-    const double variance = pap_vectors()->dot(all.scores, all.scores, layout->clusters);
+    quadratic_form form = {.all = all, .c = {plus, minus}, .copies = minus ? 2 : 1};
+    lay_out(&arena, &form);
+    pap_pool_run(all->pool, all->tasks, fill_form, &form);
+    const double *fitted = pap_sparse_rows_product_diagonal(&arena, &form.u, &form.metric);
+    double trace = 0, diagonal = 0;
+    double beside = squares ? pap_sparse_rows_product_squares(&arena, &form.u, &form.metric) : 0;
+    for (size_t g = 0; g < all->clusters; g++) {
+        const double own = form.lengths[g] + fitted[g];
+        trace += own;
+        diagonal += own * own;
+        beside -= fitted[g] * fitted[g];
+    }
+    if (squares)
+        *squares = diagonal + fmax(beside, 0);
     pap_arena_free(&arena);
-    return (pap_spread){isnan(df) ? NAN : variance, df};
+    return trace;
+}
+
+/* The same for the covariance of two terms, whose matrix is (B(s + t) - B(s - t)) / 4. */
+static double cross_moments(const adjustment *all, size_t s, size_t t, double *squares)
+{
+    double *sum = pap_resize(NULL, 2 * all->rows, sizeof *sum), *difference = sum + all->rows;
+    for (size_t i = 0; i < all->rows; i++) {
+        sum[i] = (all->adjusted[s][i] + all->adjusted[t][i]) / 2;
+        difference[i] = (all->adjusted[s][i] - all->adjusted[t][i]) / 2;
+    }
+    const double trace = moments(all, sum, difference, squares);
+    free(sum);
+    return trace;
+}
+
+static bool standardise(const adjustment *all, size_t s)
+{
+    const double mean = moments(all, all->adjusted[s], NULL, NULL);
+    pap_vectors()->shift_scale(all->adjusted[s], 0, 1 / sqrt(mean), all->rows);
+    return mean > 0;
+}
+
+/* The terms are made to have a covariance whose mean is I. Then a Wishart matrix of eta degrees of
+ * freedom has the same total variance, q (q + 1) / eta (Pustejovsky and Tipton 2018, section 3). */
+static double hotelling(const adjustment *all)
+{
+    double total = 0, squares;
+    for (size_t s = 0; s < all->q; s++) {
+        if (!standardise(all, s))
+            return NAN;
+        for (size_t t = 0; t < s; t++)
+            pap_vectors()->add_scaled(all->adjusted[s], -cross_moments(all, s, t, NULL),
+                                      all->adjusted[t], all->rows);
+        if (s && !standardise(all, s))
+            return NAN;
+        for (size_t t = 0; t <= s; t++) {
+            (void)(t < s ? cross_moments(all, s, t, &squares)
+                         : moments(all, all->adjusted[s], NULL, &squares));
+            total += (t < s ? 4 : 2) * squares;
+        }
+    }
+    return (double)(all->q * (all->q + 1)) / total;
+}
+
+static double satterthwaite(const adjustment *all)
+{
+    double squares;
+    const double trace = moments(all, all->adjusted[0], NULL, &squares);
+    return trace > 0 ? fmax(trace * trace / squares, 1) : NAN;
+}
+
+double pap_cr2(const pap_piece *pieces, size_t count, size_t q, const pap_clustering *clusters,
+               pap_pool *pool, double *covariance)
+{
+    pap_arena arena = {0};
+    adjustment all = {.pieces = pieces,
+                      .sorted = PAP_NEW(&arena, sorted_rows, count),
+                      .count = count,
+                      .q = q,
+                      .clusters = clusters->count,
+                      .pool = pool,
+                      .adjusted = PAP_NEW(&arena, double *, q),
+                      .scores = PAP_NEW(&arena, double *, q)};
+    for (size_t p = 0; p < count; p++) {
+        const pap_basis *basis = &pieces[p].basis;
+        sorted_rows *sorted = &all.sorted[p];
+        *sorted = (sorted_rows){.hat = pap_hat_build(&arena, basis), .first = all.rows};
+        pap_sort_by_group(&arena, clusters->codes, basis->rows, basis->n, all.clusters,
+                          &sorted->order, &sorted->starts);
+        all.rows += basis->n;
+    }
+    for (size_t s = 0; s < q; s++) {
+        all.adjusted[s] = PAP_NEW(&arena, double, all.rows);
+        all.scores[s] = PAP_NEW(&arena, double, all.clusters);
+    }
+    all.tasks =
+        all.rows / ROWS_FOR_A_TASK < MOST_TASKS ? 1 + all.rows / ROWS_FOR_A_TASK : MOST_TASKS;
+    pap_pool_run(pool, all.tasks, adjust_clusters, &all);
+    const double df = q == 1 ? satterthwaite(&all) : hotelling(&all);
+    for (size_t at = 0; at < q * q; at++)
+        covariance[at] =
+            isnan(df) ? NAN
+                      : pap_vectors()->dot(all.scores[at / q], all.scores[at % q], all.clusters);
+    pap_arena_free(&arena);
+    return df;
 }

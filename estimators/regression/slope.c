@@ -128,7 +128,7 @@ pap_status pap_first_stage(pap_regression *model, const pap_basis *basis,
                         "the instruments do not move \"%s\" at all, so its effect cannot be "
                         "estimated. Check both columns",
                         model->exposure_name);
-    if (stage.basis.groups_used + stage.basis.rank >= n)
+    if (pap_basis_size(&stage.basis) >= n)
         return pap_fail(err, PAP_EINPUT,
                         "there are as many instruments and controls as rows (%zu), so they "
                         "instrument nothing. Use fewer, or let lasso_iv select them",

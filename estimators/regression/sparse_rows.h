@@ -26,8 +26,24 @@ static inline void pap_sparse_rows_append(pap_sparse_rows *matrix, size_t line, 
     matrix->value[matrix->ends[line]++] = value;
 }
 
-/* The sum of the squared entries of A diag(signs) A', in memory that is linear in A's. */
+/* A symmetric matrix G that is diagonal up to column `first`, and then has copies of a dense block
+ * along its diagonal. Each column is multiplied by its sign, which is the same within a copy. */
+typedef struct {
+    const double *signs;
+    size_t first, size;
+    const double *block; /* `size` by `size` */
+} pap_sparse_metric;
+
+/* The diagonal of A G A'. */
+double *pap_sparse_rows_product_diagonal(pap_arena *arena, const pap_sparse_rows *a,
+                                         const pap_sparse_metric *metric);
+
+/* The sum of the squared entries of A G A', in memory that is linear in A's and the block's. */
 double pap_sparse_rows_product_squares(pap_arena *arena, const pap_sparse_rows *a,
-                                       const double *signs);
+                                       const pap_sparse_metric *metric);
+
+/* out = the rows and columns `index` of a matrix, `size` by `size`, times x. */
+void pap_metric_times(const double *matrix, size_t size, const uint32_t *index, size_t count,
+                      const double *x, double *out);
 
 #endif

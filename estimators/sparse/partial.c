@@ -53,9 +53,8 @@ static bool is_determined(const pap_candidates *candidates, const double *d)
     enum { MOST_CHECKED = 1000, SPARE_ROWS = 10 };
     const pap_basis *basis = &candidates->basis;
     const size_t few = candidates->covariates + SPARE_ROWS;
-    return candidates->covariates <= MOST_CHECKED &&
-           few + basis->groups_used + basis->rank <= basis->n && fits_exactly(candidates, d, few) &&
-           fits_exactly(candidates, d, basis->n);
+    return candidates->covariates <= MOST_CHECKED && few + pap_basis_size(basis) <= basis->n &&
+           fits_exactly(candidates, d, few) && fits_exactly(candidates, d, basis->n);
 }
 
 pap_status pap_partial_out(pap_regression *model, const pap_features *instruments, pap_partial *out,
@@ -94,7 +93,7 @@ void pap_partial_report(const pap_partial *partial, const pap_basis *basis,
     if (model->layout->clustered) {
         spread = pap_sandwich(&piece, 1, model->layout, PAP_CR2, model->pool);
     } else {
-        const double n = (double)basis->n, left = n - (double)(basis->groups_used + basis->rank);
+        const double n = (double)basis->n, left = n - (double)pap_basis_size(basis);
         spread = pap_sandwich_of_scores(model->layout, scores, candidates->clusters);
         spread.variance *= left > 1 ? (n - spared) / left : NAN;
     }

@@ -44,7 +44,7 @@ double pap_moments_shortfall(const pap_regression *model, const pap_basis *basis
 {
     size_t lost = basis->groups_used - 1;
     if (!model->layout->clustered)
-        lost += basis->rank;
+        lost += basis->further + basis->rank;
     else if (lost + 1 >= clusters || !groups_hold_whole_clusters(model->layout, basis))
         lost = 0;
     return (double)clusters / fmax((double)clusters - (double)lost, 1);
