@@ -62,10 +62,11 @@ FILE *pap_file_open(const char *path)
 
 static pap_status too_large(const char *path, size_t limit, pap_error *err)
 {
+    const bool gibibytes = limit >= (size_t)1 << 30;
     return pap_fail_at(
         err, PAP_EINPUT, PAP_AT(.code = "too_large", .file = path),
-        "%s is past the limit of %.4g MiB for such a file. Check that it is the right one", path,
-        (double)limit / (1 << 20));
+        "%s is past the limit of %.4g %s for such a file. Check that it is the right one", path,
+        (double)limit / (gibibytes ? 1 << 30 : 1 << 20), gibibytes ? "GiB" : "MiB");
 }
 
 pap_status pap_file_read(const char *path, size_t limit, pap_buffer *out, pap_error *err)

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "api/selection/dependence.h"
-#include "api/selection/plots.h"
+#include "api/selection.h"
 #include "report/digits.h"
+#include "report/selection/plots.h"
 #include "report/terminal/grid.h"
 #include "report/terminal/print.h"
 
@@ -123,7 +123,7 @@ static pap_status answer(pap_call *call, const pap_selection_request *request, p
     double covariance[MOST * MOST];
     pap_status status = gather(request->json, err);
     if (status == PAP_OK)
-        status = pap_estimates_read(call, request, PAP_READ_CORRELATION, &set, err);
+        status = pap_estimates_read(request, PAP_READ_CORRELATION | PAP_READ_POOLED, &set, err);
     if (status == PAP_OK)
         status = covariance_of(&set, covariance, err);
     if (status != PAP_OK)

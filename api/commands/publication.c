@@ -1,8 +1,9 @@
 #include <math.h>
 
-#include "api/selection/corrections.h"
-#include "api/selection/plots.h"
+#include "api/selection.h"
 #include "report/digits.h"
+#include "report/selection/corrections.h"
+#include "report/selection/plots.h"
 #include "report/terminal/grid.h"
 #include "report/terminal/print.h"
 
@@ -109,9 +110,9 @@ static pap_status answer(pap_call *call, const pap_selection_request *request, p
 {
     pap_screen screen;
     pap_estimates set;
-    pap_status status = pap_screen_read(call, request, &screen, err);
+    pap_status status = pap_screen_read(request, &screen, err);
     if (status == PAP_OK)
-        status = pap_estimates_read(call, request, PAP_READ_CLUSTERS, &set, err);
+        status = pap_estimates_read(request, PAP_READ_CLUSTERS, &set, err);
     if (status != PAP_OK)
         return status;
     const pap_literature literature = {set.count,
@@ -129,8 +130,8 @@ static pap_status answer(pap_call *call, const pap_selection_request *request, p
     if (status != PAP_OK)
         return status;
     pap_corrections all = {&set, &fit.screen, .level = pap_json_double(request->json, "level")};
-    pap_corrections_make(call, request, &all);
-    status = pap_corrections_write(call, &all, err);
+    pap_corrections_make(request, &all);
+    status = pap_corrections_write(pap_call_text(call, "output"), &all, err);
     json_t *notes = notes_on(&call->arena, &literature, &fit, &all);
     if (status == PAP_OK && call->json)
         pap_call_answer(call, as_json(&literature, &fit, &all, notes));

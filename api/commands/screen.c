@@ -1,7 +1,8 @@
 #include <math.h>
 
-#include "api/selection/corrections.h"
-#include "api/selection/intervals.h"
+#include "api/selection.h"
+#include "report/selection/corrections.h"
+#include "report/selection/intervals.h"
 #include "report/terminal/print.h"
 
 enum { MOST_SHOWN = 100 };
@@ -46,19 +47,19 @@ static pap_status answer(pap_call *call, const pap_selection_request *request, p
         json_object_set_new(request->json, "estimates", json_pack("[O]", lone));
     pap_screen screen;
     pap_estimates set;
-    pap_status status = pap_screen_read(call, request, &screen, err);
+    pap_status status = pap_screen_read(request, &screen, err);
     if (status == PAP_OK)
-        status = pap_estimates_read(call, request, PAP_READ_PLAIN, &set, err);
+        status = pap_estimates_read(request, PAP_READ_PLAIN, &set, err);
     if (status != PAP_OK)
         return status;
     pap_corrections all = {&set, &screen, .level = pap_json_double(request->json, "level")};
-    pap_corrections_make(call, request, &all);
+    pap_corrections_make(request, &all);
     if (all.failures)
         return pap_fail(err, PAP_EINPUT, "%s", all.first_failure.message);
     if (pap_call_has(call, "plot"))
         status = draw(call, &all, err);
     if (status == PAP_OK)
-        status = pap_corrections_write(call, &all, err);
+        status = pap_corrections_write(pap_call_text(call, "output"), &all, err);
     if (status == PAP_OK && call->json) {
         json_t *json = pap_screen_json(&screen, all.level), *studies = pap_corrections_json(&all);
         if (set.count == 1)

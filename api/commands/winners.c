@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "api/selection/dependence.h"
-#include "api/selection/intervals.h"
+#include "api/selection.h"
 #include "mechanism/selection/winners.h"
+#include "report/selection/intervals.h"
 #include "report/terminal/print.h"
 
 enum { USUAL, HYBRID, CONDITIONAL, PROJECTION, METHODS };
@@ -135,7 +135,7 @@ static pap_status answer(pap_call *call, const pap_selection_request *request, p
         return pap_fail(err, PAP_EINPUT, "a threshold and weights apply only with --positives");
     pap_estimates set;
     pap_status status = pap_estimates_read(
-        call, request, PAP_READ_CORRELATION | (positives ? PAP_READ_WEIGHTS : 0), &set, err);
+        request, PAP_READ_CORRELATION | (positives ? PAP_READ_WEIGHTS : 0), &set, err);
     if (status != PAP_OK)
         return status;
     const double sign = pap_json_flag(json, "smallest") ? -1 : 1;

@@ -2,8 +2,8 @@
 #ifndef PAP_SELECTION_PLOTS_H
 #define PAP_SELECTION_PLOTS_H
 
-#include "api/selection/estimates.h"
 #include "mechanism/selection/comparison.h"
+#include "mechanism/selection/estimates.h"
 #include "mechanism/selection/publication.h"
 
 /* Each rival's name for people, and its key in JSON. */

@@ -1,20 +1,13 @@
-#include "api/selection/estimates.h"
+#include "mechanism/selection/estimates.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
-#include "api/selection/dependence.h"
+#include "mechanism/selection/dependence.h"
+#include "schema/option.h"
 
 enum { MAX_ESTIMATES = 1000000 };
-
-pap_status pap_selection_request_table(const pap_call *call, const pap_selection_request *request,
-                                       const pap_column_request *columns, size_t count,
-                                       pap_table **out, pap_error *err)
-{
-    const pap_table_request wanted = {columns, count, .pool = call->pool};
-    return pap_table_parse(pap_buffer_text(&request->bytes), request->bytes.size, request->table,
-                           &wanted, out, err);
-}
 
 /* Leaves `out` NULL if the table has no such column. */
 static pap_status take_numbers(pap_arena *arena, const pap_table *table, const char *name,
@@ -57,6 +50,29 @@ static void take_names(pap_arena *arena, const pap_table *table, const pap_colum
             out->names[row] = pap_arena_printf(arena, "%s", column->levels[column->codes[row]]);
 }
 
+/* A spreadsheet's closing row would count as one more estimate, and a very precise one. */
+static pap_status refuse_totals(pap_arena *arena, const pap_table *table, const pap_column *column,
+                                const pap_estimates *set, pap_error *err)
+{
+    static const char *const words[] = {
+        "total",   "totals",         "subtotal", "grand total",   "sum",
+        "overall", "overall effect", "pooled",   "pooled effect", "pooled estimate",
+        "average", "mean",           "summary"};
+    for (size_t row = 0; row < set->count; row++) {
+        const char *name = set->names[row];
+        size_t length = name ? strcspn(name, "(:") : 0;
+        while (length && name[length - 1] == ' ')
+            length--;
+        for (size_t i = 0; length && i < PAP_COUNT(words); i++)
+            if (strlen(words[i]) == length && strncasecmp(name, words[i], length) == 0)
+                return pap_fail(err, PAP_EINPUT,
+                                "%s is \"%s\", which sums up other rows. Remove that row or, if "
+                                "it is an estimate of its own, rename it",
+                                pap_table_cell(arena, table, column, row), name);
+    }
+    return PAP_OK;
+}
+
 static pap_status set_count(pap_arena *arena, size_t count, pap_estimates *out, pap_error *err)
 {
     if (!count || count > MAX_ESTIMATES)
@@ -67,10 +83,10 @@ static pap_status set_count(pap_arena *arena, size_t count, pap_estimates *out, 
     return PAP_OK;
 }
 
-static pap_status read_table(pap_call *call, const pap_selection_request *request, unsigned parts,
+static pap_status read_table(const pap_selection_request *request, unsigned parts,
                              pap_estimates *out, pap_error *err)
 {
-    pap_arena *arena = &call->arena;
+    pap_arena *arena = request->arena;
     const char *estimate = pap_json_text(request->json, "estimate_column");
     const char *se = pap_json_text(request->json, "se_column");
     const char *name = pap_json_text(request->json, "name_column");
@@ -88,7 +104,7 @@ static pap_status read_table(pap_call *call, const pap_selection_request *reques
         columns[count++] =
             (pap_column_request){cluster ? cluster : "study", PAP_WANT_TEXT, !cluster};
     pap_table *table = NULL;
-    pap_status status = pap_selection_request_table(call, request, columns, count, &table, err);
+    pap_status status = pap_selection_request_table(request, columns, count, &table, err);
     if (status != PAP_OK)
         return status;
     const pap_column *studies =
@@ -106,6 +122,8 @@ static pap_status read_table(pap_call *call, const pap_selection_request *reques
         status = take_clusters(arena, table, studies, out, err);
     if (status == PAP_OK && (names || studies))
         take_names(arena, table, names ? names : studies, out);
+    if (status == PAP_OK && (names || studies) && !(parts & PAP_READ_POOLED))
+        status = refuse_totals(arena, table, names ? names : studies, out, err);
     if (status == PAP_OK)
         out->lines = memcpy(PAP_NEW(arena, uint32_t, table->rows), table->lines,
                             table->rows * sizeof *table->lines);
@@ -121,16 +139,18 @@ static double *numbers_of(pap_arena *arena, const json_t *list)
     return numbers;
 }
 
-static pap_status read_lists(pap_call *call, const json_t *json, pap_estimates *out, pap_error *err)
+static pap_status read_lists(const pap_selection_request *request, pap_estimates *out,
+                             pap_error *err)
 {
+    const json_t *json = request->json;
     const json_t *estimates = json_object_get(json, "estimates");
     if (!estimates)
         return pap_fail(err, PAP_EINPUT,
                         "there are no estimates. Give a table, a JSON file or flags, as in: %.*s",
-                        (int)strcspn(call->command->example, "\n"), call->command->example);
+                        (int)strcspn(request->example, "\n"), request->example);
     if (json_object_get(json, "cluster"))
         return pap_fail(err, PAP_EINPUT, "cluster names a column, so the estimates need a table");
-    if (set_count(&call->arena, json_array_size(estimates), out, err) != PAP_OK)
+    if (set_count(request->arena, json_array_size(estimates), out, err) != PAP_OK)
         return PAP_EINPUT;
     for (const char *const *key = PAP_CHOICES("se", "names", "weights"); *key; key++) {
         const json_t *list = json_object_get(json, *key);
@@ -138,16 +158,16 @@ static pap_status read_lists(pap_call *call, const json_t *json, pap_estimates *
             return pap_fail(err, PAP_EINPUT, "there are %zu estimates, but %s has %zu", out->count,
                             *key, json_array_size(list));
     }
-    out->estimates = numbers_of(&call->arena, estimates);
-    out->se = numbers_of(&call->arena, json_object_get(json, "se"));
-    out->weights = numbers_of(&call->arena, json_object_get(json, "weights"));
+    out->estimates = numbers_of(request->arena, estimates);
+    out->se = numbers_of(request->arena, json_object_get(json, "se"));
+    out->weights = numbers_of(request->arena, json_object_get(json, "weights"));
     out->named = json_object_get(json, "names") != NULL;
     for (size_t i = 0; i < out->count; i++)
         out->names[i] = json_string_value(json_array_get(json_object_get(json, "names"), i));
     return PAP_OK;
 }
 
-pap_status pap_estimates_read(pap_call *call, const pap_selection_request *request, unsigned parts,
+pap_status pap_estimates_read(const pap_selection_request *request, unsigned parts,
                               pap_estimates *out, pap_error *err)
 {
     *out = (pap_estimates){0};
@@ -156,13 +176,13 @@ pap_status pap_estimates_read(pap_call *call, const pap_selection_request *reque
             return pap_fail(err, PAP_EINPUT,
                             "the estimates are in %s, so give nothing of them apart from it",
                             request->table);
-    pap_status status = request->table ? read_table(call, request, parts, out, err)
-                                       : read_lists(call, request->json, out, err);
+    pap_status status =
+        request->table ? read_table(request, parts, out, err) : read_lists(request, out, err);
     for (size_t i = 0; status == PAP_OK && i < out->count; i++)
         if (!out->names[i])
-            out->names[i] = pap_arena_printf(&call->arena, "#%zu", i + 1);
+            out->names[i] = pap_arena_printf(request->arena, "#%zu", i + 1);
     if (status == PAP_OK && parts & PAP_READ_CORRELATION)
-        status = pap_dependence_read(call, request, out, err);
+        status = pap_dependence_read(request, out, err);
     if (status == PAP_OK && !out->se)
         return request->table ? pap_fail(err, PAP_EINPUT,
                                          "%s has no column \"se\". Name its standard errors with "

@@ -1,14 +1,9 @@
 /* What adapt, screen, publication and winners are asked: a JSON file or a table, and flags. */
-#ifndef PAP_SELECTION_REQUEST_H
-#define PAP_SELECTION_REQUEST_H
+#ifndef PAP_API_SELECTION_H
+#define PAP_API_SELECTION_H
 
 #include "api/command.h"
-
-typedef struct {
-    json_t *json;      /* checked against the command's `input`, with its defaults */
-    const char *table; /* the operand, or the file that "data" names; NULL if neither */
-    pap_buffer bytes;  /* of the table */
-} pap_selection_request;
+#include "mechanism/selection/estimates.h"
 
 /* Reads the request, in which a flag overrides the key of the same name, and checks the files of
  * --plot and --output. Then calls `answer`. */
@@ -47,5 +42,33 @@ PAP_MUST_USE pap_status pap_selection_request_serve(
         "level", PAP_OPTION_NUMBER, .help = "the intervals' coverage", .fallback = "0.95",         \
                                     .min = 0.5, .max = 0.999999                                    \
     }
+
+#define PAP_KEYS_OF_DEPENDENCE                                                                     \
+    {"covariance", PAP_OPTION_ANY, .help = "a list of rows, or one number for every pair"},        \
+    {                                                                                              \
+        "correlation", PAP_OPTION_ANY, .help = "the same, in place of the covariance"              \
+    }
+#define PAP_FLAGS_OF_DEPENDENCE                                                                    \
+    {"covariance", "X", .help = "the covariance of every pair of estimates"},                      \
+    {                                                                                              \
+        "correlation", "X", .help = "their correlation, in its place"                              \
+    }
+
+#define PAP_FLAGS_OF_SCREENS                                                                       \
+    {"cutoffs", "LIST", .help = "where the chance of publication steps (default: 1.96)"},          \
+        {"signed", .help = "the cutoffs apply to z with its sign, not to |z|"}, PAP_FLAG_LEVEL,    \
+    {                                                                                              \
+        "output", "FILE", .help = "write each corrected estimate as CSV", .letter = 'o',           \
+                          .writes = PAP_WRITES_CORRECTIONS                                         \
+    }
+#define PAP_KEYS_OF_SCREENS                                                                        \
+    {"cutoffs",                                                                                    \
+     PAP_OPTION_NUMBERS,                                                                           \
+     .help = "rising values of z; each begins a cell",                                             \
+     .fallback = "[1.96]",                                                                         \
+     .min = -1000,                                                                                 \
+     .max = 1000},                                                                                 \
+        {"symmetric", PAP_OPTION_FLAG, .help = "whether they apply to |z|", .fallback = "true"},   \
+        PAP_KEY_LEVEL
 
 #endif

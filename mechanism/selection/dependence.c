@@ -1,6 +1,8 @@
-#include "api/selection/dependence.h"
+#include "mechanism/selection/dependence.h"
 
 #include <math.h>
+
+#include "schema/option.h"
 
 enum { MAX_CORRELATED = 1000 };
 
@@ -20,26 +22,26 @@ static pap_status new_matrix(pap_arena *arena, pap_estimates *set, pap_error *er
     return PAP_OK;
 }
 
-static pap_status from_columns(pap_call *call, const pap_selection_request *request,
-                               pap_estimates *set, pap_error *err)
+static pap_status from_columns(const pap_selection_request *request, pap_estimates *set,
+                               pap_error *err)
 {
     const size_t n = set->count, asked = n < MAX_CORRELATED ? n : MAX_CORRELATED;
     pap_names names = {0};
-    pap_column_request *columns = PAP_NEW(&call->arena, pap_column_request, asked + 1);
+    pap_column_request *columns = PAP_NEW(request->arena, pap_column_request, asked + 1);
     for (size_t i = 0; i < asked; i++) {
         if (pap_names_has(&names, set->names[i]))
             return pap_fail(err, PAP_EINPUT, "%s, line %u: \"%s\" names two rows. Rename one",
                             request->table, set->lines[i], set->names[i]);
-        pap_names_add(&call->arena, &names, set->names[i]);
+        pap_names_add(request->arena, &names, set->names[i]);
         columns[i] = (pap_column_request){set->names[i], PAP_WANT_NUMBERS, true};
     }
     /* Without this, a row that holds a name could pass for the header. */
     columns[asked] = (pap_column_request){pap_json_text(request->json, "estimate_column"),
                                           PAP_WANT_NUMBERS, false};
     pap_table *table = NULL;
-    pap_status status = pap_selection_request_table(call, request, columns, asked + 1, &table, err);
+    pap_status status = pap_selection_request_table(request, columns, asked + 1, &table, err);
     if (status == PAP_OK && table->column_count > 1)
-        status = new_matrix(&call->arena, set, err);
+        status = new_matrix(request->arena, set, err);
     for (size_t j = 0; status == PAP_OK && set->correlation && j < n; j++) {
         const pap_column *column = pap_table_column(table, set->names[j]);
         if (!column)
@@ -193,11 +195,10 @@ static pap_status standardize(pap_estimates *set, bool covariance, pap_error *er
     return PAP_OK;
 }
 
-pap_status pap_dependence_read(pap_call *call, const pap_selection_request *request,
-                               pap_estimates *set, pap_error *err)
+pap_status pap_dependence_read(const pap_selection_request *request, pap_estimates *set,
+                               pap_error *err)
 {
-    pap_status status =
-        request->table && set->named ? from_columns(call, request, set, err) : PAP_OK;
+    pap_status status = request->table && set->named ? from_columns(request, set, err) : PAP_OK;
     bool covariance = !set->se;
     for (size_t i = 0; status == PAP_OK && set->correlation && i < set->count; i++)
         covariance |= !(fabs(set->correlation[i * (set->count + 1)] - 1) <= mirror_slack);
@@ -209,7 +210,7 @@ pap_status pap_dependence_read(pap_call *call, const pap_selection_request *requ
             return pap_fail(err, PAP_EINPUT, "the covariance is given already, so leave out %s",
                             *key);
         covariance = value == json_object_get(request->json, "covariance");
-        status = new_matrix(&call->arena, set, err);
+        status = new_matrix(request->arena, set, err);
         if (status == PAP_OK)
             status = from_json(value, *key, set, err);
     }
@@ -217,6 +218,6 @@ pap_status pap_dependence_read(pap_call *call, const pap_selection_request *requ
         return refuse_stray_matrix(request, set, err);
     if (status != PAP_OK || !set->correlation)
         return status;
-    status = read_diagonal(&call->arena, set, covariance, err);
+    status = read_diagonal(request->arena, set, covariance, err);
     return status == PAP_OK ? standardize(set, covariance, err) : status;
 }

@@ -1,4 +1,4 @@
-#include "api/selection/request.h"
+#include "api/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -125,6 +125,8 @@ static pap_status read_request(pap_call *call, pap_selection_request *out, pap_e
     status = read_flags(call, out->json, err);
     if (status != PAP_OK)
         return status;
+    if (pap_call_has(call, "signed"))
+        json_object_set_new(out->json, "symmetric", json_false());
     status = pap_options_apply(call->command->input, NULL, "", out->json, err);
     if (status != PAP_OK)
         return in_file ? pap_fail_in(err, status, "%s: ", path) : status;
@@ -146,7 +148,8 @@ pap_status pap_selection_request_serve(pap_call *call,
                                                             pap_error *err),
                                        pap_error *err)
 {
-    pap_selection_request request = {0};
+    pap_selection_request request = {
+        .example = call->command->example, .arena = &call->arena, .pool = call->pool};
     pap_status status = read_request(call, &request, err);
     if (status == PAP_OK && pap_call_has(call, "plot"))
         status = pap_plot_check_path(pap_call_text(call, "plot"), err);

@@ -1,4 +1,4 @@
-#include "api/selection/intervals.h"
+#include "report/selection/intervals.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "api/selection/plots.h"
+#include "report/selection/plots.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
