@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "api/script.h"
 #include "report/document/formats.h"
 #include "report/results/result_files.h"
 #include "report/results/results.h"
 #include "report/terminal/print.h"
+#include "study/run/script.h"
 
 pap_services pap_call_services(const pap_call *call)
 {

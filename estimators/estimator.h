@@ -11,9 +11,10 @@
 /* One run of an external learner: `command TRAIN TEST OUT` in a folder of `files` alone. */
 typedef struct {
     const pap_plan *plan;  /* holds the files' bytes */
-    const json_t *options; /* the learner's: command, files, and its time limit */
+    const json_t *options; /* command, files, and its time limit */
     pap_digest seed;
-    const pap_buffer *train, *test;
+    const pap_buffer *train,
+        *test; /* as CSV. A model's script has no `test`, and `train` is its IN */
 } pap_script;
 
 /* What an analysis is lent from outside. Any member may be NULL. */
@@ -21,7 +22,7 @@ typedef struct {
     pap_pool *pool;
     /* Says that `added` more steps lie ahead and `done` more are done. Called from any thread. */
     void (*progress)(size_t added, size_t done);
-    /* Appends OUT to `out`. Without it, an external learner gives PAP_UNPROVEN. */
+    /* Appends OUT to `out`. Without it, a script gives PAP_UNPROVEN. */
     pap_status (*run_script)(const pap_script *script, pap_buffer *out, pap_error *err);
     /* For the analysts learner: for each hypothesis of the plan, NULL or a value a row. */
     const double *const *predictions;
