@@ -51,8 +51,8 @@ static void write_finding(pap_csv_writer *writer, const standing_result *of, siz
                   pap_digits(finding->ci[1], se).text,
                   finding->n ? pap_number_text((double)finding->n).text : NULL,
                   ruling.rejected || !isnan(adjusted) ? decision_cell(conclusion) : NULL,
-                  mark(of->standings[index] == PAP_EXPLORATORY),
-                  mark(of->standings[index] == PAP_FOLLOW_UP)},
+                  mark(of->standings[index] == PAP_FOLLOW_UP),
+                  mark(of->standings[index] == PAP_EXPLORATORY)},
               COLUMNS);
 }
 
@@ -63,8 +63,8 @@ static void write_test(pap_csv_writer *writer, const standing_result *of, size_t
         writer,
         (const char *[COLUMNS]){
             test->id, [8] = decision_cell(of->conclusions.tests[t]),
-            mark(pap_test_leans_on(of->arena, of->result, test, of->standings, PAP_EXPLORATORY)),
-            mark(pap_test_leans_on(of->arena, of->result, test, of->standings, PAP_FOLLOW_UP))},
+            mark(pap_test_leans_on(of->arena, of->result, test, of->standings, PAP_FOLLOW_UP)),
+            mark(pap_test_leans_on(of->arena, of->result, test, of->standings, PAP_EXPLORATORY))},
         COLUMNS);
 }
 
@@ -73,8 +73,8 @@ static size_t write_claims(pap_arena *arena, const pap_history *history,
                            pap_csv_writer *writer)
 {
     static const char *const header[COLUMNS] = {
-        "id",      "estimate", "se",     "p",           "adjusted_p", "ci_low",
-        "ci_high", "n",        "reject", "exploratory", "follow_up",  "location"};
+        "id",      "estimate", "se",     "p",         "adjusted_p",  "ci_low",
+        "ci_high", "n",        "reject", "follow_up", "exploratory", "location"};
     const pap_plan *plan = result->plan;
     const pap_position *positions =
         pap_positions_of(arena, history, plan, logged->version->number, logged);

@@ -22,7 +22,8 @@ static void a_trials_design_is_guessed(void **state)
         answer(0, "sed 1s/district/stratum/ '%s' > pilot.csv; pap new plan.json --from pilot.csv",
                source_path("docs/examples/field-trial/endline.csv")),
         "plan");
-    assert_json(plan, "design", "{'type': 'complete', 'block': 'stratum', 'cluster': 'village'}");
+    assert_json(plan, "design",
+                "{'type': 'complete', 'block': 'stratum', 'cluster': 'village', 'units': 864}");
     assert_json(plan, "data.id", "'household'");
     assert_json(plan, "data.missing", "[-99]");
     assert_json(plan, "hypotheses.0.contrast", "['cash', 'control']");
@@ -71,7 +72,7 @@ static void a_baseline_gives_a_plan_to_assign_from(void **state)
 {
     (void)state;
     const json_t *plan = plan_from("hh_id,age,treatment,strata", "i, 20 + i % 9, i / 7, i % 2");
-    assert_json(plan, "design", "{'type': 'complete', 'p': 0.5, 'block': 'strata'}");
+    assert_json(plan, "design", "{'type': 'complete', 'p': 0.5, 'block': 'strata', 'units': 40}");
     assert_json(plan, "data.treatment", "'new_treatment'");
     answer(0, "pap keygen --no-password");
     answer(0, "pap assign %s pilot.csv -o arms.csv",

@@ -124,7 +124,7 @@ static void a_correction_keeps_every_fold_and_deals_new_clusters_after(void **st
     assert_string_equal(
         shell("awk -F, '$1 + 0 > 88 {print $2}' after.csv | sort -u | tr -d '\\r\\n'").out, "345");
     assert_string_equal(
-        text_at(verdict_of(0, "ann", study, "--data mended.csv"), "hypotheses.0.standing"),
+        text_at(verdict_of(3, "ann", study, "--data mended.csv"), "hypotheses.0.standing"),
         "corrected");
     assert_true(json_equal(first, answer(0, ANN "run %s data.csv", study)));
 }
@@ -209,7 +209,8 @@ static void a_coauthor_takes_over_on_another_machine(void **state)
     assert_true(
         json_equal(answer(0, AS("bo") "cosign %s", study), answer(0, AS("bo") "cosign %s", study)));
     answer(0, AS("bo") "run %s more.csv --reason late", study);
-    verdict_of(0, "bo", study, "--data more.csv");
+    answer(0, AS("bo") "claims %s -o claims.csv", study);
+    verdict_of(0, "bo", study, "--data more.csv --data data.csv --claims claims.csv");
     refused("--attach", ANN "export %s -o mine.json", study);
     answer(0, ANN "export %s -o mine.json --attach bundle.json", study);
 }

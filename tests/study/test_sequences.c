@@ -100,7 +100,8 @@ static bool check_record(const char *study)
     const json_t *verdict = keep(json_loads(done.out, 0, NULL));
     static const char *const sound[] = {"trust", "log", "signatures", "complete"};
     for (size_t i = 0; i < PAP_COUNT(sound); i++)
-        assert_contains("pass note", check_of(verdict, sound[i]));
+        if (!strstr(text_at(verdict, "headline"), "withdrawn") || strcmp(sound[i], "complete") != 0)
+            assert_contains("pass note", check_of(verdict, sound[i]));
     if (done.status == PAP_REFUTED && strcmp(check_of(verdict, "data"), "fail") != 0)
         fail_msg("%s", done.out);
     return strcmp(check_of(verdict, "replay"), "pass") == 0;

@@ -233,7 +233,7 @@ static void a_forged_first_result_cannot_excuse_a_correction(void **state)
     vary_trial("flat.csv", "$8 -= 500 * $2");
     forge_result("flat.csv", NULL, "hypotheses.0", "p", json_real(1e-9));
     answer(0, "pap run $STUDY trial.csv --reason recoded");
-    assert_check(judge_paper(0, "--data trial.csv"), "order", "note", "as logged");
+    assert_check(judge_paper(3, "--data trial.csv"), "order", "unproven", "as logged");
     answer(0, "pap claims $STUDY -o claims.csv");
     assert_check(judge_paper(1, "--data trial.csv --data flat.csv --claims claims.csv"), "replay",
                  "fail", "result 1 of 2");
@@ -247,7 +247,7 @@ static void a_first_version_cannot_go_without_its_result(void **state)
     forge_result("flat.csv", NULL, NULL, NULL, NULL);
     assert_check(judge_paper(3, "--data flat.csv"), "replay", "unproven", "no result is logged");
     answer(0, "pap run $STUDY trial.csv --reason recoded");
-    assert_check(judge_paper(3, "--data trial.csv"), "order", "unproven", "has no result");
+    assert_check(judge_paper(3, "--data trial.csv"), "order", "unproven", "has no logged result");
 }
 
 static void size_is_proved_again_at_the_journal(void **state)

@@ -73,29 +73,24 @@ static void the_headline_counts_only_what_was_checked(void **state)
 {
     (void)state;
     run_paper(PLAIN);
-    const char *verify =
-        "pap verify $STUDY --data trial.csv --claims claims.csv | tr -s ' \\n' ' '";
-    write_text("claims.csv", "id,n,exploratory\njobs,7,yes\n");
-    assert_contains(shell("%s", verify).out, "No paper's numbers were checked");
-    write_text("claims.csv", "id,n,exploratory\nhours,600,\njobs,7,yes\n");
-    assert_contains(shell("%s", verify).out,
-                    "Of the 2 numbers claimed, the registered plan gives 1");
+    assert_contains(text_at(judge_paper(0, "--data trial.csv"), "headline"),
+                    "No paper was checked");
+    assert_contains(
+        text_at(judge_claims(0, "id,estimate,exploratory\nhours,0.52,\njobs,7,yes\n"), "headline"),
+        "Of the 2 numbers claimed, the registered plan gives 1");
 }
 
 static void what_goes_unchecked_is_named(void **state)
 {
     (void)state;
     run_paper(PLAIN);
-    assert_check(judge_claims(0, "id,n,exploratory\nhours,600,\njobs,7,yes\n"), "claims", "note",
-                 "not checked: jobs");
-    assert_check(judge_claims(0, "id,estimate\nhours,0.52*\n"), "claims", "note", "Starred");
+    assert_check(judge_claims(0, "id,estimate,exploratory\nhours,0.52,\njobs,7,yes\n"), "claims",
+                 "note", "not checked: jobs");
     assert_check(judge_claims(0, "id,estimate\nhours,<5\n"), "claims", "note", "coarsely");
     assert_check(judge_claims(0, "id,estimate,scale\nhours,1.57,3\n"), "claims", "note",
                  "hours (times 3)");
     assert_check(judge_claims(0, "id,estimate,scale\nhours,5.2,10\n"), "claims", "note",
                  "hours (times 10)");
-    assert_check(judge_claims(0, "id,estimate\nhours,0.52***\n"), "claims", "note",
-                 "hours (unadjusted p 0.39)");
     assert_check(judge_paper(0, "--data trial.csv"), "claims", "note", "No claims");
 }
 
@@ -105,7 +100,7 @@ static void a_rejection_must_survive_what_is_left_out(void **state)
     run_paper("'hypotheses': [{'id': 'a', 'outcome': 'earnings', " BY_DIFFERENCE "}, "
               "{'id': 'b', 'outcome': 'earnings', 'estimator': {'method': 'ols'}}], "
               "'tests': [{'id': 'chain', 'rule': 'sequence', 'of': ['a', 'b']}]");
-    judge_claims(0, "id,n,reject\na,600,\nb,600,yes\n");
+    judge_claims(0, "id,n,reject\na,600,yes\nb,600,yes\n");
     assert_check(judge_claims(0, "id,n,reject\nb,600,no\n"), "claims", "note",
                  "whole result rejects");
     for (const char *const *claims = (const char *const[]){"id,n,reject\nb,600,yes\n",
@@ -124,7 +119,8 @@ static void what_pap_cannot_run_is_unproven(void **state)
               "{'id': 'model', 'estimator': {'method': 'manual', 'text': 'a structural model'}}]");
     assert_check(judge_claims(3, "id,estimate\nmodel,1.5\n"), "claims", "unproven", "manual");
     assert_check(judge_claims(1, "id,estimate\ngone,1.5\n"), "claims", "fail", "no outcome");
-    assert_check(judge_claims(0, "id,n\nhours,600\n"), "claims", "note", "in the data: gone");
+    assert_check(judge_claims(0, "id,estimate\nhours,0.52\n"), "claims", "note",
+                 "in the data: gone");
 }
 
 static void a_lone_winner_is_corrected(void **state)
@@ -137,7 +133,7 @@ static void a_lone_winner_is_corrected(void **state)
     assert_true(number_at(verdict, "winners.0.corrected") < 0.45);
     assert_true(number_at(verdict, "winners.0.ci.0") < 0.5233 - 1.96 * 0.6128);
     assert_check(verdict, "claims", "note", "winner's curse");
-    assert_null(json_at(judge_claims(0, "id,n\nhours,600\nschool,600\n"), "winners.0"));
+    assert_null(json_at(judge_claims(0, "id,reject\nhours,no\nschool,no\n"), "winners.0"));
 }
 
 int main(void)

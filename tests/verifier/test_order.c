@@ -34,7 +34,7 @@ static void a_correction_that_gains_or_loses_a_rejection_is_unproven(void **stat
     run_paper("");
     vary_trial("lifted.csv", "$9 += 3 * $2");
     answer(0, "pap run $STUDY lifted.csv --reason recoded");
-    assert_check(judge_paper(3, "--data lifted.csv"), "order", "unproven", "another decision");
+    assert_check(judge_paper(3, "--data lifted.csv"), "order", "unproven", "they are absent");
     judge_paper(0, "--data trial.csv");
     vary_trial("flat.csv", "$8 -= 690 * $2");
     answer(0, "pap run $STUDY flat.csv --reason recoded");
@@ -48,12 +48,13 @@ static void a_correction_that_reverses_a_rejection_is_unproven(void **state)
               "{'id': 'joint', 'rule': 'k_of_n', 'k': 1, 'of': ['earnings', 'hours']}]");
     vary_trial("hours.csv", "$9 = -$9");
     answer(0, "pap run $STUDY hours.csv --reason recoded");
-    judge_paper(0, "--data hours.csv");
+    judge_latest(0, "hours.csv --data trial.csv");
     vary_trial("turned.csv", "$8 = -$8");
     answer(0, "pap run $STUDY turned.csv --reason recoded");
     assert_check(judge_paper(3, "--data turned.csv"), "order", "unproven",
-                 "opposite sign, or has no result, in: family, joint");
-    assert_check(judge_paper(3, "--data trial.csv"), "order", "unproven", "reverses a rejection");
+                 "a standard error smaller: earnings");
+    assert_check(judge_paper(3, "--data trial.csv"), "order", "unproven",
+                 "reverses these findings");
 }
 
 static void an_outcome_that_appears_later_is_a_correction(void **state)
@@ -75,11 +76,12 @@ static void an_amended_test_is_a_note_only_if_it_decides_the_same(void **state)
     answer(0, "pap run $STUDY trial.csv");
     const json_t *verdict = judge_latest(0, "trial.csv");
     assert_string_equal(text_at(verdict, "hypotheses.0.standing"), "deviated");
-    assert_check(verdict, "order", "note", "decides the same");
+    assert_check(verdict, "order", "note", "must pass the original");
     amend_paper(
         "'tests': [{'id': 'lax', 'rule': 'each', 'alpha': 0.5, 'of': ['earnings', 'hours']}]");
     answer(0, "pap run $STUDY trial.csv");
-    assert_check(judge_latest(3, "trial.csv"), "order", "unproven", "than the original: hours");
+    assert_check(judge_latest(3, "trial.csv"), "order", "unproven",
+                 "do not give these findings: hours");
 }
 
 static void dropping_a_disappointment_from_a_family_is_caught(void **state)
@@ -99,10 +101,12 @@ static void an_addition_must_be_called_exploratory(void **state)
     run_paper("");
     amend_paper("'hypotheses': [" EARNINGS ", " HOURS ", " SCHOOL "]");
     answer(0, "pap run $STUDY trial.csv --reason 'one more column'");
-    const json_t *verdict = judge_claims(0, "id,n,exploratory\nearnings,600,\nschool,600,yes\n");
+    const json_t *verdict =
+        judge_claims(0, "id,reject,exploratory\nearnings,yes,\nschool,no,yes\n");
     assert_string_equal(text_at(verdict, "hypotheses.2.standing"), "exploratory");
-    assert_check(judge_claims(3, "id,n\nschool,600\n"), "order", "unproven", "exploratory: school");
-    assert_null(json_at(judge_claims(0, "id,n\nearnings,600\n"), "hypotheses.2"));
+    assert_check(judge_claims(3, "id,reject\nschool,no\n"), "order", "unproven",
+                 "exploratory: school");
+    assert_null(json_at(judge_claims(0, "id,reject\nearnings,yes\n"), "hypotheses.2"));
 }
 
 /* Holm doubles the p of earnings, 0.0017, and would triple it with the addition. */
@@ -110,9 +114,11 @@ static void an_addition_does_not_refute_the_original_test(void **state)
 {
     (void)state;
     const char *plain =
-        "'hypotheses': [{'id': 'earnings', 'outcome': 'earnings', " BY_DIFFERENCE "}, " HOURS "%s]";
-    run_paper(pap_arena_printf(&test_arena, plain, ""));
-    amend_paper(pap_arena_printf(&test_arena, plain, ", " SCHOOL));
+        "'hypotheses': [{'id': 'earnings', 'outcome': 'earnings', " BY_DIFFERENCE "}, " HOURS "%s";
+    run_paper(pap_arena_printf(&test_arena, plain, "]"));
+    amend_paper(pap_arena_printf(
+        &test_arena, plain,
+        ", " SCHOOL "], 'tests': [{'id': 'primary', 'of': ['earnings', 'hours', 'school']}]"));
     answer(0, "pap run $STUDY trial.csv --reason 'one more column'");
     const json_t *verdict =
         judge_claims(0, "id,adjusted_p,n,exploratory\nearnings,0.003,,\nschool,,600,yes\n");
