@@ -72,7 +72,9 @@ static inline pap_vector power(pap_vector a, pap_vector b)
     bool squares = true;
     for (int lane = 0; lane < PAP_LANES; lane++)
         squares = squares && b[lane] == 2;
-    return squares ? a * a : choose(b == 2, a * a, SLEEF_POWER(a + 0.0, b));
+    if (squares)
+        return a * a;
+    return choose(b == 2, a * a, SLEEF_POWER(a + 0.0, b));
 }
 
 /* Powers of ten and of two have exact logarithms. */
