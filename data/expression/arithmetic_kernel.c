@@ -161,7 +161,8 @@ void PAP_KERNEL(pap_operate)(const pap_operation_spec *operation, const double *
         COMPARES(PAP_OP_GREATER, a > b);
         COMPARES(PAP_OP_AT_LEAST, a >= b);
         COMPARES(PAP_OP_NOT, a == 0);
-        GIVES(PAP_OP_AND, truth((a != 0) & (b != 0), (is_nan(a) | is_nan(b)) & (a != 0) & (b != 0)));
+        GIVES(PAP_OP_AND,
+              truth((a != 0) & (b != 0), (is_nan(a) | is_nan(b)) & (a != 0) & (b != 0)));
         GIVES(PAP_OP_OR, truth((a != 0) | (b != 0),
                                (is_nan(a) & (is_nan(b) | (b == 0))) | (is_nan(b) & (a == 0))));
         COMPUTES(PAP_OP_ABS, each_one(fabs, a));

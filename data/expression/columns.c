@@ -1,12 +1,17 @@
 #include "data/expression/columns.h"
 
+#include <assert.h>
+
+#include "base/buffer.h"
+
 pap_status pap_refuse_unknown_column(const pap_node *name, const char *table,
                                      const pap_names *known, pap_error *err)
 {
-    static const char *const hints[][2] = {{"T", "Write TRUE"},        {"F", "Write FALSE"},
-                                           {"true", "Write TRUE"},     {"false", "Write FALSE"},
-                                           {"_N", "Write n()"},        {"NaN", "Write NA"},
-                                           {"NULL", "Write NA"},       {"pi", "Write 3.141592653589793"}};
+    static const char *const hints[][2] = {
+        {"T", "Write TRUE"},    {"F", "Write FALSE"},
+        {"true", "Write TRUE"}, {"false", "Write FALSE"},
+        {"_N", "Write n()"},    {"NaN", "Write NA"},
+        {"NULL", "Write NA"},   {"pi", "Write 3.141592653589793"}};
     pap_arena arena = {0};
     const char *advice = known->count ? pap_names_advice(&arena, known, name->text) : "Add it";
     for (size_t i = 0; i < PAP_COUNT(hints); i++)
@@ -166,4 +171,36 @@ pap_status pap_column_check_finite(const pap_table *table, const pap_column *col
         return PAP_EINPUT;
     }
     return PAP_OK;
+}
+
+static pap_status find_x_or_y(const void *arrays, const pap_node *name, pap_arena *scratch,
+                              pap_series *out, pap_error *err)
+{
+    (void)scratch, (void)err;
+    *out = (pap_series){PAP_TYPE_NUMBER,
+                        .values = ((const double *const *)arrays)[*name->text == 'y']};
+    return PAP_OK;
+}
+
+void pap_calculate(const double *x, const double *y, size_t rows, double *out, const char *format,
+                   ...)
+{
+    pap_buffer text = {0};
+    va_list args;
+    va_start(args, format);
+    pap_buffer_vprintf(&text, format, args);
+    va_end(args);
+    const double *const arrays[] = {x, y};
+    const pap_scope scope = {.rows = rows, .find = find_x_or_y, .table = arrays};
+    pap_arena arena = {0};
+    const pap_node *node;
+    pap_series series;
+    pap_error err = {0};
+    pap_status status = pap_expression_parse(&arena, text.data, PAP_SYNTAX_R, &node, &err);
+    if (status == PAP_OK)
+        status = pap_evaluate(&scope, node, PAP_FOR_ROW, &arena, out, &series, &err);
+    assert(status == PAP_OK);
+    (void)status;
+    pap_arena_free(&arena);
+    pap_buffer_free(&text);
 }

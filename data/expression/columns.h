@@ -30,4 +30,9 @@ PAP_MUST_USE pap_status pap_table_evaluate(const pap_table *table, const pap_nod
 PAP_MUST_USE pap_status pap_column_check_finite(const pap_table *table, const pap_column *column,
                                                 const bool *used, pap_error *err);
 
+/* Evaluates pap's own arithmetic, given as a format, in which x and y are these arrays. `out` may
+ * be one of them. A number that is written with %.17g is read back exactly. */
+void pap_calculate(const double *x, const double *y, size_t rows, double *out, const char *format,
+                   ...) PAP_FORMAT(5, 6);
+
 #endif

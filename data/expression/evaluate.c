@@ -85,7 +85,9 @@ static bool add_items(pap_application *call, const pap_parameter *parameter, con
     const bool list = takes(parameter, PAP_TAKES_LIST), cases = takes(parameter, PAP_TAKES_CASES);
     if (list && pap_node_calls(node, ":"))
         return add_range(call, node);
-    if (!pap_node_calls(node, list ? "c" : cases ? "~" : "cbind") ||
+    if (!pap_node_calls(node, list    ? "c"
+                              : cases ? "~"
+                                      : "cbind") ||
         (parameter->takes & PAP_TAKES_CASES) == PAP_TAKES_MANY) {
         if (cases || takes(parameter, PAP_TAKES_COLUMNS))
             return refuse_argument(call, node, "this does not fit here");

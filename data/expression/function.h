@@ -23,7 +23,10 @@ typedef struct {
     unsigned takes;
 } pap_parameter;
 
-#define PAP_NA_RM {"na.rm", PAP_TAKES_KEYWORD | PAP_TAKES_CONSTANT | PAP_TAKES_NUMBER}
+#define PAP_NA_RM                                                                                  \
+    {                                                                                              \
+        "na.rm", PAP_TAKES_KEYWORD | PAP_TAKES_CONSTANT | PAP_TAKES_NUMBER                         \
+    }
 
 typedef struct pap_function pap_function;
 

@@ -55,8 +55,8 @@ typedef struct {
 
 static hashed_key *find_slot(hashed_key *slots, size_t size, uint64_t word, uint32_t before)
 {
-    uint64_t hash = (word ^ word >> 32 ^ before * UINT64_C(0xD6E8FEB86659FD93)) *
-                    UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t hash =
+        (word ^ word >> 32 ^ before * UINT64_C(0xD6E8FEB86659FD93)) * UINT64_C(0x9E3779B97F4A7C15);
     hash = (hash ^ hash >> 29) * UINT64_C(0xBF58476D1CE4E5B9);
     size_t at = (size_t)(hash >> 32) & (size - 1);
     while (slots[at].number && (slots[at].word != word || slots[at].before != before))

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 enum {
-    BLOCK = 512,            /* rows; a multiple of every vector's lanes */
+    BLOCK = 512, /* rows; a multiple of every vector's lanes */
     TASK_ROWS = 128 * BLOCK,
-    DEEPEST = 32            /* a deeper tree is computed in parts */
+    DEEPEST = 32 /* a deeper tree is computed in parts */
 };
 
 size_t pap_extent_size(const pap_evaluation *evaluation, pap_extent extent)

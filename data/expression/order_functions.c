@@ -138,21 +138,21 @@ static pap_operand *carry_forward(pap_application *call)
 
 #define FIXED_NUMBER (PAP_TAKES_NUMBER | PAP_TAKES_CONSTANT)
 #define SHIFT(name, direction)                                                                     \
-    {name,                                                                                         \
-     {{"x", 0},                                                                                    \
-      {"n", FIXED_NUMBER | PAP_TAKES_OPTIONAL},                                                    \
-      {"default", PAP_TAKES_CONSTANT | PAP_TAKES_OPTIONAL}},                                       \
-     shift,                                                                                        \
-     direction,                                                                                    \
-     PAP_IN_ORDER}
+    {                                                                                              \
+        name,                                                                                      \
+            {{"x", 0},                                                                             \
+             {"n", FIXED_NUMBER | PAP_TAKES_OPTIONAL},                                             \
+             {"default", PAP_TAKES_CONSTANT | PAP_TAKES_OPTIONAL}},                                \
+            shift, direction, PAP_IN_ORDER                                                         \
+    }
 #define END(name, direction)                                                                       \
-    {name,                                                                                         \
-     {{"x", 0},                                                                                    \
-      {"default", PAP_TAKES_CONSTANT | PAP_TAKES_KEYWORD},                                         \
-      {"na_rm", FIXED_NUMBER | PAP_TAKES_KEYWORD}},                                                \
-     first_or_last,                                                                                \
-     direction,                                                                                    \
-     PAP_IN_ORDER}
+    {                                                                                              \
+        name,                                                                                      \
+            {{"x", 0},                                                                             \
+             {"default", PAP_TAKES_CONSTANT | PAP_TAKES_KEYWORD},                                  \
+             {"na_rm", FIXED_NUMBER | PAP_TAKES_KEYWORD}},                                         \
+            first_or_last, direction, PAP_IN_ORDER                                                 \
+    }
 
 const pap_function pap_order_functions[] = {
     SHIFT("lag", EARLIER),

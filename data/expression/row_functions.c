@@ -7,7 +7,10 @@ static const pap_series a_number = {.type = PAP_TYPE_NUMBER}, a_truth = {.type =
 static pap_operand *operate(const pap_application *call, int code, pap_series like, pap_operand *a,
                             pap_operand *b, pap_operand *c)
 {
-    const pap_operation_spec operation = {(pap_opcode)code, .count = c ? 3 : b ? 2 : 1,
+    const pap_operation_spec operation = {(pap_opcode)code,
+                                          .count = c   ? 3
+                                                   : b ? 2
+                                                       : 1,
                                           .na_rm = call->na_rm};
     return pap_operand_apply(call->evaluation, call->node, operation,
                              (pap_operand *const[]){a, b, c}, like);
@@ -171,8 +174,8 @@ static pap_operand *find_interval(pap_application *call)
 {
     pap_evaluation *evaluation = call->evaluation;
     pap_operand *x = call->given[0];
-    pap_operand *result = operate(call, PAP_OP_IFELSE, a_number, x, constant(call, 0),
-                                  constant(call, 0));
+    pap_operand *result =
+        operate(call, PAP_OP_IFELSE, a_number, x, constant(call, 0), constant(call, 0));
     for (size_t i = 0; i < call->item_count; i++) {
         pap_operand *cut = call->items[i];
         if (cut->extent == PAP_FOR_ROW)
@@ -210,13 +213,34 @@ static pap_operand *subset(pap_application *call)
     return result;
 }
 
-#define NUMBER(name) {name, PAP_TAKES_NUMBER}
-#define OPTIONAL_NUMBER(name) {name, PAP_TAKES_NUMBER | PAP_TAKES_OPTIONAL}
-#define OF_ONE(name, code) {name, {NUMBER("x")}, arithmetic, code, PAP_BY_ROW}
-#define OF_TWO(name, apply, code) {name, {NUMBER("x"), NUMBER("y")}, apply, code, PAP_BY_ROW}
-#define COMPARISON(name, code) {name, {{"x", 0}, {"y", 0}}, comparison, code, PAP_BY_ROW}
-#define COLUMNS {"cbind(...)", PAP_TAKES_COLUMNS | PAP_TAKES_NUMBER}
-#define TABLE {"table", PAP_TAKES_LIST | PAP_TAKES_CONSTANT}
+#define NUMBER(name)                                                                               \
+    {                                                                                              \
+        name, PAP_TAKES_NUMBER                                                                     \
+    }
+#define OPTIONAL_NUMBER(name)                                                                      \
+    {                                                                                              \
+        name, PAP_TAKES_NUMBER | PAP_TAKES_OPTIONAL                                                \
+    }
+#define OF_ONE(name, code)                                                                         \
+    {                                                                                              \
+        name, {NUMBER("x")}, arithmetic, code, PAP_BY_ROW                                          \
+    }
+#define OF_TWO(name, apply, code)                                                                  \
+    {                                                                                              \
+        name, {NUMBER("x"), NUMBER("y")}, apply, code, PAP_BY_ROW                                  \
+    }
+#define COMPARISON(name, code)                                                                     \
+    {                                                                                              \
+        name, {{"x", 0}, {"y", 0}}, comparison, code, PAP_BY_ROW                                   \
+    }
+#define COLUMNS                                                                                    \
+    {                                                                                              \
+        "cbind(...)", PAP_TAKES_COLUMNS | PAP_TAKES_NUMBER                                         \
+    }
+#define TABLE                                                                                      \
+    {                                                                                              \
+        "table", PAP_TAKES_LIST | PAP_TAKES_CONSTANT                                               \
+    }
 
 const pap_function pap_row_functions[] = {
     {"+", {NUMBER("x"), OPTIONAL_NUMBER("y")}, arithmetic, PAP_OP_ADD, PAP_BY_ROW},

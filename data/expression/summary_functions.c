@@ -90,7 +90,8 @@ static void variances_of(const pap_grouped *x, bool root, double *out)
         } else if (total->count < 2) {
             out[group] = NAN;
         } else {
-            const double variance = pap_precise_quotient(total->sum, total->error, total->count - 1);
+            const double variance =
+                pap_precise_quotient(total->sum, total->error, total->count - 1);
             out[group] = root ? sqrt(variance) : variance;
         }
     }
@@ -125,8 +126,8 @@ static pap_operand *weighted_mean(pap_application *call)
             continue;
         present[x.group[i]] = 1;
         weight[i] = w.values[i];
-        product[i] = weight[i] == 0     ? 0
-                     : isnan(weight[i]) ? weight[i]
+        product[i] = weight[i] == 0       ? 0
+                     : isnan(weight[i])   ? weight[i]
                      : isnan(x.values[i]) ? x.values[i]
                                           : x.values[i] * weight[i];
     }
@@ -241,7 +242,9 @@ static pap_operand *count_distinct(pap_application *call)
 }
 
 #define SUMMARY(name, takes, apply, variant)                                                       \
-    {name, {{"x", takes}, PAP_NA_RM}, apply, variant, PAP_SUMMARY}
+    {                                                                                              \
+        name, {{"x", takes}, PAP_NA_RM}, apply, variant, PAP_SUMMARY                               \
+    }
 
 const pap_function pap_summary_functions[] = {
     {"n", {{0}}, count_rows, 0, PAP_SUMMARY},

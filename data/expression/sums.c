@@ -23,7 +23,9 @@ static double scale_for(double largest)
     uint64_t bits;
     memcpy(&bits, &largest, sizeof bits);
     const int exponent = (int)(bits >> 52) - BIAS;
-    bits = (uint64_t)(BIAS - (exponent > WIDEST ? WIDEST : exponent < -WIDEST ? -WIDEST : exponent))
+    bits = (uint64_t)(BIAS - (exponent > WIDEST    ? WIDEST
+                              : exponent < -WIDEST ? -WIDEST
+                                                   : exponent))
            << 52;
     memcpy(&largest, &bits, sizeof bits);
     return largest;

@@ -187,8 +187,20 @@ static const struct {
 
 /* Their places in that table. */
 enum {
-    PASTE, LOWER, UPPER, TRIM, SUBSTRING, LENGTH, STARTS, ENDS, AS_TEXT, LABEL, AS_NUMBER, AS_DATE,
-    YEAR, MONTH
+    PASTE,
+    LOWER,
+    UPPER,
+    TRIM,
+    SUBSTRING,
+    LENGTH,
+    STARTS,
+    ENDS,
+    AS_TEXT,
+    LABEL,
+    AS_NUMBER,
+    AS_DATE,
+    YEAR,
+    MONTH
 };
 
 /* A missing argument gives a missing result, except in paste. */
@@ -208,11 +220,12 @@ static pap_operand *map_cases(pap_application *call, pap_operand *const *operand
 {
     pap_evaluation *evaluation = call->evaluation;
     pap_arena *scratch = &evaluation->scratch;
-    pap_operand *result = pap_operand_new(
-        evaluation, call->node, (pap_series){.type = workers[call->function->variant].gives},
-        PAP_FOR_ALL);
+    pap_operand *result =
+        pap_operand_new(evaluation, call->node,
+                        (pap_series){.type = workers[call->function->variant].gives}, PAP_FOR_ALL);
     for (size_t i = 0; i < count; i++) {
-        result->extent = operands[i]->extent > result->extent ? operands[i]->extent : result->extent;
+        result->extent =
+            operands[i]->extent > result->extent ? operands[i]->extent : result->extent;
         result->subset = operands[i]->subset ? operands[i]->subset : result->subset;
     }
     const double **keys = PAP_NEW(scratch, const double *, count);
@@ -292,7 +305,10 @@ static pap_operand *to_date(pap_application *call)
     return of_given(call);
 }
 
-#define OF_ONE(name, apply, variant) {name, {{"x", 0}}, apply, variant, PAP_BY_ROW}
+#define OF_ONE(name, apply, variant)                                                               \
+    {                                                                                              \
+        name, {{"x", 0}}, apply, variant, PAP_BY_ROW                                               \
+    }
 
 const pap_function pap_text_functions[] = {
     {"paste",

@@ -2,10 +2,10 @@
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <sleef.h>
 #include <string.h>
 
 #include "base/number.h"
+#include "data/expression/columns.h"
 #include "estimators/numeric/least_squares.h"
 
 static double sign_of(const pap_deriving *job, size_t input)
@@ -19,35 +19,58 @@ static double sign_of(const pap_deriving *job, size_t input)
 static void add_up(const pap_deriving *job, const double *const *inputs, const double *weights,
                    const double *shares, double *out)
 {
-    const size_t count = job->spec->of.count,
+    const size_t count = job->spec->of.count, rows = job->table->rows,
                  given = pap_json_count(job->spec->json, "min_present");
-    for (size_t row = 0; row < job->table->rows; row++) {
-        double sum = 0, share = 0;
-        size_t present = 0;
-        for (size_t i = 0; i < count; i++)
-            if (!isnan(inputs[i][row])) {
-                sum += weights[i] * inputs[i][row];
-                share += shares ? shares[i] : 0;
-                present++;
-            }
-        if (present < (given ? given : count) || (shares && !(share > 0)))
-            out[row] = NAN;
-        else
-            out[row] = shares ? sum / share : sum;
+    double *present = PAP_NEW(job->scratch, double, rows),
+           *share = PAP_NEW(job->scratch, double, rows);
+    memset(out, 0, rows * sizeof *out);
+    for (size_t i = 0; i < count; i++) {
+        pap_calculate(inputs[i], out, rows, out, "y + coalesce(%.17g * x, 0)", weights[i]);
+        pap_calculate(inputs[i], present, rows, present, "y + !is.na(x)");
+        if (shares)
+            pap_calculate(inputs[i], share, rows, share, "y + ifelse(is.na(x), 0, %.17g)",
+                          shares[i]);
     }
+    pap_calculate(out, present, rows, out, "ifelse(y >= %zu, x, NA)", given ? given : count);
+    if (shares)
+        pap_calculate(out, share, rows, out, "ifelse(y > 0, x / y, NA)");
+}
+
+/* A reversed item is reflected within its range, so that it stays on the others' scale. */
+static pap_status reflect(const pap_deriving *job, size_t input, const double **values,
+                          pap_error *err)
+{
+    const json_t *range = json_object_get(job->spec->json, "range");
+    const double low = json_number_value(json_array_get(range, 0)),
+                 high = json_number_value(json_array_get(range, 1)), *x = *values;
+    for (size_t row = 0; row < job->table->rows; row++)
+        if (x[row] < low || x[row] > high)
+            return pap_fail(err, PAP_EINPUT,
+                            "%s: %s is outside the range of \"%s\". Mend the cell, or list it in "
+                            "data.missing",
+                            pap_table_cell(job->scratch, job->table, job->inputs[input], row),
+                            pap_number_text(x[row]).text, job->spec->name);
+    if (sign_of(job, input) < 0) {
+        double *reflected = PAP_NEW(job->scratch, double, job->table->rows);
+        pap_calculate(x, NULL, job->table->rows, reflected, "%.17g + %.17g - x", low, high);
+        *values = reflected;
+    }
+    return PAP_OK;
 }
 
 static pap_status sum_or_mean(const pap_deriving *job, double *out, pap_error *err)
 {
-    (void)err;
     const size_t count = job->spec->of.count;
+    const bool ranged = json_object_get(job->spec->json, "range") != NULL;
     const double **inputs = PAP_NEW(job->scratch, const double *, count);
     double *signs = PAP_NEW(job->scratch, double, count),
            *ones = PAP_NEW(job->scratch, double, count);
     for (size_t i = 0; i < count; i++) {
         inputs[i] = job->inputs[i]->numbers;
-        signs[i] = sign_of(job, i);
+        signs[i] = ranged ? 1 : sign_of(job, i);
         ones[i] = 1;
+        if (ranged && reflect(job, i, &inputs[i], err) != PAP_OK)
+            return PAP_EINPUT;
     }
     add_up(job, inputs, signs, strcmp(job->spec->op, "mean") == 0 ? ones : NULL, out);
     return PAP_OK;
@@ -56,33 +79,33 @@ static pap_status sum_or_mean(const pap_deriving *job, double *out, pap_error *e
 static pap_status logarithm(const pap_deriving *job, double *out, pap_error *err)
 {
     const double *x = job->inputs[0]->numbers;
-    for (size_t row = 0; row < job->table->rows; row++) {
+    for (size_t row = 0; row < job->table->rows; row++)
         if (x[row] <= 0)
             return pap_fail(err, PAP_EINPUT,
                             "%s: %s has no logarithm. Mend the cell, or build \"%s\" with asinh or "
                             "from a clipped column",
                             pap_table_cell(job->scratch, job->table, job->inputs[0], row),
                             pap_number_text(x[row]).text, job->spec->name);
-        out[row] = isnan(x[row]) ? NAN : Sleef_cinz_logd1_u10purec(x[row]);
-    }
+    pap_calculate(x, NULL, job->table->rows, out, "log(x)");
     return PAP_OK;
 }
 
 static pap_status inverse_sinh(const pap_deriving *job, double *out, pap_error *err)
 {
     (void)err;
-    const double *x = job->inputs[0]->numbers;
-    for (size_t row = 0; row < job->table->rows; row++)
-        out[row] = isnan(x[row]) ? NAN : Sleef_cinz_asinhd1_u10purec(x[row]);
+    pap_calculate(job->inputs[0]->numbers, NULL, job->table->rows, out, "asinh(x)");
     return PAP_OK;
 }
 
 /* A NaN bound is no bound, and a NaN value stays. */
 static void limit(const pap_deriving *job, double low, double high, double *out)
 {
-    const double *x = job->inputs[0]->numbers;
-    for (size_t row = 0; row < job->table->rows; row++)
-        out[row] = x[row] < low ? low : x[row] > high ? high : x[row];
+    const size_t rows = job->table->rows;
+    memcpy(out, job->inputs[0]->numbers, rows * sizeof *out);
+    if (!isnan(low))
+        pap_calculate(out, NULL, rows, out, "pmax(x, %.17g)", low);
+    if (!isnan(high))
+        pap_calculate(out, NULL, rows, out, "pmin(x, %.17g)", high);
 }
 
 static pap_status clip(const pap_deriving *job, double *out, pap_error *err)
@@ -122,15 +145,16 @@ static pap_status standardize_input(const pap_deriving *job, size_t input, doubl
             squares += step * (x[row] - mean);
         }
     if (!(squares > 0))
-        return pap_fail(err, PAP_EINPUT, "%s: \"%s\" cannot standardise \"%s\", which %s%s",
-                        job->table->source, job->spec->name, job->inputs[input]->name,
+        return pap_fail(err, PAP_UNPROVEN, "\"%s\" cannot standardise \"%s\", which %s%s",
+                        job->spec->name, job->inputs[input]->name,
                         n < 2 ? "has fewer than two values" : "does not vary",
-                        job->reference ? " in the control arm. Check the derived column's "
-                                         "\"control\", or set its \"reference\" to \"all\""
-                                       : ". Leave it out");
+                        job->reference ? " in the control arm" : "");
     const double scale = sign_of(job, input) * sqrt(squares / (n - 1));
-    for (size_t row = 0; row < rows; row++)
-        out[row] = (x[row] - mean) / scale;
+    if (!isfinite(scale))
+        return pap_fail(err, PAP_EINPUT,
+                        "%s: column \"%s\" is too large to standardise. Rescale it",
+                        job->table->source, job->inputs[input]->name);
+    pap_calculate(x, NULL, rows, out, "(x - %.17g) / %.17g", mean, scale);
     return PAP_OK;
 }
 
@@ -164,10 +188,9 @@ static pap_status anderson_weights(const pap_deriving *job, const double *const 
     }
     const pap_factor factor = pap_factor_gram(job->scratch, moments, count, count, NULL);
     if (n <= count || !factor.rank)
-        return pap_fail(err, PAP_EINPUT,
-                        "%s: the %zu rows that have every input of \"%s\" cannot give their "
-                        "covariance. Use the method \"kling\"",
-                        job->table->source, n, job->spec->name);
+        return pap_fail(err, PAP_UNPROVEN,
+                        "the %zu rows that have every input of \"%s\" cannot give their covariance",
+                        n, job->spec->name);
     pap_factor_solve(&factor, weights, weights);
     return PAP_OK;
 }
@@ -179,14 +202,15 @@ static pap_status build_index(const pap_deriving *job, double *out, pap_error *e
     double *weights = PAP_NEW(job->scratch, double, count);
     for (size_t i = 0; i < count; i++) {
         double *score = PAP_NEW(job->scratch, double, job->table->rows);
-        if (standardize_input(job, i, score, err) != PAP_OK)
-            return PAP_EINPUT;
+        const pap_status status = standardize_input(job, i, score, err);
+        if (status != PAP_OK)
+            return status;
         scores[i] = score;
         weights[i] = 1;
     }
     if (pap_json_is(job->spec->json, "method", "anderson") &&
         anderson_weights(job, scores, weights, err) != PAP_OK)
-        return PAP_EINPUT;
+        return PAP_UNPROVEN;
     add_up(job, scores, weights, weights, out);
     return PAP_OK;
 }
@@ -201,8 +225,8 @@ static pap_status build_index(const pap_deriving *job, double *out, pap_error *e
                                            .min = 1, .max = PAP_MAX_COVARIATES                     \
     }
 #define REFERENCE                                                                                  \
-    {"reference", PAP_OPTION_CHOICE, .help = "whose mean and deviation standardise",               \
-     .fallback = "\"control\"", .choices = references},                                            \
+    {"reference", PAP_OPTION_CHOICE,                                                               \
+     .help = "whose mean and deviation standardise; by default all", .choices = references},       \
         {"treatment", PAP_OPTION_COLUMN, .help = "the column that marks the control arm",          \
          .labels = true},                                                                          \
     {                                                                                              \
@@ -211,7 +235,12 @@ static pap_status build_index(const pap_deriving *job, double *out, pap_error *e
     }
 
 static const char *const references[] = {"control", "all", NULL};
-static const pap_option sum_options[] = {SIGNS, MIN_PRESENT, {0}};
+static const pap_option sum_options[] = {
+    SIGNS,
+    MIN_PRESENT,
+    {"range", PAP_OPTION_NUMBERS,
+     .help = "[low, high] of the items; a sign of -1 then gives low + high - x"},
+    {0}};
 static const pap_option standardize_options[] = {REFERENCE, {0}};
 static const pap_option clip_options[] = {{"min", PAP_OPTION_NUMBER, .help = "the least value"},
                                           {"max", PAP_OPTION_NUMBER, .help = "the greatest value"},

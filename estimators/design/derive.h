@@ -18,6 +18,7 @@ typedef struct {
     const pap_option *options; /* beside pap_derivation_options */
     bool one_input;
     bool from_sample; /* a row's value depends on other rows */
+    /* PAP_UNPROVEN says, in `err`, why these data give no such column. */
     pap_status (*apply)(const pap_deriving *job, double *out, pap_error *err);
 } pap_operation;
 

@@ -3,16 +3,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "estimators/design/derive.h"
+#include "data/expression/columns.h"
+#include "estimators/design/derived.h"
 #include "estimators/design/selector.h"
 #include "estimators/design/uses.h"
 #include "estimators/estimator.h"
 
 const pap_column *pap_frame_column(const pap_frame *frame, const char *name)
 {
-    const pap_derivation *derivation = pap_plan_derivation(frame->plan, name);
-    return derivation ? &frame->derived[derivation - frame->plan->derive]
-                      : pap_table_column(frame->table, name);
+    return pap_table_column(frame->columns, name);
+}
+
+const pap_frame *pap_frame_of(const pap_frame *frame, const char *table)
+{
+    for (size_t i = 0; i < frame->other_count; i++)
+        if (pap_same_table(frame->others[i]->name, table))
+            return frame->others[i];
+    return frame;
+}
+
+pap_status pap_frame_evaluate(const pap_frame *frame, const pap_node *node, unsigned want,
+                              pap_arena *arena, pap_column *out, pap_error *err)
+{
+    return pap_table_evaluate(frame->columns, node, want & PAP_USE_WANTS, arena, out, err);
+}
+
+pap_status pap_frame_check_finite(const pap_frame *frame, const pap_column *column,
+                                  const bool *used, pap_error *err)
+{
+    return pap_column_check_finite(frame->table, column, used, err);
 }
 
 static bool has_values(const pap_frame *frame, const pap_column *column)
@@ -20,64 +39,18 @@ static bool has_values(const pap_frame *frame, const pap_column *column)
     return column && column->missing < frame->table->rows;
 }
 
-static const bool *reference_rows(const pap_frame *frame, const pap_derivation *spec,
-                                  pap_arena *scratch)
-{
-    const char *treatment = pap_json_text(spec->json, "treatment");
-    if (!treatment)
-        return NULL;
-    const json_t *control = json_object_get(spec->json, "control");
-    pap_names labels = {0};
-    for (size_t i = 0; i < json_array_size(control); i++)
-        pap_names_add(scratch, &labels, json_string_value(json_array_get(control, i)));
-    return pap_select_values(scratch, pap_table_column(frame->table, treatment), frame->table->rows,
-                             &labels);
-}
-
-/* Leaves `out` as it is, wholly missing, if an input is absent or empty. */
-static pap_status derive_column(pap_frame *frame, const pap_derivation *spec, pap_arena *scratch,
-                                pap_column *out, pap_error *err)
-{
-    const pap_column **inputs = PAP_NEW(scratch, const pap_column *, spec->of.count);
-    for (size_t i = 0; i < spec->of.count; i++) {
-        inputs[i] = pap_frame_column(frame, spec->of.items[i]);
-        if (!has_values(frame, inputs[i]))
-            return PAP_OK;
-    }
-    const pap_deriving job = {spec, frame->table, inputs, reference_rows(frame, spec, scratch),
-                              scratch};
-    out->numbers = PAP_NEW(&frame->arena, double, frame->table->rows);
-    const pap_status status = pap_operation_find(spec->op)->apply(&job, out->numbers, err);
-    out->missing = 0;
-    for (size_t row = 0; status == PAP_OK && row < frame->table->rows; row++) {
-        out->missing += isnan(out->numbers[row]) != 0;
-        if (isinf(out->numbers[row]))
-            return pap_fail(err, PAP_EINPUT, "%s is too large to build \"%s\" from. Mend the cell",
-                            pap_table_cell(scratch, frame->table, inputs[0], row), spec->name);
-    }
-    return status;
-}
-
 static pap_status derive_columns(pap_frame *frame, pap_error *err)
 {
     const pap_plan *plan = frame->plan;
-    const size_t rows = frame->table->rows;
-    if (!plan->derive_count)
+    frame->columns = frame->table;
+    if (!plan->derive_count || frame->name)
         return PAP_OK;
-    double *nothing = PAP_NEW(&frame->arena, double, rows);
-    for (size_t row = 0; row < rows; row++)
-        nothing[row] = NAN;
-    frame->derived = PAP_NEW(&frame->arena, pap_column, plan->derive_count);
+    pap_table *columns = pap_table_share(&frame->arena, frame->table);
+    frame->columns = columns;
+    frame->absences = PAP_NEW(&frame->arena, const char *, plan->derive_count);
     json_t *uses = pap_dataset_uses(plan, frame->dataset);
-    pap_status status = PAP_OK;
-    for (size_t i = 0; status == PAP_OK && i < plan->derive_count; i++) {
-        pap_arena scratch = {0};
-        frame->derived[i] =
-            (pap_column){.name = plan->derive[i].name, .numbers = nothing, .missing = rows};
-        if (pap_uses_of(uses, plan->derive[i].name))
-            status = derive_column(frame, &plan->derive[i], &scratch, &frame->derived[i], err);
-        pap_arena_free(&scratch);
-    }
+    const pap_status status =
+        pap_derive_columns(plan, uses, &frame->arena, columns, frame->absences, err);
     json_decref(uses);
     return status;
 }
@@ -153,13 +126,21 @@ static pap_status check_assigned(pap_frame *frame, const pap_hypothesis *hypothe
     return PAP_OK;
 }
 
-static bool lacks_input(const pap_frame *frame, const pap_names *covariates)
+/* Sets the outcome, unless it or a derived covariate has no values. */
+static void give_outcome(const pap_frame *frame, const pap_hypothesis *hypothesis, pap_view *view)
 {
-    for (size_t i = 0; i < frame->plan->derive_count; i++)
-        if (!has_values(frame, &frame->derived[i]) &&
-            pap_names_has(covariates, frame->derived[i].name))
-            return true;
-    return false;
+    const pap_model *model = hypothesis->model;
+    const pap_column *outcome = pap_frame_column(frame, model->outcome);
+    bool whole = has_values(frame, outcome);
+    for (size_t i = 0; frame->absences && i < frame->plan->derive_count; i++) {
+        const char *name = frame->plan->derive[i].name;
+        if (!has_values(frame, pap_frame_column(frame, name)) &&
+            (strcmp(name, model->outcome) == 0 || pap_names_has(covariates_of(hypothesis), name))) {
+            whole = false;
+            view->absence = frame->absences[i];
+        }
+    }
+    view->y = whole ? outcome->numbers : NULL;
 }
 
 static pap_status build_view(pap_frame *frame, size_t index, pap_error *err)
@@ -175,9 +156,7 @@ static pap_status build_view(pap_frame *frame, size_t index, pap_error *err)
         *features = features_of(&frame->arena, frame, covariates_of(hypothesis));
         view->features = features;
     }
-    const pap_column *outcome = pap_frame_column(frame, hypothesis->model->outcome);
-    if (has_values(frame, outcome) && !lacks_input(frame, covariates_of(hypothesis)))
-        view->y = outcome->numbers;
+    give_outcome(frame, hypothesis, view);
     return check_assigned(frame, hypothesis, view, err);
 }
 
@@ -193,6 +172,7 @@ static pap_status finish(pap_frame *frame, const pap_frame *base, pap_frame **ou
             frame->views[i].inside = base->views[i].inside;
         }
         if (plan->hypotheses[i].kind == PAP_HYPOTHESIS_EFFECT &&
+            pap_same_table(plan->hypotheses[i].model->table, frame->name) &&
             pap_hypothesis_in(&plan->hypotheses[i], frame->dataset))
             status = build_view(frame, i, err);
     }
@@ -215,6 +195,11 @@ pap_status pap_frame_build(const pap_plan *plan, const pap_table *table, const c
         pap_frame_free(frame);
         return PAP_EINPUT;
     }
+    uint32_t *places = PAP_NEW(&frame->arena, uint32_t, frame->layout.clusters);
+    for (size_t i = 0; i < frame->layout.clusters; i++)
+        places[i] = (uint32_t)i;
+    frame->study_cluster = places;
+    frame->study_clusters = frame->layout.clusters;
     return finish(frame, NULL, out, err);
 }
 
@@ -222,7 +207,11 @@ pap_status pap_frame_vary(const pap_frame *base, const pap_column *columns, size
                           pap_frame **out, pap_error *err)
 {
     pap_frame *frame = pap_alloc(1, sizeof *frame);
-    *frame = (pap_frame){.plan = base->plan, .dataset = base->dataset, .layout = base->layout};
+    *frame = (pap_frame){.plan = base->plan,
+                         .dataset = base->dataset,
+                         .layout = base->layout,
+                         .study_cluster = base->study_cluster,
+                         .study_clusters = base->study_clusters};
     pap_table *table = pap_table_share(&frame->arena, base->table);
     for (size_t i = 0; i < count; i++)
         pap_table_put(&frame->arena, table, &columns[i]);

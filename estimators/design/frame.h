@@ -13,15 +13,25 @@ typedef struct {
     bool binary;     /* false for a numeric treatment */
     const bool *inside;           /* the subgroup; NULL without one */
     const pap_features *features; /* one pointer for all hypotheses with the same covariates */
+    const char *absence;          /* why there is no `y`, if that is known */
 } pap_view;
 
-typedef struct {
+/* A frame is of one table. The first one holds those of the plan's other tables. */
+typedef struct pap_frame {
     const pap_plan *plan;
     const pap_table *table;
+    const pap_table *columns; /* the same, and the derived ones */
     const char *dataset;
+    const char *name; /* of its table; NULL for the default one */
     pap_layout layout;
-    pap_column *derived; /* in the plan's order; wholly missing if an input is absent or empty */
-    pap_view *views; /* a hypothesis each; equal contrasts share `d`, equal subgroups `inside` */
+    const char **absences; /* for each derived column, why it could not be built, or NULL */
+    pap_view *views; /* a hypothesis each, set if it is on this table; equal contrasts share `d`,
+                        equal subgroups `inside` */
+
+    const uint32_t *study_cluster; /* each cluster's place among those of all the frames */
+    size_t study_clusters;
+    struct pap_frame **others;
+    size_t other_count;
     pap_arena arena;
 } pap_frame;
 
@@ -38,5 +48,17 @@ void pap_frame_free(pap_frame *frame);
 
 /* A derived column or one of the table, or NULL. */
 const pap_column *pap_frame_column(const pap_frame *frame, const char *name);
+
+/* The frame of the table that a model names, or of the default one for NULL. */
+const pap_frame *pap_frame_of(const pap_frame *frame, const char *table);
+
+/* An expression in its columns, as pap_table_evaluate gives it. */
+PAP_MUST_USE pap_status pap_frame_evaluate(const pap_frame *frame, const pap_node *node,
+                                           unsigned want, pap_arena *arena, pap_column *out,
+                                           pap_error *err);
+
+/* Refuses an infinite or undefined number in the rows that are `used`, or in any for NULL. */
+PAP_MUST_USE pap_status pap_frame_check_finite(const pap_frame *frame, const pap_column *column,
+                                               const bool *used, pap_error *err);
 
 #endif

@@ -29,9 +29,11 @@ pap_status pap_layout_build(const pap_table *table, const char *id, const pap_de
                         .block_labels = block ? block->levels : no_label,
                         .cluster = cluster->codes,
                         .block = block ? block->codes : PAP_NEW(arena, uint32_t, table->rows),
+                        .unit = units->codes,
+                        .units = units->level_count,
                         .clustered = design->cluster != NULL};
     out->cluster_block = out->block;
-    if (!block || cluster == units)
+    if (!block || (cluster == units && out->units == out->rows))
         return PAP_OK;
 
     uint32_t *cluster_block = PAP_NEW(arena, uint32_t, out->clusters);

@@ -13,6 +13,8 @@ typedef struct {
     const char *const *ids, *const *cluster_labels, *const *block_labels;
     const uint32_t *cluster, *block; /* of each row */
     const uint32_t *cluster_block;   /* of each cluster */
+    const uint32_t *unit;            /* of each row, into `ids` */
+    size_t units;                    /* fewer than `rows` if a unit has several */
     bool clustered;                  /* the design names a cluster column */
 } pap_layout;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "data/expression/columns.h"
 #include "estimators/design/uses.h"
 
 bool *pap_select_values(pap_arena *arena, const pap_column *column, size_t rows,
@@ -112,27 +113,47 @@ pap_status pap_select_contrast(pap_frame *frame, const pap_hypothesis *hypothesi
     return check_clusters(frame, column, err);
 }
 
+/* Clears `holds` in the rows that do not meet the condition. */
+static void apply_condition(pap_arena *scratch, const pap_condition *condition,
+                            const pap_column *column, size_t rows, double *holds)
+{
+    if (isfinite(condition->min))
+        pap_calculate(column->numbers, holds, rows, holds, "y & x >= %.17g", condition->min);
+    if (isfinite(condition->max))
+        pap_calculate(column->numbers, holds, rows, holds, "y & x <= %.17g", condition->max);
+    const bool *equal = condition->equals.count
+                            ? pap_select_values(scratch, column, rows, &condition->equals)
+                            : NULL;
+    for (size_t row = 0; equal && row < rows; row++)
+        holds[row] = equal[row] ? holds[row] : 0;
+}
+
 pap_status pap_select_subgroup(pap_frame *frame, const pap_hypothesis *hypothesis, pap_view *view,
                                pap_error *err)
 {
+    const pap_model *model = hypothesis->model;
     const size_t rows = frame->layout.rows;
-    if (!hypothesis->model->where_count)
+    if (!model->where_count && !model->filter)
         return PAP_OK;
-    bool *inside = PAP_NEW(&frame->arena, bool, rows);
-    memset(inside, true, rows);
-    for (size_t i = 0; i < hypothesis->model->where_count; i++) {
-        const pap_condition *condition = &hypothesis->model->where[i];
-        const pap_column *column = pap_frame_column(frame, condition->column);
-        if (check_present(frame, hypothesis, column, &condition->equals, err) != PAP_OK)
-            return PAP_EINPUT;
-        const bool *equal = condition->equals.count
-                                ? pap_select_values(&frame->arena, column, rows, &condition->equals)
-                                : NULL;
-        for (size_t row = 0; row < rows; row++)
-            inside[row] = inside[row] && (equal ? equal[row]
-                                                : column->numbers[row] >= condition->min &&
-                                                      column->numbers[row] <= condition->max);
+    pap_arena scratch = {0};
+    pap_column holds = {.numbers = PAP_NEW(&scratch, double, rows)};
+    pap_status status = PAP_OK;
+    if (model->filter)
+        status = pap_table_evaluate(frame->columns, model->filter, PAP_WANT_NUMBERS, &scratch,
+                                    &holds, err);
+    else
+        pap_calculate(NULL, NULL, rows, holds.numbers, "TRUE");
+    for (size_t i = 0; status == PAP_OK && i < model->where_count; i++) {
+        const pap_column *column = pap_table_column(frame->columns, model->where[i].column);
+        status = check_present(frame, hypothesis, column, &model->where[i].equals, err);
+        apply_condition(&scratch, &model->where[i], column, rows, holds.numbers);
     }
+    bool *inside = PAP_NEW(&frame->arena, bool, rows);
+    for (size_t row = 0; status == PAP_OK && row < rows; row++)
+        inside[row] = holds.numbers[row] != 0 && !isnan(holds.numbers[row]);
     view->inside = inside;
-    return PAP_OK;
+    pap_arena_free(&scratch);
+    return status != PAP_OK && model->filter
+               ? pap_fail_in(err, status, "hypothesis \"%s\", where: ", hypothesis->id)
+               : status;
 }

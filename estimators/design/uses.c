@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/expression/expression.h"
 #include "estimators/estimator.h"
 
 unsigned pap_uses_of(const json_t *uses, const char *column)
@@ -13,6 +14,16 @@ void pap_uses_add(json_t *uses, const char *column, unsigned bits)
 {
     if (column && (pap_uses_of(uses, column) & bits) != bits)
         json_object_set_new_nocheck(uses, column, json_integer(pap_uses_of(uses, column) | bits));
+}
+
+void pap_uses_add_expression(json_t *uses, const pap_node *node, unsigned bits)
+{
+    if (node->kind == PAP_NODE_NAME)
+        pap_uses_add(uses, node->text, bits);
+    bits = (bits & ~(unsigned)PAP_USE_WANTS) | PAP_WANT_VALUES |
+           (pap_node_spans_rows(node) ? PAP_USE_ACROSS : 0);
+    for (size_t i = 0; i < node->count; i++)
+        pap_uses_add_expression(uses, node->arguments[i], bits);
 }
 
 static unsigned feature_want(const pap_plan *plan, const char *column)
@@ -51,6 +62,11 @@ static void add_hypothesis(json_t *uses, const pap_plan *plan, const pap_hypothe
 {
     for (size_t i = 0; i < hypothesis->part_count; i++)
         add_hypothesis(uses, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis]);
+    for (size_t i = 0; i < hypothesis->term.model_count; i++) {
+        const pap_model *model = hypothesis->term.models[i];
+        for (size_t j = 0; j < model->read_count; j++)
+            pap_uses_add_expression(uses, model->reads[j].node, model->reads[j].use);
+    }
     if (hypothesis->kind != PAP_HYPOTHESIS_EFFECT)
         return;
     const pap_method *method = pap_method_find(hypothesis->model->type);
@@ -76,7 +92,8 @@ static bool is_subtracted(const pap_derivation *derivation, size_t input)
     bool adds = false;
     for (size_t i = 0; i < json_array_size(signs); i++)
         adds = adds || json_number_value(json_array_get(signs, i)) > 0;
-    return adds && strcmp(derivation->op, "sum") == 0 &&
+    return adds && !json_object_get(derivation->json, "range") &&
+           strcmp(derivation->op, "sum") == 0 &&
            json_number_value(json_array_get(signs, input)) < 0;
 }
 
@@ -140,4 +157,9 @@ bool pap_hypothesis_takes_dose(const pap_plan *plan, const pap_hypothesis *hypot
 {
     return plan->design.type == PAP_OBSERVATIONAL && !hypothesis->has_contrast &&
            pap_method_find(hypothesis->model->type)->numeric_treatment;
+}
+
+bool pap_same_table(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
 }

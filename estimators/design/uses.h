@@ -7,16 +7,21 @@
 #include "schema/plan.h"
 
 typedef enum {
-    PAP_USE_WANTS = 15, /* the pap_want bits */
-    PAP_USE_OUTCOME = 16,
-    PAP_USE_BASELINE = 32,  /* subtracted from an outcome, so it may be a covariate too */
-    PAP_USE_COVARIATE = 64, /* or a subgroup's column */
-    PAP_USE_TREATMENT = 128,
-    PAP_USE_OTHER = 256 /* the id, the design, or an estimator's option */
+    PAP_USE_WANTS = 63, /* the pap_want bits */
+    PAP_USE_OUTCOME = 64,
+    PAP_USE_BASELINE = 128,  /* subtracted from an outcome, so it may be a covariate too */
+    PAP_USE_COVARIATE = 256, /* or a subgroup's column */
+    PAP_USE_TREATMENT = 512,
+    PAP_USE_OTHER = 1024, /* the id, the design, or an estimator's option */
+    PAP_USE_ACROSS = 2048 /* within a summary, so that other rows' values count */
 } pap_use;
 
 unsigned pap_uses_of(const json_t *uses, const char *column);
 void pap_uses_add(json_t *uses, const char *column, unsigned bits);
+
+/* Adds each column of an expression in that role. The wants among `bits` are those of its value,
+ * so only a lone name gets them. */
+void pap_uses_add_expression(json_t *uses, const pap_node *node, unsigned bits);
 void pap_uses_add_covariates(json_t *uses, const pap_plan *plan, const pap_names *covariates);
 
 /* Passes the uses of derived columns on to their inputs. */
@@ -31,5 +36,8 @@ bool pap_hypothesis_in(const pap_hypothesis *hypothesis, const char *dataset);
 
 /* Whether its treatment may be any number. */
 bool pap_hypothesis_takes_dose(const pap_plan *plan, const pap_hypothesis *hypothesis);
+
+/* Whether two names of tables are the same; NULL is the default table. */
+bool pap_same_table(const char *a, const char *b);
 
 #endif

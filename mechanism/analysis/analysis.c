@@ -59,8 +59,9 @@ static void queue(const pap_analysis *analysis, size_t index, pap_result *result
     const census rows = view->y ? take_census(view, frame->layout.rows) : (census){0};
     if (!rows.present) {
         pap_finding_withhold(&result->findings[index],
-                             view->y ? "no row of its contrast and subgroup has an outcome"
-                                     : "a column that it needs is absent or empty");
+                             view->absence ? view->absence
+                             : view->y     ? "no row of its contrast and subgroup has an outcome"
+                                           : "a column that it needs is absent or empty");
         return;
     }
     work->censuses[work->count] = rows;

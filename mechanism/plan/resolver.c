@@ -82,12 +82,44 @@ static const pap_hypothesis *first_to_use(const pap_plan *plan, const char *colu
     return plan->hypotheses;
 }
 
+static bool operation_takes_reference(const pap_derivation *spec)
+{
+    return strcmp(spec->op, "standardize") == 0 || strcmp(spec->op, "index") == 0;
+}
+
+/* Negated, an item on a scale of 1 to 5 lies 6 below the others, so skipping it moves the result.
+ */
+static pap_status check_range(const pap_plan *plan, const pap_derivation *spec, const char *path,
+                              pap_error *err)
+{
+    const json_t *signs = json_object_get(spec->json, "signs"),
+                 *range = json_object_get(spec->json, "range");
+    if (range && !(json_array_size(range) == 2 && json_number_value(json_array_get(range, 0)) <
+                                                      json_number_value(json_array_get(range, 1))))
+        return pap_fail(err, PAP_EINPUT, "%s.range must be [low, high], such as [1, 5]", path);
+    const size_t least = pap_json_count(spec->json, "min_present");
+    if (range || plan->logged || operation_takes_reference(spec) || !least ||
+        least == spec->of.count)
+        return PAP_OK;
+    for (size_t i = 0; i < json_array_size(signs); i++)
+        if (json_number_value(json_array_get(signs, i)) < 0)
+            return pap_fail(err, PAP_EINPUT,
+                            "%s has a negative sign and min_present, so a skipped item would shift "
+                            "it. Give the items' \"range\", such as [1, 5], and they are reflected "
+                            "within it; or remove min_present",
+                            path);
+    return PAP_OK;
+}
+
 /* Writes in which rows standardise: a treatment column, and its control labels as text. */
 static pap_status resolve_control(pap_plan *plan, const pap_derivation *spec, const char *path,
                                   pap_error *err)
 {
     const json_t *control = json_object_get(spec->json, "control");
     const char *treatment = pap_json_text(spec->json, "treatment");
+    if (!json_object_get(spec->json, "reference") && operation_takes_reference(spec))
+        json_object_set_new(spec->json, "reference",
+                            json_string(control || treatment ? "control" : "all"));
     if (!pap_json_is(spec->json, "reference", "control"))
         return control || treatment
                    ? pap_fail(err, PAP_EINPUT,
@@ -144,7 +176,8 @@ static pap_status resolve_derivation(pap_plan *plan, pap_derivation *spec, const
     }
     if (pap_options_apply(pap_derivation_options, operation->options, path, spec->json, err) !=
             PAP_OK ||
-        check_inputs(spec, operation, path, err) != PAP_OK)
+        check_inputs(spec, operation, path, err) != PAP_OK ||
+        check_range(plan, spec, path, err) != PAP_OK)
         return PAP_EINPUT;
     return resolve_control(plan, spec, path, err);
 }
