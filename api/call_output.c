@@ -22,7 +22,7 @@ static const struct {
     {PAP_WRITES_DOCUMENT, "% Study ", "\\begin{tabular}"},
     {PAP_WRITES_DOCUMENT, "% Unregistered: ", "\\begin{tabular}"},
     {PAP_WRITES_BUNDLE, "{\"pap_bundle\":", ""},
-    {PAP_WRITES_CLAIMS, "id,", ",exploratory,location"},
+    {PAP_WRITES_CLAIMS, "id,", ",exploratory,"},
     {PAP_WRITES_UNITS, "id,fold", ""},
     {PAP_WRITES_RELEASE, "pap encrypted ", ""},
     {PAP_WRITES_PREDICTIONS, "{\"pap_table\":", ""},

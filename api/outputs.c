@@ -10,9 +10,13 @@
 
 pap_services pap_call_services(const pap_call *call)
 {
+    const pap_audience audience = call->command->audience;
+    const bool own = audience == PAP_FOR_PLANNING || audience == PAP_FOR_STUDIES;
     return (pap_services){.pool = call->pool,
                           .progress = pap_progress,
-                          .run_script = pap_call_has(call, "allow-exec") ? pap_script_run : NULL};
+                          .run_script = !pap_call_has(call, "allow-exec") ? NULL
+                                        : own                             ? pap_script_run_own
+                                                                          : pap_script_run};
 }
 
 pap_status pap_call_check_page(pap_call *call, pap_error *err)

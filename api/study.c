@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "api/outputs.h"
-#include "api/preview.h"
 #include "estimators/design/uses.h"
+#include "report/study/preview.h"
 #include "report/terminal/print.h"
 
 pap_status pap_session_workspace(pap_session *session, const char *study, pap_workspace *out,

@@ -1,5 +1,4 @@
 #include "api/outputs.h"
-#include "api/preview.h"
 #include "mechanism/analysis/analysis.h"
 #include "mechanism/plan/dataset.h"
 #include "mechanism/plan/resolver.h"
@@ -7,6 +6,7 @@
 #include "report/document/formats.h"
 #include "report/plan/plan_page.h"
 #include "report/plan/words.h"
+#include "report/study/preview.h"
 #include "report/terminal/checks.h"
 #include "report/terminal/print.h"
 #include "study/plan/plan_files.h"

@@ -1,10 +1,10 @@
 #include <string.h>
 
 #include "api/outputs.h"
-#include "api/preview.h"
 #include "mechanism/analysis/analysis.h"
 #include "mechanism/plan/dataset.h"
 #include "mechanism/plan/resolver.h"
+#include "report/study/preview.h"
 #include "report/terminal/print.h"
 
 static pap_status analyse(pap_call *call, const pap_frame *frame, pap_error *err)

@@ -1,8 +1,9 @@
-#include "api/journal/journal.h"
+#include "api/journal.h"
 #include "api/outputs.h"
 #include "base/file.h"
 #include "report/document/formats.h"
 #include "report/terminal/print.h"
+#include "report/verdict/batch.h"
 #include "report/verdict/verdict.h"
 #include "study/workspace.h"
 
@@ -97,7 +98,7 @@ static pap_status verify_one(pap_journal *journal, bool fetches, pap_error *err)
         status = fetches ? fetch(&workspace, name, err)
                          : pap_bundle_read(name, &workspace.record.bundle, err);
     if (status == PAP_OK)
-        status = pap_journal_judge(journal, &workspace.record, &paper, err);
+        status = pap_paper_judge(&journal->common, &workspace.record, &paper, err);
     if (status == PAP_OK && pap_call_has(call, "html"))
         status = write_report(journal, &workspace.record, paper.verdict, err);
     if (status == PAP_OK && call->json) {
@@ -115,6 +116,24 @@ static pap_status verify_one(pap_journal *journal, bool fetches, pap_error *err)
     return status;
 }
 
+static pap_status verify_batch(const pap_journal *journal, pap_error *err)
+{
+    pap_call *call = journal->call;
+    const char *summary = pap_call_text(call, "summary");
+    pap_batch_verdicts batch;
+    pap_status status = pap_batch_judge(&journal->common, pap_call_text(call, "batch"),
+                                        pap_call_text(call, "shard"), &batch, err);
+    if (status != PAP_OK)
+        return status;
+    status = summary ? pap_batch_write(summary, batch.verdicts, err) : PAP_OK;
+    if (call->json)
+        pap_call_answer(call, json_pack("{sO}", "verdicts", batch.verdicts));
+    else
+        pap_batch_print(batch.verdicts);
+    json_decref(batch.verdicts);
+    return status == PAP_OK ? batch.worst : status;
+}
+
 static pap_status run(pap_call *call, pap_error *err)
 {
     pap_status status = check_usage(call, err);
@@ -125,7 +144,7 @@ static pap_status run(pap_call *call, pap_error *err)
     pap_journal journal;
     status = pap_journal_open(call, fetches, &journal, err);
     if (status == PAP_OK)
-        status = name ? verify_one(&journal, fetches, err) : pap_journal_batch(&journal, err);
+        status = name ? verify_one(&journal, fetches, err) : verify_batch(&journal, err);
     pap_journal_close(&journal);
     return status;
 }

@@ -15,6 +15,14 @@ PAP_MUST_USE pap_status pap_scratch_open(pap_scratch **out, pap_error *err);
 const char *pap_scratch_path(const pap_scratch *scratch);
 void pap_scratch_close(pap_scratch *scratch);
 
+typedef enum {
+    PAP_UNCONFINED,
+    /* It has no network, can write only in the scratch folder, and sees only that and installed
+     * software. */
+    PAP_CONFINED,
+    PAP_CONFINED_WITH_TEMPORARY /* and it may use the rest of the user's temporary folder */
+} pap_confinement;
+
 /* It gets no input, and the user's environment without pap's own settings. Its temporary files go
  * in the scratch folder. */
 typedef struct {
@@ -24,9 +32,7 @@ typedef struct {
     const char *output, *errors;  /* new files for what it prints; they may be one */
     uint64_t most_bytes;          /* in either */
     double seconds;
-    /* It then has no network, can write only in the scratch folder, and sees only that and
-     * installed software. Ask pap_can_confine first. */
-    bool confined;
+    pap_confinement confinement; /* any but the first needs pap_can_confine */
 } pap_program;
 
 typedef struct {

@@ -142,16 +142,17 @@ static pap_status judge_ending(script_run *run, const pap_program *program, pap_
         return pap_fail_at(
             err, PAP_UNPROVEN, fields, "the script ended with %s %d%s%s",
             ending.how == PAP_PROGRAM_EXITED ? "status" : "signal", ending.code, last_words(run),
-            program->confined ? "\nIt had no network, and saw only its own files and installed "
-                                "software. PAP_SCRIPT_FOLDERS names further folders of software"
-                              : "");
+            program->confinement ? "\nIt had no network, and saw only its own files and installed "
+                                   "software. PAP_SCRIPT_FOLDERS names further folders of software"
+                                 : "");
     return is_own_file(run, run->out)
                ? PAP_OK
                : pap_fail_at(err, PAP_UNPROVEN, fields,
                              "the script did not write OUT, its last argument%s", last_words(run));
 }
 
-static pap_status execute(script_run *run, bool confined, pap_buffer *out, pap_error *err)
+static pap_status execute(script_run *run, pap_confinement confinement, pap_buffer *out,
+                          pap_error *err)
 {
     const pap_buffer *test = run->script->test;
     const pap_program program = {.arguments = arguments_of(run),
@@ -162,7 +163,7 @@ static pap_status execute(script_run *run, bool confined, pap_buffer *out, pap_e
                                  .most_bytes = PRINTED_BYTES,
                                  .seconds =
                                      (double)pap_json_count(run->script->options, "time_limit"),
-                                 .confined = confined};
+                                 .confinement = confinement};
     const pap_status status =
         judge_ending(run, &program, pap_program_run(run->scratch, &program), err);
     const size_t limit = !test                                      ? OUT_BYTES
@@ -173,16 +174,27 @@ static pap_status execute(script_run *run, bool confined, pap_buffer *out, pap_e
     return pap_file_read(run->out, limit, out, err) == PAP_OK ? PAP_OK : PAP_UNPROVEN;
 }
 
-pap_status pap_script_run(const pap_script *script, pap_buffer *out, pap_error *err)
+static pap_status run_script(const pap_script *script, pap_confinement wanted, pap_buffer *out,
+                             pap_error *err)
 {
     script_run run = {.script = script};
-    const bool confined = pap_can_confine();
+    const pap_confinement confinement = pap_can_confine() ? wanted : PAP_UNCONFINED;
     pap_status status = pap_scratch_open(&run.scratch, err);
     if (status == PAP_OK)
         status = furnish(&run, err);
     if (status == PAP_OK)
-        status = execute(&run, confined, out, err);
+        status = execute(&run, confinement, out, err);
     pap_scratch_close(run.scratch);
     pap_arena_free(&run.arena);
     return status;
+}
+
+pap_status pap_script_run(const pap_script *script, pap_buffer *out, pap_error *err)
+{
+    return run_script(script, PAP_CONFINED, out, err);
+}
+
+pap_status pap_script_run_own(const pap_script *script, pap_buffer *out, pap_error *err)
+{
+    return run_script(script, PAP_CONFINED_WITH_TEMPORARY, out, err);
 }

@@ -10,4 +10,8 @@
  * with the end of what it printed. Thread-safe. */
 PAP_MUST_USE pap_status pap_script_run(const pap_script *script, pap_buffer *out, pap_error *err);
 
+/* The same for its author, who may want it to leave logs or caches in the temporary folder. */
+PAP_MUST_USE pap_status pap_script_run_own(const pap_script *script, pap_buffer *out,
+                                           pap_error *err);
+
 #endif

@@ -12,10 +12,12 @@
 #include "base/platform/disk.h"
 #include "base/platform/system.h"
 
+enum { USER_HOME, OWN_HOME, CURRENT, PRIVATE_FOLDERS };
+
 typedef struct {
     pap_arena *arena;
     pap_buffer words;
-    const char *private_folders[3]; /* the user's home, pap's home and the current one, or NULL */
+    const char *private_folders[PRIVATE_FOLDERS]; /* each may be NULL */
     pap_names shown;
 } command_line;
 
@@ -71,6 +73,14 @@ const char *pap_program_find(pap_arena *arena, const char *name, const char *fol
 static const char *const system_folders[] = {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64",
                                              "/etc", "/opt", "/nix",  "/gnu", "/sys"};
 
+static bool in_system_folder(const char *path)
+{
+    for (size_t i = 0; i < PAP_COUNT(system_folders); i++)
+        if (holds(system_folders[i], path))
+            return true;
+    return false;
+}
+
 /* False if the folder holds a private one, and so stays hidden. */
 static bool show(command_line *line, const char *folder)
 {
@@ -84,9 +94,8 @@ static bool show(command_line *line, const char *folder)
             return false;
         inside_private |= hidden && strcmp(hidden, "/") != 0 && holds(hidden, real);
     }
-    for (size_t i = 0; !inside_private && i < PAP_COUNT(system_folders); i++)
-        if (holds(system_folders[i], real) && holds(system_folders[i], folder))
-            return true;
+    if (!inside_private && in_system_folder(real) && in_system_folder(folder))
+        return true;
     for (size_t i = 0; i < line->shown.count; i++)
         if (holds(line->shown.items[i], folder))
             return true;
@@ -133,36 +142,57 @@ static void show_software(command_line *line, const char *program)
         show(line, pap_arena_printf(arena, "%s/%s", pap_setting("HOME"), personal[i]));
 }
 
-/* A private folder may lie within the system's, as /opt/pap does. */
+/* A private folder may lie within the system's, as /opt/pap does. The current folder stays if it
+ * is itself an installation, such as /usr/local. */
 static void cover_private_folders(command_line *line)
 {
     for (size_t i = 0; i < PAP_COUNT(line->private_folders); i++) {
         const char *hidden = line->private_folders[i];
-        for (size_t k = 0; hidden && k < PAP_COUNT(system_folders); k++)
-            if (holds(system_folders[k], hidden) && strchr(hidden + 1, '/') &&
-                (i < 2 || !pap_disk_look(pap_arena_printf(line->arena, "%s/bin", hidden)).kind))
-                add(line, "--tmpfs", hidden, NULL);
+        if (!in_system_folder(hidden) || !strchr(hidden + 1, '/'))
+            continue;
+        if (i != CURRENT || !pap_disk_look(pap_arena_printf(line->arena, "%s/lib", hidden)).kind)
+            add(line, "--tmpfs", hidden, NULL);
     }
 }
 
-const char *const *pap_bubblewrap(pap_arena *arena, const char *program,
-                                  const char *const *arguments, const char *scratch,
-                                  const char *folder)
+/* The folder that holds the scratch folder, less the private folders in it. */
+static void share_temporary(command_line *line, const char *scratch)
 {
-    command_line line = {arena, .private_folders = {full_path(arena, pap_setting("HOME")),
-                                                    full_path(arena, pap_default_home(arena)),
-                                                    full_path(arena, ".")}};
+    const char *temporary =
+        pap_arena_printf(line->arena, "%.*s", (int)pap_path_folder_length(scratch) - 1, scratch);
+    for (size_t i = 0; i < PAP_COUNT(line->private_folders); i++)
+        if (!*temporary ||
+            (line->private_folders[i] && strcmp(line->private_folders[i], temporary) == 0))
+            return;
+    add(line, "--bind", temporary, temporary, NULL);
+    for (size_t i = 0; i < PAP_COUNT(line->private_folders); i++)
+        if (holds(temporary, line->private_folders[i]))
+            add(line, "--tmpfs", line->private_folders[i], NULL);
+}
+
+const char *const *pap_bubblewrap(pap_arena *arena, const pap_program *program, const char *file,
+                                  const char *scratch)
+{
+    const char *const homes[] = {pap_setting("HOME"), pap_default_home(arena)};
+    command_line line = {arena,
+                         .private_folders = {full_path(arena, homes[0]), full_path(arena, homes[1]),
+                                             full_path(arena, ".")}};
     add(&line, "bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
         "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", NULL);
+    /* The homes are there, and empty, since programs expect to keep their caches somewhere. */
+    for (size_t i = 0; i < PAP_COUNT(homes); i++)
+        if (homes[i] && *homes[i] == '/' && !in_system_folder(homes[i]))
+            add(&line, "--dir", homes[i], NULL);
     for (size_t i = 0; i < PAP_COUNT(system_folders); i++)
         add(&line, "--ro-bind-try", system_folders[i], system_folders[i], NULL);
     cover_private_folders(&line);
-    if (line.private_folders[0])
-        add(&line, "--dir", pap_setting("HOME"), NULL);
-    show_software(&line, holds(scratch, program) ? "" : program);
-    add(&line, "--bind", scratch, scratch, "--chdir", folder ? folder : scratch, "--", NULL);
-    for (; *arguments; arguments++)
-        add(&line, *arguments, NULL);
+    if (program->confinement == PAP_CONFINED_WITH_TEMPORARY)
+        share_temporary(&line, scratch);
+    show_software(&line, holds(scratch, file) ? "" : file);
+    add(&line, "--bind", scratch, scratch, "--chdir", program->folder ? program->folder : scratch,
+        "--", NULL);
+    for (const char *const *argument = program->arguments; *argument; argument++)
+        add(&line, *argument, NULL);
     pap_buffer_add(&line.words, (const void *)&(const char *){NULL}, sizeof(const char *));
     return (const char *const *)pap_arena_adopt(arena, line.words.data);
 }

@@ -3,13 +3,13 @@
 #define PAP_BUBBLEWRAP_H
 
 #include "base/memory.h"
+#include "base/platform/process.h"
 
 /* The file that the name stands for when it is run from `folder`, or NULL with errno set. */
 const char *pap_program_find(pap_arena *arena, const char *name, const char *folder);
 
-/* `program` is the file of arguments[0]. Both lists end with NULL. */
-const char *const *pap_bubblewrap(pap_arena *arena, const char *program,
-                                  const char *const *arguments, const char *scratch,
-                                  const char *folder);
+/* `file` is that of the program's first argument. The list ends with NULL. */
+const char *const *pap_bubblewrap(pap_arena *arena, const pap_program *program, const char *file,
+                                  const char *scratch);
 
 #endif

@@ -179,9 +179,8 @@ static int start(pap_scratch *scratch, const pap_program *program, pid_t *child)
     const char *file = pap_program_find(&scratch->arena, arguments[0], program->folder);
     if (!file)
         return errno;
-    if (program->confined)
-        arguments =
-            pap_bubblewrap(&scratch->arena, file, arguments, scratch->path, program->folder);
+    if (program->confinement)
+        arguments = pap_bubblewrap(&scratch->arena, program, file, scratch->path);
 
     const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
     posix_spawn_file_actions_t actions;
@@ -189,7 +188,7 @@ static int start(pap_scratch *scratch, const pap_program *program, pid_t *child)
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, program->output, flags, 0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, program->errors, flags, 0600);
-    if (program->folder && !program->confined)
+    if (program->folder && !program->confinement)
         posix_spawn_file_actions_addchdir_np(&actions, program->folder);
     const int failure = spawn(arguments, environment_of(scratch, program->setting), &actions,
                               scratch->group, child);
@@ -221,7 +220,7 @@ pap_ending pap_program_run(pap_scratch *scratch, const pap_program *program)
     while (ending.how == PAP_PROGRAM_EXITED) {
         int status = 0;
         if (waitpid(child, &status, WNOHANG) != 0)
-            return ending_of(status, program->confined);
+            return ending_of(status, program->confinement != PAP_UNCONFINED);
         pap_sleep(0.002);
         if (stop_request)
             ending.how = PAP_PROGRAM_INTERRUPTED;
@@ -249,7 +248,7 @@ static void try_confinement(void)
                                 .output = "/dev/null",
                                 .errors = "/dev/null",
                                 .seconds = 60,
-                                .confined = true});
+                                .confinement = PAP_CONFINED});
     confinement_works = ending.how == PAP_PROGRAM_EXITED && ending.code == 0;
     pap_scratch_close(scratch);
 }

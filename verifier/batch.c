@@ -1,5 +1,5 @@
 /* Many papers from one table, each judged apart so that a bad one never stops the rest. */
-#include "api/journal/journal.h"
+#include "verifier/submission.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -7,13 +7,12 @@
 
 #include "base/file.h"
 #include "data/read/read.h"
-#include "report/terminal/print.h"
-#include "report/verdict/batch.h"
 
 enum { MAX_SHARDS = 100000 };
 
 typedef struct {
-    const pap_journal *journal;
+    pap_verify_request common;
+    void (*progress)(size_t added, size_t done); /* it counts papers, not their steps */
     pap_table *table;
     size_t first, step, count;
     json_t **verdicts;
@@ -63,7 +62,7 @@ static void judge_row(void *context, size_t index)
             : pap_fail(&err, PAP_EINPUT, "%s is empty. Name the paper's bundle there",
                        pap_table_cell(&arena, table, pap_table_column(table, "bundle"), row));
     if (status == PAP_OK)
-        status = pap_journal_judge(all->journal, &record, &paper, &err);
+        status = pap_paper_judge(&all->common, &record, &paper, &err);
     json_t *verdict =
         json_pack("{sI so}", "row", (json_int_t)row + 1, "bundle", pap_json_string(bundle));
     json_object_update_new(verdict, status == PAP_OK
@@ -75,7 +74,8 @@ static void judge_row(void *context, size_t index)
     pap_paper_free(&paper);
     pap_record_free(&record);
     pap_arena_free(&arena);
-    pap_progress(0, 1);
+    if (all->progress)
+        all->progress(0, 1);
 }
 
 static pap_status read_shard(const char *text, batch *all, pap_error *err)
@@ -103,42 +103,42 @@ static pap_status worst(const batch *all)
     return PAP_OK;
 }
 
-static pap_status judge_all(batch *all, pap_error *err)
+static pap_batch_verdicts judge_all(batch *all)
 {
-    pap_call *call = all->journal->call;
+    pap_arena arena = {0};
     const size_t rows = all->table->rows;
     all->count = rows > all->first ? (rows - all->first - 1) / all->step + 1 : 0;
-    all->verdicts = PAP_NEW(&call->arena, json_t *, all->count);
-    all->statuses = PAP_NEW(&call->arena, pap_status, all->count);
-    pap_progress(all->count, 0);
-    pap_pool_run(all->journal->registry ? NULL : call->pool, all->count, judge_row, all);
+    all->verdicts = PAP_NEW(&arena, json_t *, all->count);
+    all->statuses = PAP_NEW(&arena, pap_status, all->count);
+    if (all->progress)
+        all->progress(all->count, 0);
+    pap_pool_run(all->common.registry ? NULL : all->common.services.pool, all->count, judge_row,
+                 all);
 
-    json_t *verdicts = json_array();
+    const pap_batch_verdicts judged = {json_array(), worst(all)};
     for (size_t i = 0; i < all->count; i++)
-        json_array_append_new(verdicts, all->verdicts[i]);
-    const char *summary = pap_call_text(call, "summary");
-    const pap_status status = summary ? pap_batch_write(summary, verdicts, err) : PAP_OK;
-    if (call->json)
-        pap_call_answer(call, json_pack("{sO}", "verdicts", verdicts));
-    else
-        pap_batch_print(verdicts);
-    json_decref(verdicts);
-    return status == PAP_OK ? worst(all) : status;
+        json_array_append_new(judged.verdicts, all->verdicts[i]);
+    pap_arena_free(&arena);
+    return judged;
 }
 
-pap_status pap_journal_batch(const pap_journal *journal, pap_error *err)
+pap_status pap_batch_judge(const pap_verify_request *common, const char *path, const char *shard,
+                           pap_batch_verdicts *out, pap_error *err)
 {
     static const pap_column_request columns[] = {{"bundle", PAP_WANT_TEXT, false},
                                                  {"data", PAP_WANT_TEXT, false},
                                                  {"claims", PAP_WANT_TEXT, true}};
     const pap_table_request request = {.columns = columns, .column_count = PAP_COUNT(columns)};
-    const char *shard = pap_call_text(journal->call, "shard");
-    batch all = {.journal = journal, .step = 1};
+    batch all = {*common, common->services.progress, .step = 1};
+    all.common.services.progress = NULL;
     pap_status status = shard ? read_shard(shard, &all, err) : PAP_OK;
     if (status == PAP_OK)
-        status = pap_table_read(pap_call_text(journal->call, "batch"), &request, &all.table, err);
+        status = pap_table_read(path, &request, &all.table, err);
+    if (status == PAP_OK && !all.table->rows)
+        status = pap_fail_at(err, PAP_EINPUT, PAP_AT(.file = path),
+                             "%s lists no papers. Add a row for each, below the header", path);
     if (status == PAP_OK)
-        status = judge_all(&all, err);
+        *out = judge_all(&all);
     pap_table_free(all.table);
     return status;
 }

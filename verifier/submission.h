@@ -1,0 +1,34 @@
+/* A journal's submissions, from their files to verdicts. `common` is what the journal brings to
+ * every one: a request with no record, data or claims. */
+#ifndef PAP_SUBMISSION_H
+#define PAP_SUBMISSION_H
+
+#include "verifier/verifier.h"
+
+/* Vouches for the registries that a policy lists. It may be NULL; `path` is its file. */
+PAP_MUST_USE pap_status pap_policy_trust(const json_t *policy, const char *path, pap_trust *trust,
+                                         pap_error *err);
+
+/* One paper. Starts with its paths set; `claims_path` may be NULL. */
+typedef struct {
+    pap_names data;
+    const char *claims_path;
+    pap_claims *claims;
+    pap_verdict *verdict;
+} pap_paper;
+
+/* Gives the paper its verdict, which borrows the record. Thread-safe without a registry. */
+PAP_MUST_USE pap_status pap_paper_judge(const pap_verify_request *common, pap_record *record,
+                                        pap_paper *paper, pap_error *err);
+void pap_paper_free(pap_paper *paper);
+
+typedef struct {
+    json_t *verdicts; /* a list, which the caller releases */
+    pap_status worst;
+} pap_batch_verdicts;
+
+/* Judges each row of the table at `path` or, with a `shard` "I/N", every Nth from row I. */
+PAP_MUST_USE pap_status pap_batch_judge(const pap_verify_request *common, const char *path,
+                                        const char *shard, pap_batch_verdicts *out, pap_error *err);
+
+#endif
