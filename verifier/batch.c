@@ -52,9 +52,9 @@ static void judge_row(void *context, size_t index)
     const char *bundle = cell(table, "bundle", row), *claims = cell(table, "claims", row);
     pap_arena arena = {0};
     pap_record record = {0};
-    pap_paper paper = {.data = paths_in(&arena, table, cell(table, "data", row)),
-                       .claims_path =
-                           claims ? pap_path_beside(&arena, table->source, claims) : NULL};
+    pap_submitted paper = {.data = paths_in(&arena, table, cell(table, "data", row)),
+                           .claims_path =
+                               claims ? pap_path_beside(&arena, table->source, claims) : NULL};
     pap_error err;
     pap_status status =
         bundle
@@ -62,7 +62,7 @@ static void judge_row(void *context, size_t index)
             : pap_fail(&err, PAP_EINPUT, "%s is empty. Name the paper's bundle there",
                        pap_table_cell(&arena, table, pap_table_column(table, "bundle"), row));
     if (status == PAP_OK)
-        status = pap_paper_judge(&all->common, &record, &paper, &err);
+        status = pap_submitted_judge(&all->common, &record, &paper, &err);
     json_t *verdict =
         json_pack("{sI so}", "row", (json_int_t)row + 1, "bundle", pap_json_string(bundle));
     json_object_update_new(verdict, status == PAP_OK
@@ -71,7 +71,7 @@ static void judge_row(void *context, size_t index)
                                                     "error", pap_json_string(err.message)));
     all->verdicts[index] = verdict;
     all->statuses[index] = status == PAP_OK ? paper.verdict->status : status;
-    pap_paper_free(&paper);
+    pap_submitted_free(&paper);
     pap_record_free(&record);
     pap_arena_free(&arena);
     if (all->progress)

@@ -16,8 +16,8 @@ pap_status pap_policy_trust(const json_t *policy, const char *path, pap_trust *t
     return PAP_OK;
 }
 
-pap_status pap_paper_judge(const pap_verify_request *common, pap_record *record, pap_paper *paper,
-                           pap_error *err)
+pap_status pap_submitted_judge(const pap_verify_request *common, pap_record *record,
+                               pap_submitted *paper, pap_error *err)
 {
     const pap_status status =
         paper->claims_path ? pap_claims_read(paper->claims_path, &paper->claims, err) : PAP_OK;
@@ -30,7 +30,7 @@ pap_status pap_paper_judge(const pap_verify_request *common, pap_record *record,
     return pap_verify(&request, &paper->verdict, err);
 }
 
-void pap_paper_free(pap_paper *paper)
+void pap_submitted_free(pap_submitted *paper)
 {
     pap_verdict_free(paper->verdict);
     pap_claims_free(paper->claims);

@@ -15,12 +15,12 @@ typedef struct {
     const char *claims_path;
     pap_claims *claims;
     pap_verdict *verdict;
-} pap_paper;
+} pap_submitted;
 
 /* Gives the paper its verdict, which borrows the record. Thread-safe without a registry. */
-PAP_MUST_USE pap_status pap_paper_judge(const pap_verify_request *common, pap_record *record,
-                                        pap_paper *paper, pap_error *err);
-void pap_paper_free(pap_paper *paper);
+PAP_MUST_USE pap_status pap_submitted_judge(const pap_verify_request *common, pap_record *record,
+                                            pap_submitted *paper, pap_error *err);
+void pap_submitted_free(pap_submitted *paper);
 
 typedef struct {
     json_t *verdicts; /* a list, which the caller releases */

@@ -90,15 +90,15 @@ static pap_status verify_one(pap_journal *journal, bool fetches, pap_error *err)
     const char *name = call->operands.items[0];
     pap_workspace workspace = {
         .client = journal->session.client, .home = journal->session.home, .pool = call->pool};
-    pap_paper paper = {.data = pap_call_texts(call, "data"),
-                       .claims_path = pap_call_text(call, "claims")};
+    pap_submitted paper = {.data = pap_call_texts(call, "data"),
+                           .claims_path = pap_call_text(call, "claims")};
     pap_status status =
         pap_call_has(call, "sign") ? pap_session_key(&journal->session, err) : PAP_OK;
     if (status == PAP_OK)
         status = fetches ? fetch(&workspace, name, err)
                          : pap_bundle_read(name, &workspace.record.bundle, err);
     if (status == PAP_OK)
-        status = pap_paper_judge(&journal->common, &workspace.record, &paper, err);
+        status = pap_submitted_judge(&journal->common, &workspace.record, &paper, err);
     if (status == PAP_OK && pap_call_has(call, "html"))
         status = write_report(journal, &workspace.record, paper.verdict, err);
     if (status == PAP_OK && call->json) {
@@ -111,7 +111,7 @@ static pap_status verify_one(pap_journal *journal, bool fetches, pap_error *err)
         print_next(journal, paper.verdict);
     }
     status = status == PAP_OK ? paper.verdict->status : status;
-    pap_paper_free(&paper);
+    pap_submitted_free(&paper);
     pap_workspace_close(&workspace);
     return status;
 }
