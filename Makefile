@@ -8,6 +8,7 @@
 # make browser    tests every kind of page in headless Chromium
 # make interop    reads a registry through nginx and TLS, with Go's transparency-log client
 # make replay     verifies the frozen studies under two compilers, -O0 and -O2, and on arm64
+# make size       counts false rejections over awkward designs; DESIGN=pairs ANALYSIS=ols narrow it
 # make bench      times pap beside its peers; ONLY="core learners" narrows it
 # make install    installs under PREFIX (/usr/local), within DESTDIR; make uninstall removes it
 # make dist       writes the source archive to build/; make deb, the Debian package
@@ -48,7 +49,7 @@ SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call find,tests/support,*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(call find,tests,test_*.c)))
 BROWSER_TESTS := $(filter $(BUILD)/tests/browser/%,$(TESTS))
 
-.PHONY: all demo test run-tests lint run-lint format fuzz run-fuzz browser interop replay bench install \
+.PHONY: all demo test run-tests lint run-lint format fuzz run-fuzz browser interop replay size bench install \
 	uninstall dist deb clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -90,7 +91,7 @@ endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
 $(TESTS): %: %.o $(SUPPORT) $(BUILD)/libpap.a
-	@$(LINK) -o $@ $^ $(LIBS) -lcmocka -lglpk
+	@$(LINK) -o $@ $(filter %.o,$^) $(BUILD)/libpap.a $(LIBS) -lcmocka -lglpk
 
 demo:
 	@sh .ci/packages install build
@@ -144,6 +145,14 @@ $(FUZZERS): %: %.o $(BUILD)/libpap.a
 		$(wildcard tests/fuzz/seeds/$(patsubst fuzz_%,%,$(<F))) >$<.log 2>&1 || \
 		{ tail -n 60 $<.log; exit 1; }
 	@echo "$(<F): $$(tail -n 1 $<.log)"
+
+FILES ?= 100
+SIZE_STUDY := $(patsubst %,$(BUILD)/tests/size/%.o,analyses designs draw study)
+$(BUILD)/tests/size/test_size: $(SIZE_STUDY)
+$(BUILD)/tests/size/main: %: %.o $(SIZE_STUDY) $(BUILD)/libpap.a
+	@$(LINK) -o $@ $^ $(LIBS)
+size: $(BUILD)/tests/size/main
+	@$< $(FILES) '$(DESIGN)' '$(ANALYSIS)'
 
 BENCH_TOOLS := $(BUILD)/tests/bench/registry_load
 $(BENCH_TOOLS): %: %.o $(BUILD)/libpap.a

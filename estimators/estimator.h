@@ -5,6 +5,7 @@
 
 #include "estimators/design/folds.h"
 #include "estimators/design/frame.h"
+#include "estimators/outputs.h"
 #include "estimators/redraw/guard.h"
 #include "schema/result.h"
 
@@ -75,7 +76,10 @@ typedef struct {
     const char *help;
     const pap_option *options; /* the keys of `estimator`, beside `method` */
     int version; /* the latest of its arithmetic. Every earlier one stays, for logged plans */
+    const pap_method_output *const *outputs; /* the keys that it adds to a finding; may be NULL */
     bool uses_folds;
+    bool gives_phi;            /* each row's adjustment, which the verifier probes for leaks */
+    bool allows_for_attrition; /* so missing outcomes do not weaken its promise */
     bool ignores_covariates;
     bool numeric_treatment; /* in an observational design, the treatment may be any number */
 

@@ -15,12 +15,13 @@ static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
     return pap_regression_run(job, PAP_SAMPLE_BOTH_ARMS, augment, fit, err);
 }
 
-const pap_method pap_method_aipw = {.name = "aipw",
-                                    .help =
-                                        "Augmented inverse-propensity weighting, with any learners",
-                                    .options = pap_doubly_robust_options,
-                                    .version = 2,
-                                    .uses_folds = true,
-                                    .resolve = pap_doubly_robust_resolve,
-                                    .promise = pap_doubly_robust_promise,
-                                    .estimate = estimate};
+const pap_method pap_method_aipw = {
+    .name = "aipw",
+    .help = "Augmented inverse-propensity weighting, with any learners",
+    .options = pap_doubly_robust_options,
+    .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_overlap, &pap_output_balance),
+    .uses_folds = true,
+    .resolve = pap_doubly_robust_resolve,
+    .promise = pap_doubly_robust_promise,
+    .estimate = estimate};

@@ -29,6 +29,7 @@ const pap_method pap_method_double_selection = {
     .help = "Least squares on the controls that a lasso selects for outcome or treatment",
     .options = options,
     .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_selected),
     .numeric_treatment = true,
     .resolve = pap_resolve_lasso,
     .promise = pap_promise_lasso,

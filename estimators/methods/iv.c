@@ -55,6 +55,7 @@ const pap_method pap_method_iv = {
     .help = "Two-stage least squares, as for take-up instrumented by assignment",
     .options = options,
     .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_first_stage, &pap_output_draws),
     .numeric_treatment = true,
     .resolve = resolve,
     .promise = pap_promise_instruments,

@@ -197,6 +197,7 @@ const pap_method pap_method_lasso_iv = {
     .help = "Instrumental variables, with a lasso selecting controls, instruments or both",
     .options = options,
     .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_selected, &pap_output_first_stage, &pap_output_sup_score),
     .numeric_treatment = true,
     .resolve = resolve,
     .promise = promise,

@@ -22,6 +22,7 @@ const pap_method pap_method_ols = {
     .help = "Least squares on the treatment, the covariates and block dummies",
     .options = options,
     .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_draws),
     .numeric_treatment = true,
     .resolve = pap_resolve_regression,
     .promise = pap_promise_regression,

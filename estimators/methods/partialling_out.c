@@ -25,6 +25,7 @@ const pap_method pap_method_partialling_out = {
     .help = "The slope between the post-lasso residuals of outcome and treatment",
     .options = options,
     .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_selected),
     .numeric_treatment = true,
     .resolve = pap_resolve_lasso,
     .promise = pap_promise_lasso,

@@ -223,6 +223,7 @@ const pap_method pap_method_residual_balancing = {
     .help = "Weights that balance many covariates, and a lasso for what they leave",
     .options = options,
     .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_selected, &pap_output_balance),
     .resolve = resolve,
     .promise = promise,
     .estimate = estimate};

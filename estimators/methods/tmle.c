@@ -91,6 +91,7 @@ const pap_method pap_method_tmle = {
     .help = "Targeted maximum likelihood, with any learners; it keeps to the outcome's range",
     .options = pap_doubly_robust_options,
     .version = 2,
+    .outputs = PAP_OUTPUTS(&pap_output_overlap, &pap_output_balance),
     .uses_folds = true,
     .resolve = pap_doubly_robust_resolve,
     .promise = pap_doubly_robust_promise,

@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 
+/* With fewer clusters than this in an arm, none of the errors here holds its level well. */
+enum { FEW_CLUSTERS = 20 };
+
 static const char *const ROLES[] = {"learner", "propensity"};
 
 pap_target pap_nuisance_target(pap_regression *model, const char *name, const double *values)
@@ -93,6 +96,17 @@ pap_status pap_nuisance_resolve(const pap_hypothesis *hypothesis, bool logistic,
     return PAP_OK;
 }
 
+/* A trial has the guard's draws to rely on. */
+static bool has_few_clusters(const pap_regression *model)
+{
+    if (pap_job_is_redrawn(model->job))
+        return false;
+    if (model->view.binary)
+        return model->arm_clusters[0] < FEW_CLUSTERS || model->arm_clusters[1] < FEW_CLUSTERS;
+    return pap_clusters_among(model->layout, model->sample.rows, model->sample.count) <
+           2 * FEW_CLUSTERS;
+}
+
 void pap_piece_report(pap_regression *model, const pap_piece *piece, const double *scores,
                       double factor, pap_fit *fit)
 {
@@ -108,6 +122,9 @@ void pap_piece_report(pap_regression *model, const pap_piece *piece, const doubl
     spread.variance *= layout->clustered ? 1 : factor;
     pap_regression_report(model, spread, scores, fit);
     pap_regression_correct(model, piece, 1, kind, spread, fit);
+    if (kind == PAP_CR2 && has_few_clusters(model))
+        pap_regression_warn(fit, "There are few clusters to learn from and to compare, so p may be "
+                                 "somewhat too small. ols needs fewer.");
 }
 
 void pap_influence_report(pap_regression *model, const double *weights, const double *influence,

@@ -162,12 +162,12 @@ static pap_status estimate_all(const pap_analysis *analysis, workload *work, pap
 
 static void weaken_for_gaps(const pap_job *job, const census *rows, pap_finding *finding)
 {
+    const pap_method *method = pap_method_find(job->hypothesis->model->type);
     /* A cross-fit takes its shares from rows outside the subgroup too. */
-    const bool outside = rows->missing_outside && rows->present_outside &&
-                         pap_method_find(job->hypothesis->model->type)->uses_folds;
+    const bool outside = rows->missing_outside && rows->present_outside && method->uses_folds;
     if (rows->missing)
         json_object_set_new(finding->details, "missing", json_integer((json_int_t)rows->missing));
-    if ((rows->missing || outside) && !json_object_get(finding->details, "bounds"))
+    if ((rows->missing || outside) && !method->allows_for_attrition)
         pap_promise_assume(&finding->promise, PAP_ASSUME_OUTCOMES_MISSING);
     if (pap_table_column(job->frame->table, job->hypothesis->treatment)->missing)
         pap_promise_assume(&finding->promise, PAP_ASSUME_TREATMENT_MISSING);
