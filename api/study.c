@@ -177,3 +177,19 @@ pap_status pap_study_data_confirm(pap_call *call, const pap_study_data *study_da
         return PAP_OK;
     return pap_fail(err, PAP_EINPUT, "stopped, with nothing logged");
 }
+
+pap_status pap_study_latest_result(pap_call *call, pap_workspace *workspace,
+                                   const pap_logged_result **out, pap_error *err)
+{
+    const pap_history *history = workspace->history;
+    if (!history->result_count)
+        return pap_fail(err, PAP_EINPUT, "the study has no result yet. %s",
+                        pap_study_next(&call->arena, history->study));
+    const pap_logged_result *last = &history->results[history->result_count - 1];
+    if (!last->version->plan)
+        return pap_workspace_lacks(workspace, last->version->entry, PAP_HOLDS_PLAN, err);
+    if (!last->json)
+        return pap_workspace_lacks(workspace, last->entry, PAP_HOLDS_RESULT, err);
+    *out = last;
+    return PAP_OK;
+}

@@ -42,6 +42,10 @@ PAP_MUST_USE pap_status pap_study_read(pap_call *call, pap_study_work work, pap_
 PAP_MUST_USE pap_status pap_session_workspace(pap_session *session, const char *study,
                                               pap_workspace *out, pap_error *err);
 
+/* The last result that was logged, if it and its plan are at hand. */
+PAP_MUST_USE pap_status pap_study_latest_result(pap_call *call, pap_workspace *workspace,
+                                                const pap_logged_result **out, pap_error *err);
+
 /* A study's id, and its first 8 characters. */
 const char *pap_study_name(pap_call *call, const pap_workspace *workspace);
 const char *pap_study_prefix(pap_call *call, const pap_workspace *workspace);

@@ -96,14 +96,10 @@ static pap_status write_latest(pap_call *call, pap_workspace *workspace, pap_err
 {
     const pap_history *history = workspace->history;
     const char *path = pap_call_text(call, "output");
-    if (!history->result_count)
-        return pap_fail(err, PAP_EINPUT, "the study has no result yet. %s",
-                        pap_study_next(&call->arena, history->study));
-    const pap_logged_result *last = &history->results[history->result_count - 1];
-    if (!last->version->plan)
-        return pap_workspace_lacks(workspace, last->version->entry, PAP_HOLDS_PLAN, err);
-    if (!last->json)
-        return pap_workspace_lacks(workspace, last->entry, PAP_HOLDS_RESULT, err);
+    const pap_logged_result *last;
+    const pap_status found = pap_study_latest_result(call, workspace, &last, err);
+    if (found != PAP_OK)
+        return found;
     pap_result *result = pap_result_from_json(last->version->plan, last->json);
     pap_csv_writer writer = {0};
     const size_t rows = write_claims(&call->arena, history, last, result, &writer);

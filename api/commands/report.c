@@ -5,8 +5,8 @@
 #include "report/terminal/print.h"
 
 /* Finds which of the result's datasets the file is, and leaves its frame in `loaded`. */
-static pap_status load(pap_workspace *workspace, const pap_logged_result *logged, pap_study_data *loaded,
-                       pap_error *err)
+static pap_status load(pap_workspace *workspace, const pap_logged_result *logged,
+                       pap_study_data *loaded, pap_error *err)
 {
     const pap_study_data blank = *loaded;
     const pap_plan *plan = logged->version->plan;
@@ -27,9 +27,10 @@ static pap_status load(pap_workspace *workspace, const pap_logged_result *logged
     }
     if (unread == logged->rests_on_count)
         return status;
-    return pap_fail_at(err, PAP_EINPUT, PAP_AT(.file = loaded->path),
-                       "%s is not the data of the latest result. Give the file that `pap run` was last given",
-                       loaded->path);
+    return pap_fail_at(
+        err, PAP_EINPUT, PAP_AT(.file = loaded->path),
+        "%s is not the data of the latest result. Give the file that `pap run` was last given",
+        loaded->path);
 }
 
 static pap_status write_files(pap_call *call, const pap_populated *study, pap_error *err)
@@ -55,14 +56,16 @@ static void give(pap_call *call, const pap_workspace *workspace)
         pap_names_add(&call->arena, &files, reports.items[i]);
     pap_names_add(&call->arena, &files, pap_call_text(call, "macros"));
     if (call->json) {
-        pap_call_answer(call, json_pack("{ss so}", "study", pap_study_name(call, workspace), "files", pap_texts_json(&files)));
+        pap_call_answer(call, json_pack("{ss so}", "study", pap_study_name(call, workspace),
+                                        "files", pap_texts_json(&files)));
         return;
     }
     pap_print_folded("", "Wrote the latest result to %s.", pap_names_join(&call->arena, &files));
     if (reports.count && !pap_call_has(call, "data"))
         pap_print_next("add --data FILE, for balance and attrition by arm");
     else
-        pap_print_next("once the paper is written, pap verify %s --data DATA --paper PAPER", pap_study_prefix(call, workspace));
+        pap_print_next("once the paper is written, pap verify %s --data DATA --paper PAPER",
+                       pap_study_prefix(call, workspace));
 }
 
 static pap_status write_latest(pap_call *call, pap_workspace *workspace, pap_error *err)
@@ -82,7 +85,8 @@ static pap_status write_latest(pap_call *call, pap_workspace *workspace, pap_err
             samples[i] = pap_describe_sample(&call->arena, loaded[i].inputs->frame);
     }
     if (status == PAP_OK)
-        status = write_files(call, &(pap_populated){workspace->history, logged, result, samples, paths.count}, err);
+        status = write_files(
+            call, &(pap_populated){workspace->history, logged, result, samples, paths.count}, err);
     if (status == PAP_OK)
         give(call, workspace);
     for (size_t i = 0; i < paths.count; i++)
@@ -95,7 +99,8 @@ static pap_status run(pap_call *call, pap_error *err)
 {
     const pap_names paths = pap_call_texts(call, "output");
     if (!paths.count && !pap_call_has(call, "macros"))
-        return pap_fail(err, PAP_EINPUT, "there is nothing to write. Give -o FILE, --macros FILE or both");
+        return pap_fail(err, PAP_EINPUT,
+                        "there is nothing to write. Give -o FILE, --macros FILE or both");
     for (size_t i = 0; i < paths.count; i++)
         if (pap_document_check_path(paths.items[i], err) != PAP_OK)
             return PAP_EINPUT;
@@ -106,8 +111,10 @@ static pap_status run(pap_call *call, pap_error *err)
 static const pap_flag flags[] = {
     {"output", "FILE", .letter = 'o', .repeats = true, .writes = PAP_WRITES_DOCUMENT,
      .help = "the report, as .tex, .docx, .html or .md"},
-    {"data", "FILE", .repeats = true, .help = "the data that were run, for balance and attrition by arm; once for each dataset"},
-    {"macros", "FILE", .writes = PAP_WRITES_DOCUMENT, .help = "LaTeX that defines \\pap{ID}{FIELD}, for numbers in running text"},
+    {"data", "FILE", .repeats = true,
+     .help = "the data that were run, for balance and attrition by arm; once for each dataset"},
+    {"macros", "FILE", .writes = PAP_WRITES_DOCUMENT,
+     .help = "LaTeX that defines \\pap{ID}{FIELD}, for numbers in running text"},
     PAP_FLAG_ATTACH,
     {0}};
 
@@ -115,8 +122,9 @@ const pap_command pap_command_report = {
     .name = "report",
     .operands = "STUDY",
     .summary = "Write the latest result as a paper's tables",
-    .about = "Writes the populated plan: the flow of units, balance, attrition, a table for each test "
-             "as journals print it, and every departure from the plan.",
+    .about =
+        "Writes the populated plan: the flow of units, balance, attrition, a table for each test "
+        "as journals print it, and every departure from the plan.",
     .example = "pap report 1a2b3c4d --data trial.dta -o results.tex --macros numbers.tex",
     .audience = PAP_FOR_STUDIES,
     .flags = flags,

@@ -12,7 +12,9 @@ static const char *level_at(pap_arena *arena, const pap_column *column, size_t r
 {
     if (column->codes)
         return column->codes[row] == PAP_NO_CODE ? NULL : column->levels[column->codes[row]];
-    return isnan(column->numbers[row]) ? NULL : pap_arena_printf(arena, "%s", pap_number_text(column->numbers[row]).text);
+    return isnan(column->numbers[row])
+               ? NULL
+               : pap_arena_printf(arena, "%s", pap_number_text(column->numbers[row]).text);
 }
 
 static const char *level_name(pap_arena *arena, const pap_column *column, const char *level)
@@ -37,7 +39,8 @@ static const char *control_level(const pap_plan *plan, const pap_column *treatme
 static size_t *find_arms(pap_arena *arena, const pap_frame *frame, pap_description *out)
 {
     const size_t rows = frame->layout.rows;
-    const pap_column *treatment = frame->plan->treatment ? pap_frame_column(frame, frame->plan->treatment) : NULL;
+    const pap_column *treatment =
+        frame->plan->treatment ? pap_frame_column(frame, frame->plan->treatment) : NULL;
     const char **values = PAP_NEW(arena, const char *, rows);
     pap_names seen = {0}, levels = {0};
     for (size_t row = 0; treatment && row < rows && seen.count <= MOST_ARMS; row++) {
@@ -79,11 +82,12 @@ static void add_row(pap_arena *arena, const pap_column *column, uint32_t level, 
 {
     pap_baseline_row *added = &out->baseline[out->baseline_count++];
     pap_arm_moments *arms = PAP_NEW(arena, pap_arm_moments, out->arm_count + 1);
-    *added = (pap_baseline_row){.column = column->name,
-                                .level = level == PAP_NO_CODE ? NULL : level_name(arena, column, column->levels[level]),
-                                .binary = true,
-                                .arms = arms,
-                                .standardized = NAN};
+    *added = (pap_baseline_row){
+        .column = column->name,
+        .level = level == PAP_NO_CODE ? NULL : level_name(arena, column, column->levels[level]),
+        .binary = true,
+        .arms = arms,
+        .standardized = NAN};
     /* Welford's updates; `sd` holds the sum of squares meanwhile. */
     for (size_t row = 0; row < rows; row++) {
         const double value = value_at(column, level, row);
@@ -100,7 +104,8 @@ static void add_row(pap_arena *arena, const pap_column *column, uint32_t level, 
     for (size_t a = 0; a < out->arm_count; a++) {
         arms[a].mean = arms[a].count ? arms[a].mean : NAN;
         arms[a].sd = arms[a].count > 1 ? sqrt(arms[a].sd / (double)(arms[a].count - 1)) : NAN;
-        const double gap = (arms[a].mean - arms->mean) / sqrt((arms[a].sd * arms[a].sd + arms->sd * arms->sd) / 2);
+        const double gap =
+            (arms[a].mean - arms->mean) / sqrt((arms[a].sd * arms[a].sd + arms->sd * arms->sd) / 2);
         if (a && isfinite(gap) && !(fabs(gap) <= fabs(added->standardized)))
             added->standardized = gap;
     }
@@ -118,16 +123,21 @@ static pap_names covariates_of(pap_arena *arena, const pap_plan *plan)
     return names;
 }
 
-static void describe_baseline(pap_arena *arena, const pap_frame *frame, const size_t *arm, pap_description *out)
+static void describe_baseline(pap_arena *arena, const pap_frame *frame, const size_t *arm,
+                              pap_description *out)
 {
     const pap_names names = covariates_of(arena, frame->plan);
-    out->baseline = PAP_NEW(arena, pap_baseline_row, (size_t)PAP_MAX_DESCRIBED_COLUMNS * PAP_MAX_DESCRIBED_LEVELS);
+    out->baseline = PAP_NEW(arena, pap_baseline_row,
+                            (size_t)PAP_MAX_DESCRIBED_COLUMNS * PAP_MAX_DESCRIBED_LEVELS);
     for (size_t i = 0; i < names.count; i++) {
         const pap_column *column = pap_frame_column(frame, names.items[i]);
         if (!column)
             continue;
-        const bool category = column->codes && (!column->numbers || pap_names_has(&frame->plan->categorical, column->name));
-        if (i >= PAP_MAX_DESCRIBED_COLUMNS || (category && column->level_count > PAP_MAX_DESCRIBED_LEVELS))
+        const bool category =
+            column->codes &&
+            (!column->numbers || pap_names_has(&frame->plan->categorical, column->name));
+        if (i >= PAP_MAX_DESCRIBED_COLUMNS ||
+            (category && column->level_count > PAP_MAX_DESCRIBED_LEVELS))
             pap_names_add(arena, &out->undescribed, column->name);
         else if (!category)
             add_row(arena, column, PAP_NO_CODE, arm, frame->layout.rows, out);

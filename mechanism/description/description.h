@@ -22,17 +22,18 @@ typedef struct {
     size_t missing;
     pap_arm_moments *arms;
 
-    /* The largest in size of each arm's mean less the first arm's, over the root of the mean of their
-     * two variances (Imbens and Rubin, 2015, section 14.2). NaN if there is none. */
+    /* The largest in size of each arm's mean less the first arm's, over the root of the mean of
+     * their two variances (Imbens and Rubin, 2015, section 14.2). NaN if there is none. */
     double standardized;
 } pap_baseline_row;
 
 typedef struct {
     const char *dataset;
-    size_t arm_count;    /* 1 if the treatment has no arms */
-    const char **levels; /* the treatment's value in each arm, the control first; NULL without arms */
-    const char **names;  /* for people: a value's label, if the file has one */
-    size_t *units;       /* in each arm */
+    size_t arm_count; /* 1 if the treatment has no arms */
+    const char *
+        *levels; /* the treatment's value in each arm, the control first; NULL without arms */
+    const char **names; /* for people: a value's label, if the file has one */
+    size_t *units;      /* in each arm */
     pap_baseline_row *baseline;
     size_t baseline_count;
     pap_names undescribed; /* covariates that are beyond the limits above */

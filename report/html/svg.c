@@ -66,7 +66,7 @@ static void add_shape(pap_html *html, const pap_shape *shape)
 
 static void open_image(pap_html *html, double width, double height, const char *title)
 {
-    pap_html_open(html, "svg", NULL);
+    pap_html_open(html, "svg", "plot");
     pap_html_attribute(html, "viewBox", "0 0 %.0f %.0f", width, height);
     pap_html_attribute(html, "width", "%.0f", width);
     pap_html_attribute(html, "height", "%.0f", height);

@@ -38,26 +38,36 @@ typedef struct {
     pap_document *document;
 } layout;
 
-static entry entry_of(const layout *all, const pap_conclusions *conclusions, size_t member, size_t index)
+static entry entry_of(const layout *all, const pap_conclusions *conclusions, size_t member,
+                      size_t index)
 {
     pap_arena *arena = &all->document->arena;
     const pap_finding *finding = &all->result->findings[index];
     const pap_finding_text text = pap_finding_texts(arena, all->result, index);
-    const pap_decision *decision = all->test ? &all->result->decisions[all->test - all->result->plan->tests] : NULL;
+    const pap_decision *decision =
+        all->test ? &all->result->decisions[all->test - all->result->plan->tests] : NULL;
     const bool ratio = pap_finding_is_ratio(all->result, index);
-    const bool decided = decision && finding->status == PAP_REPORTED && conclusions->hypotheses[index] != PAP_UNDECIDED &&
+    const bool decided = decision && finding->status == PAP_REPORTED &&
+                         conclusions->hypotheses[index] != PAP_UNDECIDED &&
                          (decision->rejected[member] || !isnan(decision->adjusted_p[member]));
     return (entry){
         index,
         .lines = {
-            [ESTIMATE] = finding->status != PAP_REPORTED ? pap_finding_statuses[finding->status]
-                                                         : pap_typeset(arena, *text.estimate ? text.estimate : text.statistic),
+            [ESTIMATE] = finding->status != PAP_REPORTED
+                             ? pap_finding_statuses[finding->status]
+                             : pap_typeset(arena, *text.estimate ? text.estimate : text.statistic),
             [ERROR] = *text.se && !ratio ? pap_arena_printf(arena, "(%s)", text.se) : "",
             [INTERVAL] = pap_typeset(arena, text.interval),
             [P] = text.p,
-            [ADJUSTED_P] = decided && all->test->count > 1 ? pap_arena_printf(arena, "%s", pap_digits_p(decision->adjusted_p[member]).text) : "",
-            [DECISION] = !decided ? "" : decision->rejected[member] ? "Yes" : "No",
-            [CONTROL_MEAN] = pap_typeset(arena, pap_arm_mean_words(arena, all->result, index, "control")),
+            [ADJUSTED_P] =
+                decided && all->test->count > 1
+                    ? pap_arena_printf(arena, "%s", pap_digits_p(decision->adjusted_p[member]).text)
+                    : "",
+            [DECISION] = !decided                     ? ""
+                         : decision->rejected[member] ? "Yes"
+                                                      : "No",
+            [CONTROL_MEAN] =
+                pap_typeset(arena, pap_arm_mean_words(arena, all->result, index, "control")),
             [ROWS] = finding->n ? text.n : ""}};
 }
 
@@ -76,21 +86,25 @@ static void place(layout *all, entry *added)
     const pap_plan *plan = all->result->plan;
     const pap_hypothesis *h = &plan->hypotheses[added->hypothesis];
     const char *term = pap_term_words(arena, plan, h);
-    const heading own = {pap_key_words(arena, pap_outcome_words(arena, h)), pap_subgroup_words(arena, h),
-                         pap_method_words(arena, h), .first = added, .width = LEAST_COLUMN};
+    const heading own = {pap_key_words(arena, pap_outcome_words(arena, h)),
+                         pap_subgroup_words(arena, h), pap_method_words(arena, h), .first = added,
+                         .width = LEAST_COLUMN};
     pap_names_add(arena, &all->terms, term);
     added->term = pap_names_find(&all->terms, term);
     heading *column = all->columns;
     while (column < all->columns + all->column_count &&
-           (strcmp(column->outcome, own.outcome) != 0 || strcmp(column->subgroup, own.subgroup) != 0 ||
-            strcmp(column->method, own.method) != 0 || entry_at(all, (size_t)(column - all->columns), added->term)))
+           (strcmp(column->outcome, own.outcome) != 0 ||
+            strcmp(column->subgroup, own.subgroup) != 0 ||
+            strcmp(column->method, own.method) != 0 ||
+            entry_at(all, (size_t)(column - all->columns), added->term)))
         column++;
     added->column = (size_t)(column - all->columns);
     if (added->column == all->column_count)
         all->columns[all->column_count++] = own;
     column->entries++;
     for (line k = 0; k < LINES; k++)
-        column->width = strlen(added->lines[k]) + 2 > column->width ? strlen(added->lines[k]) + 2 : column->width;
+        column->width = strlen(added->lines[k]) + 2 > column->width ? strlen(added->lines[k]) + 2
+                                                                    : column->width;
     all->count++;
 }
 
@@ -113,9 +127,11 @@ static const char *column_words(const layout *all, size_t index)
     if (column->entries == 1 && pap_json_text(h->json, "label"))
         return pap_json_text(h->json, "label");
     for (const heading *other = all->columns; other < all->columns + all->column_count; other++)
-        if (other != column && strcmp(other->outcome, column->outcome) == 0 && strcmp(other->subgroup, column->subgroup) == 0)
+        if (other != column && strcmp(other->outcome, column->outcome) == 0 &&
+            strcmp(other->subgroup, column->subgroup) == 0)
             return pap_arena_printf(&all->document->arena, "%s (%s)", column->outcome,
-                                    strcmp(other->method, column->method) != 0 ? column->method : h->id);
+                                    strcmp(other->method, column->method) != 0 ? column->method
+                                                                               : h->id);
     return column->outcome;
 }
 
@@ -132,23 +148,33 @@ static void add_header(const layout *all, stretch part, pap_grid *grid)
     }
     grid->subheader_rows = 1 + subgroups;
     for (size_t c = part.first; subgroups && c <= part.end; c++)
-        pap_grid_cell(grid, "%s", c == part.first ? "" : *all->columns[c - 1].subgroup ? all->columns[c - 1].subgroup : "All");
+        pap_grid_cell(grid, "%s",
+                      c == part.first                 ? ""
+                      : *all->columns[c - 1].subgroup ? all->columns[c - 1].subgroup
+                                                      : "All");
 }
 
 /* Whether each column has one value of the line, whatever the term. */
 static bool stands_at_foot(const layout *all, stretch part, line k)
 {
     for (const entry *at = all->entries; k >= CONTROL_MEAN && at < all->entries + all->count; at++)
-        if (is_within(at, part) && strcmp(at->lines[k], all->columns[at->column].first->lines[k]) != 0)
+        if (is_within(at, part) &&
+            strcmp(at->lines[k], all->columns[at->column].first->lines[k]) != 0)
             return false;
     return k >= CONTROL_MEAN;
 }
 
 /* `term` is past the last for a line at the foot. Returns whether the line had anything in it. */
-static bool add_line(const layout *all, stretch part, size_t term, line k, bool ruled, pap_grid *grid)
+static bool add_line(const layout *all, stretch part, size_t term, line k, bool ruled,
+                     pap_grid *grid)
 {
-    static const char *const labels[LINES] = {[ERROR] = "", [INTERVAL] = "", [P] = "p-value", [ADJUSTED_P] = "Adjusted p-value",
-                                              [DECISION] = "Null rejected", [CONTROL_MEAN] = "Control mean", [ROWS] = "Observations"};
+    static const char *const labels[LINES] = {[ERROR] = "",
+                                              [INTERVAL] = "",
+                                              [P] = "p-value",
+                                              [ADJUSTED_P] = "Adjusted p-value",
+                                              [DECISION] = "Null rejected",
+                                              [CONTROL_MEAN] = "Control mean",
+                                              [ROWS] = "Observations"};
     const char **texts = PAP_NEW(&grid->arena, const char *, part.end - part.first);
     bool filled = false;
     for (size_t c = part.first; c < part.end; c++) {
@@ -165,7 +191,8 @@ static bool add_line(const layout *all, stretch part, size_t term, line k, bool 
 }
 
 /* What the table's brackets hold, and which of its columns are unusual. */
-static void add_column_notes(const layout *all, stretch part, const char *intervals, pap_names *notes)
+static void add_column_notes(const layout *all, stretch part, const char *intervals,
+                             pap_names *notes)
 {
     pap_arena *arena = &all->document->arena;
     for (const entry *at = all->entries; at < all->entries + all->count; at++)
@@ -173,22 +200,31 @@ static void add_column_notes(const layout *all, stretch part, const char *interv
             pap_names_add(arena, notes, "Standard errors are in parentheses.");
     for (const entry *at = all->entries; at < all->entries + all->count; at++)
         if (is_within(at, part) && *at->lines[INTERVAL])
-            pap_names_add(arena, notes, pap_arena_printf(arena, "Square brackets hold the %s.", intervals));
+            pap_names_add(arena, notes,
+                          pap_arena_printf(arena, "Square brackets hold the %s.", intervals));
     for (const entry *at = all->entries; at < all->entries + all->count; at++) {
         const pap_hypothesis *h = &all->result->plan->hypotheses[at->hypothesis];
         if (!is_within(at, part))
             continue;
-        const char *where = pap_arena_printf(arena, "In column (%zu)%s%s", at->column + 1,
-                                             all->columns[at->column].entries > 1 ? ", for " : "",
-                                             all->columns[at->column].entries > 1 ? all->terms.items[at->term] : "");
+        const char *where = pap_arena_printf(
+            arena, "In column (%zu)%s%s", at->column + 1,
+            all->columns[at->column].entries > 1 ? ", for " : "",
+            all->columns[at->column].entries > 1 ? all->terms.items[at->term] : "");
         if (strcmp(intervals, "interval") == 0 && *at->lines[INTERVAL])
-            pap_names_add(arena, notes, pap_arena_printf(arena, "%s, its level is %.6g%%.", where, 100 * h->level));
+            pap_names_add(
+                arena, notes,
+                pap_arena_printf(arena, "%s, its level is %.6g%%.", where, 100 * h->level));
         if (pap_finding_is_ratio(all->result, at->hypothesis))
-            pap_names_add(arena, notes, pap_arena_printf(arena, "%s, the estimate is a ratio.", where));
+            pap_names_add(arena, notes,
+                          pap_arena_printf(arena, "%s, the estimate is a ratio.", where));
         if (!pap_hypothesis_is_usual(h))
-            pap_names_add(arena, notes, pap_arena_printf(arena, "%s, the test is %s.", where, pap_alternative_words(arena, h)));
+            pap_names_add(arena, notes,
+                          pap_arena_printf(arena, "%s, the test is %s.", where,
+                                           pap_alternative_words(arena, h)));
         if (all->standings[at->hypothesis] != PAP_CONFIRMATORY)
-            pap_names_add(arena, notes, pap_arena_printf(arena, "%s, the standing is: %s.", where, pap_standing_words[all->standings[at->hypothesis]]));
+            pap_names_add(arena, notes,
+                          pap_arena_printf(arena, "%s, the standing is: %s.", where,
+                                           pap_standing_words[all->standings[at->hypothesis]]));
     }
 }
 
@@ -208,10 +244,12 @@ static const char *notes_of(const layout *all, stretch part, const pap_conclusio
     pap_buffer_puts(&text, "Notes:");
     for (size_t i = 0; i < notes.count; i++)
         pap_buffer_printf(&text, " %s", notes.items[i]);
-    pap_buffer_printf(&text, " Estimated as the plan says, by %s.", pap_names_join(arena, &methods));
+    pap_buffer_printf(&text, " Estimated as the plan says, by %s.",
+                      pap_names_join(arena, &methods));
     if (plan->design.cluster)
         pap_buffer_printf(&text, " Treatment varies by %s.", plan->design.cluster);
-    const pap_conclusion conclusion = all->test ? conclusions->tests[all->test - plan->tests] : PAP_NOT_TESTED;
+    const pap_conclusion conclusion =
+        all->test ? conclusions->tests[all->test - plan->tests] : PAP_NOT_TESTED;
     if (all->test)
         pap_buffer_printf(&text, " %s", pap_test_describe(arena, plan, all->test));
     if (all->test && !*all->entries->lines[DECISION])
@@ -224,10 +262,11 @@ static const char *notes_of(const layout *all, stretch part, const pap_conclusio
 static const char *caption_of(const layout *all, stretch part)
 {
     pap_arena *arena = &all->document->arena;
-    const char *name = !all->test ? "Effects that are in no test"
-                       : strcmp(all->test->id, "primary") == 0 || strcmp(all->test->id, "secondary") == 0
-                           ? pap_arena_printf(arena, "Effects on %s outcomes", all->test->id)
-                           : pap_arena_printf(arena, "Effects in the test “%s”", all->test->id);
+    const char *name =
+        !all->test ? "Effects that are in no test"
+        : strcmp(all->test->id, "primary") == 0 || strcmp(all->test->id, "secondary") == 0
+            ? pap_arena_printf(arena, "Effects on %s outcomes", all->test->id)
+            : pap_arena_printf(arena, "Effects in the test “%s”", all->test->id);
     return part.first ? pap_arena_printf(arena, "%s (continued)", name) : name;
 }
 
@@ -235,7 +274,10 @@ static void add_table(const layout *all, stretch part, const pap_conclusions *co
 {
     char *align = pap_arena_printf(&all->document->arena, "l%*s", (int)(part.end - part.first), "");
     memset(align + 1, 'c', part.end - part.first);
-    pap_grid grid = {.align = align, .caption = caption_of(all, part), .notes = notes_of(all, part, conclusions), .journal = true};
+    pap_grid grid = {.align = align,
+                     .caption = caption_of(all, part),
+                     .notes = notes_of(all, part, conclusions),
+                     .journal = true};
     add_header(all, part, &grid);
     bool begun = false;
     for (size_t term = 0; term < all->terms.count; term++)
@@ -249,12 +291,17 @@ static void add_table(const layout *all, stretch part, const pap_conclusions *co
     pap_document_table(all->document, grid);
 }
 
-void pap_journal_tables(const pap_result *result, const pap_test *test, const size_t *hypotheses, size_t count,
-                        const pap_standing *standings, pap_document *document)
+void pap_journal_tables(const pap_result *result, const pap_test *test, const size_t *hypotheses,
+                        size_t count, const pap_standing *standings, pap_document *document)
 {
     pap_arena *arena = &document->arena;
     const pap_conclusions conclusions = pap_conclusions_of(arena, result, NULL);
-    layout all = {result, test, standings, PAP_NEW(arena, entry, count), PAP_NEW(arena, heading, count), .document = document};
+    layout all = {result,
+                  test,
+                  standings,
+                  PAP_NEW(arena, entry, count),
+                  PAP_NEW(arena, heading, count),
+                  .document = document};
     for (size_t i = 0; i < count; i++) {
         all.entries[i] = entry_of(&all, &conclusions, i, hypotheses[i]);
         place(&all, &all.entries[i]);
@@ -263,7 +310,11 @@ void pap_journal_tables(const pap_result *result, const pap_test *test, const si
     size_t widest = LEAST_COLUMN;
     for (size_t c = 0; c < all.column_count; c++)
         widest = all.columns[c].width > widest ? all.columns[c].width : widest;
-    const size_t most = widest < ROOM ? ROOM / widest : 1, tables = (all.column_count + most - 1) / most;
+    const size_t most = widest < ROOM ? ROOM / widest : 1,
+                 tables = (all.column_count + most - 1) / most;
     for (size_t t = 0; t < tables; t++)
-        add_table(&all, (stretch){(t * all.column_count + tables - 1) / tables, ((t + 1) * all.column_count + tables - 1) / tables}, &conclusions);
+        add_table(&all,
+                  (stretch){(t * all.column_count + tables - 1) / tables,
+                            ((t + 1) * all.column_count + tables - 1) / tables},
+                  &conclusions);
 }

@@ -17,9 +17,13 @@ const char *pap_typeset(pap_arena *arena, const char *number)
     return words;
 }
 
-const char *pap_arm_mean_words(pap_arena *arena, const pap_result *result, size_t index, const char *arm)
+const char *pap_arm_mean_words(pap_arena *arena, const pap_result *result, size_t index,
+                               const char *arm)
 {
     const pap_finding *finding = &result->findings[index];
-    const double mean = pap_json_double(json_object_get(json_object_get(finding->details, "arms"), arm), "mean");
-    return pap_arena_printf(arena, "%s", pap_digits(mean, pap_finding_is_ratio(result, index) ? NAN : finding->se).text);
+    const double mean =
+        pap_json_double(json_object_get(json_object_get(finding->details, "arms"), arm), "mean");
+    return pap_arena_printf(
+        arena, "%s",
+        pap_digits(mean, pap_finding_is_ratio(result, index) ? NAN : finding->se).text);
 }

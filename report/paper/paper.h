@@ -24,13 +24,14 @@ void pap_populated_sample(const pap_populated *study, pap_document *document);
 
 /* A table as journals print it for these hypotheses, or several if one would be too wide. `test`
  * is NULL for those that are in none. */
-void pap_journal_tables(const pap_result *result, const pap_test *test, const size_t *hypotheses, size_t count,
-                        const pap_standing *standings, pap_document *document);
+void pap_journal_tables(const pap_result *result, const pap_test *test, const size_t *hypotheses,
+                        size_t count, const pap_standing *standings, pap_document *document);
 
 /* With a true minus sign for each hyphen that is one. */
 const char *pap_typeset(pap_arena *arena, const char *number);
 
 /* The outcome's mean in the "control" or "treated" arm, to the estimate's digits; or "". */
-const char *pap_arm_mean_words(pap_arena *arena, const pap_result *result, size_t index, const char *arm);
+const char *pap_arm_mean_words(pap_arena *arena, const pap_result *result, size_t index,
+                               const char *arm);
 
 #endif

@@ -122,26 +122,93 @@ static void add_parts(const pap_plan *plan, const pap_hypothesis *h, pap_buffer 
     }
 }
 
+const char *pap_outcome_words(pap_arena *arena, const pap_hypothesis *h)
+{
+    const char *formula = pap_json_text(h->model->options, "formula");
+    const char *outcome = pap_json_text(h->model->options, "outcome");
+    if (h->kind == PAP_HYPOTHESIS_EFFECT)
+        return h->model->outcome;
+    if (h->kind != PAP_HYPOTHESIS_TERM || h->term.model_count > 1 || (!formula && !outcome))
+        return h->id;
+    if (outcome)
+        return outcome;
+    size_t length = strcspn(formula, "~");
+    while (length && formula[length - 1] == ' ')
+        length--;
+    return pap_arena_printf(arena, "%.*s", (int)length, formula);
+}
+
+static const char *contrast_words(pap_arena *arena, const pap_hypothesis *h, const char *against)
+{
+    pap_buffer text = {0};
+    add_values(&h->treated, &text);
+    pap_buffer_printf(&text, " %s ", against);
+    add_values(&h->control, &text);
+    return adopt(arena, &text);
+}
+
+static const char *model_term_words(pap_arena *arena, const pap_hypothesis *h)
+{
+    const pap_model_term *term = &h->term;
+    if (term->kind == PAP_TERM_AVERAGE)
+        return pap_arena_printf(arena, "%s %s vs %s, %s", term->column, term->values[0],
+                                term->values[1],
+                                term->ratio ? "ratio of means" : "difference in means");
+    if (term->kind == PAP_TERM_JOINT)
+        return pap_arena_printf(arena, "jointly %s",
+                                pap_exact_words(arena, json_object_get(h->json, "terms")));
+    return term->kind == PAP_TERM_TEST ? pap_arena_printf(arena, "%s test", h->model->type)
+                                       : pap_exact_words(arena, json_object_get(h->json, "term"));
+}
+
+const char *pap_term_words(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h)
+{
+    const char *endogenous = pap_json_text(h->model->options, "endogenous");
+    if (h->kind == PAP_HYPOTHESIS_TERM)
+        return h->term.kind == PAP_TERM_SINGLE ? model_term_words(arena, h)
+                                               : pap_key_words(arena, model_term_words(arena, h));
+    if (h->kind != PAP_HYPOTHESIS_EFFECT)
+        return h->part_count ? pap_estimand_words(arena, plan, h) : "Analysed by hand";
+    if (endogenous)
+        return pap_key_words(arena, endogenous);
+    if (h->has_contrast)
+        return pap_key_words(arena, contrast_words(arena, h, "vs"));
+    const bool named =
+        strcmp(h->treatment, plan->treatment) != 0 || plan->design.type == PAP_OBSERVATIONAL;
+    return named ? pap_key_words(arena, h->treatment) : "Treatment";
+}
+
+const char *pap_subgroup_words(pap_arena *arena, const pap_hypothesis *h)
+{
+    const char *expression =
+        pap_json_text(h->kind == PAP_HYPOTHESIS_TERM ? h->model->options : h->json, "where");
+    if (expression)
+        return expression;
+    pap_buffer text = {0};
+    for (size_t i = 0; i < h->model->where_count; i++) {
+        pap_buffer_puts(&text, i ? " and " : "");
+        add_condition(&h->model->where[i], &text);
+    }
+    return adopt(arena, &text);
+}
+
 const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h)
 {
     if (h->kind == PAP_HYPOTHESIS_MANUAL)
         return pap_json_text(h->model->options, "text");
+    const char *subgroup = pap_subgroup_words(arena, h);
     pap_buffer text = {0};
     add_parts(plan, h, &text);
-    if (h->kind == PAP_HYPOTHESIS_EFFECT)
-        pap_buffer_puts(&text, h->model->outcome);
-    if (strcmp(h->treatment, plan->treatment) != 0)
+    if (pap_hypothesis_reads_data(h))
+        pap_buffer_puts(&text, pap_outcome_words(arena, h));
+    if (h->kind == PAP_HYPOTHESIS_TERM)
+        pap_buffer_printf(&text, ": %s", model_term_words(arena, h));
+    else if (strcmp(h->treatment, plan->treatment) != 0)
         pap_buffer_printf(&text, " by %s", h->treatment);
-    if (h->has_contrast) {
-        pap_buffer_puts(&text, ", ");
-        add_values(&h->treated, &text);
-        pap_buffer_puts(&text, " against ");
-        add_values(&h->control, &text);
-    }
-    for (size_t i = 0; i < h->model->where_count; i++) {
-        pap_buffer_puts(&text, i ? " and " : ", where ");
-        add_condition(&h->model->where[i], &text);
-    }
+    if (h->has_contrast && h->kind != PAP_HYPOTHESIS_TERM)
+        pap_buffer_printf(&text, ", %s", contrast_words(arena, h, "against"));
+    if (*subgroup)
+        pap_buffer_printf(&text, ", where %s", subgroup);
     return adopt(arena, &text);
 }
 

@@ -14,6 +14,13 @@ const char *pap_folds_words(pap_arena *arena, const pap_plan *plan);
 const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan,
                                const pap_hypothesis *hypothesis);
 
+/* Its parts, for a table's headings: "income"; "Cash vs none", or a model's term; and "female is
+ * 1", or "" without a subgroup. */
+const char *pap_outcome_words(pap_arena *arena, const pap_hypothesis *hypothesis);
+const char *pap_term_words(pap_arena *arena, const pap_plan *plan,
+                           const pap_hypothesis *hypothesis);
+const char *pap_subgroup_words(pap_arena *arena, const pap_hypothesis *hypothesis);
+
 /* "two-sided" or "one-sided, above 0"; and whether it is the first, against no effect. */
 const char *pap_alternative_words(pap_arena *arena, const pap_hypothesis *hypothesis);
 bool pap_hypothesis_is_usual(const pap_hypothesis *hypothesis);

@@ -4,7 +4,10 @@
 
 #include "schema/result.h"
 
-/* Adds notes on the details of the hypothesis or test `id`. Counts of nothing go unsaid. */
-void pap_details_notes(pap_arena *arena, const char *id, json_t *details, pap_names *notes);
+/* These add notes that begin with the id. Counts of nothing go unsaid. */
+void pap_finding_details(pap_arena *arena, const pap_hypothesis *hypothesis,
+                         const pap_finding *finding, pap_names *notes);
+void pap_decision_details(pap_arena *arena, const pap_test *test, const pap_decision *decision,
+                          pap_names *notes);
 
 #endif

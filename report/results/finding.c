@@ -59,7 +59,7 @@ const char *pap_interval_words(pap_arena *arena, const pap_plan *plan, const siz
     return pap_arena_printf(arena, "%.6g%% interval", 100 * level);
 }
 
-const size_t *pap_positions(pap_arena *arena, size_t count)
+const size_t *pap_first_indices(pap_arena *arena, size_t count)
 {
     size_t *positions = PAP_NEW(arena, size_t, count);
     for (size_t i = 0; i < count; i++)

@@ -22,6 +22,6 @@ const char *pap_interval_words(pap_arena *arena, const pap_plan *plan, const siz
                                size_t count);
 
 /* 0 to count - 1. */
-const size_t *pap_positions(pap_arena *arena, size_t count);
+const size_t *pap_first_indices(pap_arena *arena, size_t count);
 
 #endif

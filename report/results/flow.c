@@ -4,7 +4,10 @@
 
 const char *pap_arm_words(const char *level, size_t arms)
 {
-    return arms != 2 ? level : strcmp(level, "1") == 0 ? "Treated" : strcmp(level, "0") == 0 ? "Control" : level;
+    return arms != 2                 ? level
+           : strcmp(level, "1") == 0 ? "Treated"
+           : strcmp(level, "0") == 0 ? "Control"
+                                     : level;
 }
 
 /* "36 units", or "72 rows, 36 units" where the two differ. */
@@ -14,8 +17,8 @@ static const char *count_words(pap_arena *arena, const json_t *counts)
     const char *of_rows = pap_arena_printf(arena, "%zu row%s", rows, rows == 1 ? "" : "s");
     if (!json_is_integer(json_object_get(counts, "units")))
         return of_rows;
-    return pap_arena_printf(arena, "%s%s%zu unit%s", rows == units ? "" : of_rows, rows == units ? "" : ", ", units,
-                            units == 1 ? "" : "s");
+    return pap_arena_printf(arena, "%s%s%zu unit%s", rows == units ? "" : of_rows,
+                            rows == units ? "" : ", ", units, units == 1 ? "" : "s");
 }
 
 static bool drops(const json_t *step)
@@ -27,7 +30,8 @@ static const char *cause_words(pap_arena *arena, const json_t *step)
 {
     const char *because = pap_json_text(step, "because");
     return because ? because
-                   : pap_arena_printf(arena, "%s at step %zu", drops(step) ? "Dropped" : "Unmatched, but kept,",
+                   : pap_arena_printf(arena, "%s at step %zu",
+                                      drops(step) ? "Dropped" : "Unmatched, but kept,",
                                       pap_json_count(step, "step"));
 }
 
@@ -61,9 +65,11 @@ pap_grid pap_flow_grid(const json_t *flow)
         size_t i;
         json_array_foreach (steps, i, step) {
             pap_grid_cells(&grid, json_object_size(flow) > 1 ? table : "", cause_words(arena, step),
-                           pap_arena_printf(arena, "%zu", pap_json_count(step, "before")), count_words(arena, step), NULL);
+                           pap_arena_printf(arena, "%zu", pap_json_count(step, "before")),
+                           count_words(arena, step), NULL);
             for (size_t a = 0; a < arms.count; a++) {
-                const json_t *counts = json_object_get(json_object_get(step, "arms"), arms.items[a]);
+                const json_t *counts =
+                    json_object_get(json_object_get(step, "arms"), arms.items[a]);
                 pap_grid_cell(&grid, "%s", counts ? count_words(arena, counts) : "");
             }
         }
@@ -92,9 +98,12 @@ static const char *losses(const knowledge *known, const char *arm)
     pap_buffer text = {0};
     for (size_t i = 0; i < json_array_size(known->steps); i++) {
         const json_t *step = json_array_get(known->steps, i), *arms = json_object_get(step, "arms");
-        const json_t *counts = arm ? json_object_get(arms, arm) : json_object_size(arms) ? NULL : step;
+        const json_t *counts = arm                      ? json_object_get(arms, arm)
+                               : json_object_size(arms) ? NULL
+                                                        : step;
         if (drops(step) && counts)
-            pap_buffer_printf(&text, "\n%s: %s", cause_words(known->arena, step), count_words(known->arena, counts));
+            pap_buffer_printf(&text, "\n%s: %s", cause_words(known->arena, step),
+                              count_words(known->arena, counts));
     }
     const char *words = text.size ? pap_arena_printf(known->arena, "Excluded%s", text.data) : NULL;
     pap_buffer_free(&text);
@@ -129,23 +138,31 @@ static pap_flow_branch arm_branch(const knowledge *known, size_t index)
     const char *arm = known->arms.items[index], *lost = losses(known, arm);
     const bool described = sample && sample->levels && index < sample->arm_count;
     const size_t *lacking = described ? sample->lacking[known->primary] : NULL;
-    const json_t *came = json_object_get(json_object_get(json_object_get(first_by_arm(known), "arms"), arm), "before");
+    const json_t *came = json_object_get(
+        json_object_get(json_object_get(first_by_arm(known), "arms"), arm), "before");
     const json_t *analysed = analysed_in(known, arm);
     pap_flow_box *boxes = PAP_NEW(arena, pap_flow_box, 3);
     size_t count = 0;
     add_box(boxes, &count, false,
-            pap_arena_printf(arena, "%s\n%s", pap_arm_words(described ? sample->names[index] : arm, known->arms.count),
-                             came ? count_words(arena, came)
-                             : described && !lost ? pap_arena_printf(arena, "%zu units", sample->units[index]) : ""));
+            pap_arena_printf(
+                arena, "%s\n%s",
+                pap_arm_words(described ? sample->names[index] : arm, known->arms.count),
+                came                 ? count_words(arena, came)
+                : described && !lost ? pap_arena_printf(arena, "%zu units", sample->units[index])
+                                     : ""));
     if (lacking)
-        lost = pap_arena_printf(arena, "%s\nOutcome missing: %zu unit%s", lost ? lost : "Lost", lacking[index],
-                                lacking[index] == 1 ? "" : "s");
+        lost = pap_arena_printf(arena, "%s\nOutcome missing: %zu unit%s", lost ? lost : "Lost",
+                                lacking[index], lacking[index] == 1 ? "" : "s");
     if (lost)
         add_box(boxes, &count, true, lost);
     if (analysed)
-        add_box(boxes, &count, false, pap_arena_printf(arena, "Analysed for %s\nn = %" JSON_INTEGER_FORMAT, primary->id, json_integer_value(analysed)));
+        add_box(boxes, &count, false,
+                pap_arena_printf(arena, "Analysed for %s\nn = %" JSON_INTEGER_FORMAT, primary->id,
+                                 json_integer_value(analysed)));
     else if (lacking)
-        add_box(boxes, &count, false, pap_arena_printf(arena, "With the outcome of %s\nn = %zu", primary->id, sample->units[index] - lacking[index]));
+        add_box(boxes, &count, false,
+                pap_arena_printf(arena, "With the outcome of %s\nn = %zu", primary->id,
+                                 sample->units[index] - lacking[index]));
     else if (lost && came)
         add_box(boxes, &count, false, "Remaining");
     return (pap_flow_branch){boxes, count};
@@ -159,20 +176,24 @@ static pap_flow_branch trunk(const knowledge *known)
     pap_flow_box *boxes = PAP_NEW(arena, pap_flow_box, 3);
     size_t count = 0;
     if (lost) {
-        add_box(boxes, &count, false, pap_arena_printf(arena, "In the data\n%zu rows", pap_json_count(first, "before")));
+        add_box(boxes, &count, false,
+                pap_arena_printf(arena, "In the data\n%zu rows", pap_json_count(first, "before")));
         add_box(boxes, &count, true, lost);
     }
     const bool trial = known->result->plan->design.type != PAP_OBSERVATIONAL;
     add_box(boxes, &count, false,
-            pap_arena_printf(arena, "%s\n%zu %s", trial && known->arms.count ? "Randomized" : "In the sample",
-                             armed ? pap_json_count(armed, "before") : known->result->rows, armed ? "rows" : "units"));
+            pap_arena_printf(arena, "%s\n%zu %s",
+                             trial && known->arms.count ? "Randomized" : "In the sample",
+                             armed ? pap_json_count(armed, "before") : known->result->rows,
+                             armed ? "rows" : "units"));
     return (pap_flow_branch){boxes, count};
 }
 
 static const json_t *default_steps(const pap_plan *plan, const json_t *flow)
 {
     const char *table = pap_json_text(json_object_get(plan->json, "data"), "table");
-    return table ? json_object_get(flow, table) : json_object_iter_value(json_object_iter((json_t *)flow));
+    return table ? json_object_get(flow, table)
+                 : json_object_iter_value(json_object_iter((json_t *)flow));
 }
 
 void pap_flow_diagram(const pap_result *result, const json_t *flow, const pap_description *sample,
@@ -189,7 +210,8 @@ void pap_flow_diagram(const pap_result *result, const json_t *flow, const pap_de
         pap_names_add(arena, &known.arms, sample->levels[a]);
     add_arms(arena, known.steps, &known.arms);
     const pap_hypothesis *primary = &plan->hypotheses[known.primary];
-    if (!known.arms.count && plan->design.arm_count <= 2 && json_object_get(result->findings[known.primary].details, "arms") &&
+    if (!known.arms.count && plan->design.arm_count <= 2 &&
+        json_object_get(result->findings[known.primary].details, "arms") &&
         primary->control.count == 1 && primary->treated.count == 1) {
         pap_names_add(arena, &known.arms, primary->control.items[0]);
         pap_names_add(arena, &known.arms, primary->treated.items[0]);

@@ -30,7 +30,7 @@ pap_grid pap_findings_grid(const pap_result *result)
     pap_grid grid = {.align = "lrrrrrlrrrrl"};
     pap_arena *arena = &grid.arena;
     const char *heading = pap_interval_words(
-        arena, plan, pap_positions(arena, plan->hypothesis_count), plan->hypothesis_count);
+        arena, plan, pap_first_indices(arena, plan->hypothesis_count), plan->hypothesis_count);
     const bool sided = any_is_unusual(plan);
     pap_grid_cells(&grid, "hypothesis", "estimate", "se", heading, "statistic", "p", "test", "n",
                    "missing", "r2", "gain", "guarantee", NULL);
@@ -90,6 +90,13 @@ pap_grid pap_decisions_grid(const pap_result *result)
     return grid;
 }
 
+const char *pap_described_words(pap_arena *arena, const json_t *value)
+{
+    const double number = json_is_number(value) ? json_number_value(value) : NAN;
+    return pap_arena_printf(arena, "%s",
+                            pap_digits(number, number == round(number) ? 100 : NAN).text);
+}
+
 pap_names pap_result_notes(pap_arena *arena, const pap_result *result)
 {
     const pap_plan *plan = result->plan;
@@ -99,9 +106,9 @@ pap_names pap_result_notes(pap_arena *arena, const pap_result *result)
             promises[i] = &result->findings[i].promise;
     pap_names notes = pap_promises_words(arena, plan, promises);
     for (size_t i = 0; i < plan->hypothesis_count; i++)
-        pap_details_notes(arena, plan->hypotheses[i].id, result->findings[i].details, &notes);
+        pap_finding_details(arena, &plan->hypotheses[i], &result->findings[i], &notes);
     for (size_t i = 0; i < plan->test_count; i++)
-        pap_details_notes(arena, plan->tests[i].id, result->decisions[i].details, &notes);
+        pap_decision_details(arena, &plan->tests[i], &result->decisions[i], &notes);
     return notes;
 }
 

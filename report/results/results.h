@@ -9,6 +9,9 @@
 pap_grid pap_findings_grid(const pap_result *result);
 pap_grid pap_decisions_grid(const pap_result *result);
 
+/* A number that the plan's `describe` asked for; "" if it has none. */
+const char *pap_described_words(pap_arena *arena, const json_t *value);
+
 /* What the tables have no column for, in sentences. */
 pap_names pap_result_notes(pap_arena *arena, const pap_result *result);
 

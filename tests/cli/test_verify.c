@@ -14,8 +14,8 @@ static void the_report_is_signed_and_its_text_stays_text(void **state)
     assert_null(strstr(page, "<b>"));
     assert_null(strstr(page, "<i>"));
     assert_contains(page, "Verified.");
-    assert_true(strstr(page, "Verified.") < strstr(page, "Planned against reported"));
-    assert_contains(page, "left out of the paper: earnings");
+    assert_true(strstr(page, "Verified.") < strstr(page, "The paper against the plan"));
+    assert_contains(page, "the paper leaves out: earnings");
     assert_int_equal(shell("minisign -Vm report.html -p journal/key.pub").status, 0);
     assert_int_equal(
         shell("echo >> report.html; minisign -Vm report.html -p journal/key.pub").status, 1);
