@@ -1,6 +1,6 @@
 #include "schema/synonyms.h"
 
-#include <fnmatch.h>
+#include "base/platform/system.h"
 
 /* A row applies where `beside` is a known word. Words are the shell's patterns. */
 static const struct {
@@ -33,7 +33,7 @@ static const struct {
 const char *pap_synonym_advice(pap_arena *arena, const pap_names *known, const char *wrong)
 {
     for (size_t i = 0; i < PAP_COUNT(synonyms); i++)
-        if (fnmatch(synonyms[i].word, wrong, FNM_CASEFOLD) == 0 &&
+        if (pap_name_fits(synonyms[i].word, wrong, true) &&
             pap_names_has(known, synonyms[i].beside))
             return synonyms[i].advice;
     return pap_names_advice(arena, known, wrong);
@@ -52,7 +52,7 @@ const char *pap_formula_advice(const char *column)
         {"asinh(*)", "Build it under derive"},
         {"*[*]*", "List each column by its whole name"}};
     for (size_t i = 0; i < PAP_COUNT(formulas); i++)
-        if (fnmatch(formulas[i][0], column, 0) == 0)
+        if (pap_name_fits(formulas[i][0], column, false))
             return formulas[i][1];
     return NULL;
 }

@@ -39,6 +39,9 @@ bool pap_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double unt
 int64_t pap_calendar_seconds(void);
 bool pap_calendar_date(int64_t seconds, struct tm *out);
 
+/* Whether a name fits a shell's pattern, such as "age*". */
+bool pap_name_fits(const char *pattern, const char *name, bool any_case);
+
 bool pap_is_terminal(FILE *stream);
 
 /* Reads a line at the terminal without showing it. NULL if none can be read. The caller wipes it,

@@ -48,19 +48,26 @@ const char *pap_family_names(const pap_family *family)
     return text;
 }
 
-static int by_p(const void *left, const void *right, void *values)
+typedef struct {
+    double p;
+    size_t index;
+} ranked;
+
+static int by_p(const void *left, const void *right)
 {
-    const size_t i = *(const size_t *)left, j = *(const size_t *)right;
-    const double *p = values;
-    return p[i] != p[j] ? (p[i] < p[j] ? -1 : 1) : (i > j) - (i < j);
+    const ranked *a = left, *b = right;
+    return a->p != b->p ? (a->p < b->p ? -1 : 1) : (a->index > b->index) - (a->index < b->index);
 }
 
 size_t *pap_family_ranks(const pap_family *family)
 {
+    ranked *order = PAP_NEW(family->arena, ranked, family->count);
     size_t *ranks = PAP_NEW(family->arena, size_t, family->count);
     for (size_t i = 0; i < family->count; i++)
-        ranks[i] = i;
-    qsort_r(ranks, family->count, sizeof *ranks, by_p, family->p);
+        order[i] = (ranked){family->p[i], i};
+    qsort(order, family->count, sizeof *order, by_p);
+    for (size_t i = 0; i < family->count; i++)
+        ranks[i] = order[i].index;
     return ranks;
 }
 

@@ -25,31 +25,6 @@ const pap_file_ref *pap_entry_plan(const pap_entry *version)
     return pap_statement_file(&version->statement, PAP_HOLDS_PLAN);
 }
 
-pap_status pap_study_add(pap_study *study, pap_entry *entry, pap_error *err)
-{
-    const pap_kind kind = entry->statement.kind;
-    const pap_status status = pap_study_allows(study, &entry->statement, err);
-    if (status != PAP_OK)
-        return status;
-    if (pap_kind_is_of_key(kind)) {
-        pap_entries_add(&study->key_entries, entry);
-        return PAP_OK;
-    }
-    pap_entries_add(&study->entries, entry);
-    if (kind == PAP_KIND_PLAN) {
-        study->id = entry->id;
-        study->plan = entry;
-    }
-    entry->capacities = pap_study_capacities(study, &entry->statement.key);
-    if (kind == PAP_KIND_AMENDMENT)
-        study->plan = entry;
-    if (kind == PAP_KIND_WITHDRAWAL)
-        study->withdrawal = entry;
-    if (pap_kind_is_version(kind) || kind == PAP_KIND_PUBLISH)
-        study->embargoed = !pap_study_is_public(study, &pap_entry_plan(study->plan)->hash);
-    return PAP_OK;
-}
-
 const pap_entry *pap_study_entry(const pap_study *study, const pap_digest *id)
 {
     for (size_t i = 0; i < study->entries.count; i++)

@@ -1,11 +1,11 @@
 #include "study/starter/guess.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
+#include "base/platform/system.h"
 #include "study/starter/profile.h"
 
 enum { MOST_ARMS = 10, MOST_OUTCOMES = 20, MOST_BETWEEN = 4, MOST_COVARIATES = 2000 };
@@ -56,7 +56,7 @@ static const char *const trait_names[] = {
 static size_t rank(const char *name, const char *const *patterns)
 {
     for (size_t i = 0; patterns[i]; i++)
-        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
+        if (pap_name_fits(patterns[i], name, true))
             return i;
     return SIZE_MAX;
 }

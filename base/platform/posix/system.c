@@ -1,5 +1,6 @@
 #include "base/platform/system.h"
 
+#include <fnmatch.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -85,6 +86,11 @@ bool pap_calendar_date(int64_t seconds, struct tm *out)
 {
     const time_t moment = (time_t)seconds;
     return moment == seconds && gmtime_r(&moment, out);
+}
+
+bool pap_name_fits(const char *pattern, const char *name, bool any_case)
+{
+    return fnmatch(pattern, name, any_case ? FNM_CASEFOLD : 0) == 0;
 }
 
 bool pap_is_terminal(FILE *stream)
