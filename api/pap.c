@@ -38,7 +38,7 @@ json_t *pap_api_call_json(const json_t *request, const pap_host *host)
     pap_call call = {.given = json_object()};
     pap_error err = {0};
     const pap_status status = carry_out(request, &call, &err);
-    json_t *reply = pap_reply(status, call.answer, &err, json_object_get(request, "wording"));
+    json_t *reply = pap_reply_json(status, call.answer, &err, json_object_get(request, "wording"));
     pap_call_free(&call);
     pap_host_detach();
     pthread_mutex_unlock(&turn);
@@ -59,7 +59,7 @@ char *pap_api_call(const char *request, const pap_host *host)
     pap_error err;
     if (pap_json_parse(request, request ? strlen(request) : 0, "the request", &parsed, &err) !=
         PAP_OK)
-        return text_of(pap_reply(PAP_EINPUT, NULL, &err, NULL));
+        return text_of(pap_reply_json(PAP_EINPUT, NULL, &err, NULL));
     json_t *reply = pap_api_call_json(parsed, host);
     json_decref(parsed);
     return text_of(reply);

@@ -62,7 +62,7 @@ static json_t *error_json(pap_status status, const pap_error *err, json_t *wordi
                      err->hint ? reworded(err->message + err->hint, wording) : NULL);
 }
 
-json_t *pap_reply(pap_status status, json_t *answer, const pap_error *err, json_t *wording)
+json_t *pap_reply_json(pap_status status, json_t *answer, const pap_error *err, json_t *wording)
 {
     const bool failed = status != PAP_OK && *err->message;
     return json_pack("{si si sO* so*}", "api", PAP_API_VERSION, "status", (int)status, "result",

@@ -5,6 +5,6 @@
 #include "base/json.h"
 
 /* `answer`, which it borrows, and `wording` may be NULL. */
-json_t *pap_reply(pap_status status, json_t *answer, const pap_error *err, json_t *wording);
+json_t *pap_reply_json(pap_status status, json_t *answer, const pap_error *err, json_t *wording);
 
 #endif

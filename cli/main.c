@@ -33,7 +33,7 @@ static int run(int argc, char **argv)
     pap_error err;
     const pap_status read = pap_arguments_read(argc, argv, request, &err);
     json_t *reply =
-        read == PAP_OK ? pap_api_call_json(request, &host) : pap_reply(read, NULL, &err, NULL);
+        read == PAP_OK ? pap_api_call_json(request, &host) : pap_reply_json(read, NULL, &err, NULL);
 
     const json_t *result = json_object_get(reply, "result");
     const json_t *failure = json_object_get(reply, "failure");

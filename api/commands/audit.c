@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,23 +43,21 @@ static pap_status read_since(const char *path, const pap_verifier_key *key, pap_
     return status;
 }
 
-/* Written as it goes, since a log may have a million studies. None of it needs escaping. */
-static void answer(const pap_audit *audit)
+static json_t *audit_json(const pap_audit *audit)
 {
-    printf("{\"verdict\":\"verified\",\"entries\":%" PRIu64
-           ",\"root\":\"%s\",\"study_count\":%zu,\"overdue\":%zu,\"studies\":[",
-           audit->tree.size, pap_digest_hex(&audit->tree.root).text, audit->study_count,
-           audit->overdue_count);
+    json_t *studies = json_array();
     for (size_t i = 0; i < audit->open_count; i++) {
         const pap_open_study *study = &audit->open[i];
-        const char *quote = *study->until ? "\"" : "";
-        printf("%s{\"study\":\"%s\",\"index\":%" PRIu64 ",\"time\":\"%s\",\"stage\":\"%s\","
-               "\"embargoed\":%s,\"until\":%s%s%s,\"overdue\":%s}",
-               i ? "," : "", pap_digest_hex(&study->id).text, study->index, study->time.text,
-               study->stage, study->embargoed ? "true" : "false", quote,
-               *study->until ? study->until : "null", quote, study->overdue ? "true" : "false");
+        json_array_append_new(
+            studies, json_pack("{ss sI ss ss sb ss? sb}", "study", pap_digest_hex(&study->id).text,
+                               "index", (json_int_t)study->index, "time", study->time.text, "stage",
+                               study->stage, "embargoed", study->embargoed, "until",
+                               *study->until ? study->until : NULL, "overdue", study->overdue));
     }
-    puts("]}");
+    return json_pack("{ss sI ss sI sI so}", "verdict", "verified", "entries",
+                     (json_int_t)audit->tree.size, "root", pap_digest_hex(&audit->tree.root).text,
+                     "study_count", (json_int_t)audit->study_count, "overdue",
+                     (json_int_t)audit->overdue_count, "studies", studies);
 }
 
 static void print_studies(const pap_audit *audit, bool overdue)
@@ -120,7 +117,7 @@ static pap_status run(pap_call *call, pap_error *err)
         status = pap_audit_run(session.client, &options, &audit, err);
     pap_progress_clear();
     if (status == PAP_OK && call->json)
-        answer(&audit);
+        pap_call_answer(call, audit_json(&audit));
     else if (status == PAP_OK)
         print(&audit, pap_client_key(session.client)->name, options.since);
     free(audit.open);

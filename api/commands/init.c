@@ -49,7 +49,7 @@ const pap_command pap_command_init = {
     .name = "init",
     .summary = "Create a registry, or print the key of one",
     .about = "A registry's name and key are signed into every entry, and never change.",
-    .example = "pap init --origin registry.example.org/pap\n"
+    .example = "pap init --origin registry.example.org\n"
                "pap init --registry https://registry.example.org",
     .audience = PAP_FOR_REGISTRIES,
     .flags = (const pap_flag[]){{.name = "origin",

@@ -16,6 +16,7 @@ static void the_report_is_signed_and_its_text_stays_text(void **state)
     assert_contains(page, "Verified.");
     assert_true(strstr(page, "Verified.") < strstr(page, "The paper against the plan"));
     assert_contains(page, "the paper leaves out: earnings");
+    needs_program("minisign");
     assert_int_equal(shell("minisign -Vm report.html -p journal/key.pub").status, 0);
     assert_int_equal(
         shell("echo >> report.html; minisign -Vm report.html -p journal/key.pub").status, 1);

@@ -197,6 +197,14 @@ void refused(const char *cause, const char *format, ...)
     assert_contains(insist(PAP_EINPUT, command).err, cause);
 }
 
+void needs_program(const char *name)
+{
+    if (shell("command -v %s", name).status == 0)
+        return;
+    print_message("%s is not installed\n", name);
+    skip();
+}
+
 void check_near(double got, double want, double tolerance, const char *file, int line)
 {
     if (got == want || fabs(got - want) <= tolerance)

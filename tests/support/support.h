@@ -54,6 +54,9 @@ json_t *answer(int status, const char *format, ...) PAP_FORMAT(2, 3);
 /* Insists that the command is refused as bad input, with `cause` in its message. */
 void refused(const char *cause, const char *format, ...) PAP_FORMAT(2, 3);
 
+/* Skips the rest of the test, aloud, unless the program is on the PATH. */
+void needs_program(const char *name);
+
 void check_near(double got, double want, double tolerance, const char *file, int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
 void check_ok(pap_status status, const pap_error *err, const char *file, int line);

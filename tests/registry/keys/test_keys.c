@@ -34,6 +34,7 @@ static void check_both_ways(const char *password_input)
 static void minisign_uses_our_key(void **state)
 {
     (void)state;
+    needs_program("minisign");
     const char *printed = text_at(answer(0, "pap keygen -o k --no-password"), "public_key");
     assert_contains(read_text("k.pub"), printed);
     struct stat about;
@@ -45,6 +46,7 @@ static void minisign_uses_our_key(void **state)
 static void we_use_the_key_of_minisign(void **state)
 {
     (void)state;
+    needs_program("minisign");
     assert_int_equal(shell("minisign -GW -s k -p k.pub").status, 0);
     check_both_ways("");
 }
@@ -53,6 +55,7 @@ static void we_use_the_key_of_minisign(void **state)
 static void minisign_opens_our_key_with_its_password(void **state)
 {
     (void)state;
+    needs_program("minisign");
     write_text("password", "correct horse\r\n");
     answer(0, "PAP_PASSWORD_FILE=password pap keygen -o k");
     write_text("message", "the plan");

@@ -26,14 +26,17 @@ pap serve --registry registry.db --listen 127.0.0.1:0 --json >announced &
 started=$!
 behind=$(member url <announced)
 port=$(python3 -c "import socket; s = socket.socket(); s.bind(('127.0.0.1', 0)); print(s.getsockname()[1])")
+# The manual's block for one institution goes in too, with this machine as that institution.
+sed -n '/^location = .v1.entries/,/^}/{s|192.0.2.0/24|127.0.0.1|;p}' "$root/docs/registrar.md" >writers
+sed '/client_max_body_size/r writers' "$root/docs/examples/registry/nginx.conf" >nginx.conf.in
 {
-    echo "daemon off; pid $scratch/nginx.pid; events {} http { access_log off;"
+    echo "daemon off; error_log stderr; pid $scratch/nginx.pid; events {} http { access_log off;"
     for use in client_body proxy fastcgi uwsgi scgi; do echo "${use}_temp_path $scratch/$use;"; done
     sed "s|listen 443|listen 127.0.0.1:$port|; s|/etc/ssl/pap|$scratch|; s|/var/www/pap|$scratch/mirror|;
-         s|http://127.0.0.1:8417|$behind|" "$root/docs/examples/registry/nginx.conf"
+         s|http://127.0.0.1:8417|$behind|" nginx.conf.in
     echo "}"
 } >nginx.conf
-nginx -e stderr -c "$scratch/nginx.conf" &
+nginx -c "$scratch/nginx.conf" &
 started="$started $!"
 
 for url in "https://127.0.0.1:$port" "https://127.0.0.1:$port/mirror"; do
@@ -41,6 +44,13 @@ for url in "https://127.0.0.1:$port" "https://127.0.0.1:$port/mirror"; do
     test "$(./read_tiles "$url" "$key")" = $entries
     echo "pap and Go read $entries entries at $url"
 done
+
+header() {
+    python3 -c "import sys, urllib.request as r; print(r.urlopen(sys.argv[1]).headers[sys.argv[2]])" "$@"
+}
+test "$(header "$url/checkpoint" Content-Type)" = "text/plain; charset=utf-8"
+test "$(header "$url/checkpoint" Cache-Control)" = no-cache
+test "$(header "$url/tile/0/000" Cache-Control)" = "public, max-age=31536000, immutable"
 
 pap keygen --no-password >/dev/null
 test "$(pap key rotate --registry "https://127.0.0.1:$port" --json | member index)" = $entries
