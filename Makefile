@@ -2,7 +2,8 @@
 # make demo       plays researcher and editor on a synthetic trial
 # make test       runs the tests; ONLY=tests/schema narrows them, SANITIZE=address,undefined or
 #                 SANITIZE=thread builds them apart under those sanitizers
-# make lint       format, clang-tidy, strict warnings and layers; ONLY=path narrows it
+# make lint       format, clang-tidy, strict warnings, layers and rings; ONLY=path narrows it
+# make coverage   runs the tests, and lists the lines that none reaches; ONLY= narrows the tests
 # make format     rewrites the layout of the code; ONLY=path narrows it
 # make fuzz       fuzzes each parser for SECONDS under ASan and UBSan; ONLY=path narrows it
 # make browser    tests every kind of page in headless Chromium
@@ -49,7 +50,7 @@ SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call find,tests/support,*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(call find,tests,test_*.c)))
 BROWSER_TESTS := $(filter $(BUILD)/tests/browser/%,$(TESTS))
 
-.PHONY: all demo test run-tests lint run-lint format fuzz run-fuzz browser interop replay size bench install \
+.PHONY: all demo test run-tests lint run-lint coverage format fuzz run-fuzz browser interop replay size bench install \
 	uninstall dist deb clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -100,6 +101,7 @@ demo:
 
 test:
 	@sh .ci/packages install build test
+	@sh .ci/packages install peer || echo "The tests that need those packages are skipped"
 	@$(MAKE) --output-sync=target run-tests
 
 # Apart from `make test`, since Ubuntu has Chromium only as a snap.
@@ -115,9 +117,11 @@ lint:
 	@sh .ci/packages install build test lint
 	@$(MAKE) --keep-going run-lint
 
-run-lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(call only,$(CODE))))
+run-lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(call only,$(CODE)))) $(OBJECTS)
 	@clang-format --dry-run --Werror $(call only,$(CODE))
 	@sh .ci/layers
+	@sh .ci/portable $(FOLDERS)
+	@python3 .ci/rings $(BUILD) $(OBJECTS)
 	@echo "lint: $(words $(call only,$(CODE))) files are clean"
 
 $(BUILD)/lint/%.ok: % .clang-tidy | $(READY)
@@ -127,6 +131,17 @@ $(BUILD)/lint/%.ok: % .clang-tidy | $(READY)
 	@clang-tidy --quiet $< -- $(CPPFLAGS) $(LANGUAGE) $(ISA_base) >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }
 	@touch $@
+
+# It reports even if a test fails, and then fails too.
+coverage:
+	@sh .ci/packages install build test coverage
+	@mkdir -p build/coverage && find build/coverage -name '*.gcda' -delete
+	@$(MAKE) CC=gcc BUILD=build/coverage CFLAGS='-O1 --coverage' --keep-going --output-sync=target \
+		run-tests >build/coverage/tests.log 2>&1; status=$$?; \
+		gcovr --root . --exclude tests/ --gcov-ignore-parse-errors --print-summary \
+			--txt build/coverage/lines.txt build/coverage && \
+		echo "Unreached lines are in build/coverage/lines.txt; the tests' output, in tests.log" && \
+		exit $$status
 
 format:
 	@clang-format -i $(call only,$(CODE))

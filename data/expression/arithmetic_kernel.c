@@ -1,7 +1,6 @@
 #include "data/expression/arithmetic.h"
 
-#include <sleef.h>
-
+#include "base/sleef.h"
 #include "data/expression/rounding.h"
 #include "data/expression/series.h"
 

@@ -1,7 +1,6 @@
 #include "estimators/learners/logistic/logistic.h"
 
-#include <sleef.h>
-
+#include "base/sleef.h"
 #include "estimators/numeric/lasso.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/regression/vector.h"
