@@ -5,6 +5,8 @@
 #include <strings.h>
 
 #include "base/number.h"
+#include "data/read/amount.h"
+#include "data/read/date.h"
 #include "data/read/sheet.h"
 
 static const char *trimmed(pap_arena *arena, const char *value)
@@ -39,35 +41,73 @@ static uint32_t code_of(const pap_column *column, const char *label)
     return found ? (uint32_t)(found - column->levels) : PAP_NO_CODE;
 }
 
-/* The level that has this value label, if only one does. */
-static uint32_t code_of_labelled(const pap_column *column, const char *text, bool *labelled)
+/* The number that the text would be in a column of amounts, or of dates. */
+static uint32_t code_of_quantity(const pap_column *column, const char *text)
 {
-    uint32_t code = PAP_NO_CODE;
-    size_t count = 0;
-    for (size_t i = 0; i < column->value_label_count; i++)
-        if (strcasecmp(column->value_labels[i].text, text) == 0) {
-            code = code_of(column, pap_number_text(column->value_labels[i].value).text);
-            count++;
-        }
-    *labelled = count > 0;
-    return count == 1 ? code : PAP_NO_CODE;
+    pap_amount amount;
+    double days;
+    if (column->dates && pap_date_parse(text, &days))
+        return code_of(column, pap_number_text(days).text);
+    if (!column->numbers || !pap_amount_parse(text, &amount))
+        return PAP_NO_CODE;
+    const double value = amount.number.shape == PAP_SHAPE_COMMA_DOUBT
+                             ? pap_spelling_thousands(amount.number).value
+                             : amount.number.value;
+    return code_of(
+        column,
+        pap_number_text(pap_amount_is_percent(&amount) ? pap_hundredth(value) : value).text);
+}
+
+typedef struct {
+    uint32_t code; /* the last that was found */
+    size_t count;
+    bool *chosen; /* may be NULL */
+} findings;
+
+static void note(findings *found, uint32_t code)
+{
+    if (code == PAP_NO_CODE)
+        return;
+    found->code = code;
+    found->count++;
+    if (found->chosen)
+        found->chosen[code] = true;
 }
 
 /* A number is always its code. "Yes" is first a value label, since surveys often code it 1 against
  * 2, or 2 against 1. */
-uint32_t pap_column_find(const pap_column *column, const char *value)
+static void search(const pap_column *column, const char *value, findings *found)
 {
     pap_arena arena = {0};
     const char *text = trimmed(&arena, value);
     pap_decimal number;
     bool labelled = false;
-    uint32_t code = code_of(column, text);
-    if (code == PAP_NO_CODE && !pap_spelling_number(text, &number))
-        code = code_of_labelled(column, text, &labelled);
-    if (code == PAP_NO_CODE && !labelled)
-        code = code_of(column, pap_cell_label(&arena, text));
+    note(found, code_of(column, text));
+    const bool word = !found->count && !pap_spelling_number(text, &number);
+    for (size_t i = 0; word && i < column->value_label_count; i++)
+        if (strcasecmp(column->value_labels[i].text, text) == 0) {
+            note(found, code_of(column, pap_number_text(column->value_labels[i].value).text));
+            labelled = true;
+        }
+    if (!found->count && !labelled)
+        note(found, code_of(column, pap_cell_label(&arena, text)));
+    if (!found->count && !labelled)
+        note(found, code_of_quantity(column, text));
     pap_arena_free(&arena);
-    return code;
+}
+
+uint32_t pap_column_find(const pap_column *column, const char *value)
+{
+    findings found = {0};
+    search(column, value, &found);
+    return found.count == 1 ? found.code : PAP_NO_CODE;
+}
+
+size_t pap_column_select(const pap_column *column, const char *value, bool *chosen)
+{
+    findings found = {.chosen = chosen};
+    search(column, value, &found);
+    return found.count;
 }
 
 static uint64_t little_endian(uint64_t word)
@@ -100,6 +140,14 @@ static uint64_t *level_words(const pap_column *column, crypto_generichash_state 
     return words;
 }
 
+static inline uint64_t row_word(const pap_column *column, const uint64_t *words, size_t row)
+{
+    if (column->codes)
+        return column->codes[row] == PAP_NO_CODE ? number_word(NAN) : words[column->codes[row]];
+    return number_word(column->floats ? pap_decimal_name_float(column->numbers[row])
+                                      : column->numbers[row]);
+}
+
 /* The input is the distinct words in order, each with its NUL; one more NUL; and eight bytes a row,
  * little-endian: a number's double, the quiet NaN if missing, or 0x7FFC << 48 plus a word's rank.
  */
@@ -114,10 +162,7 @@ pap_digest pap_column_digest(const pap_column *column, size_t rows)
     for (size_t row = 0; row < rows;) {
         size_t count = 0;
         for (; count < BLOCK && row < rows; row++)
-            block[count++] =
-                little_endian(!column->codes ? number_word(column->numbers[row])
-                              : column->codes[row] == PAP_NO_CODE ? number_word(NAN)
-                                                                  : words[column->codes[row]]);
+            block[count++] = little_endian(row_word(column, words, row));
         crypto_generichash_update(&hash, (const unsigned char *)block, count * sizeof *block);
     }
     free(words);

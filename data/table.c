@@ -23,7 +23,8 @@ pap_table *pap_table_like(pap_arena *arena, const pap_table *from)
                          .row_word = from->row_word,
                          .spellings = from->spellings,
                          .others = from->others,
-                         .sha256 = from->sha256};
+                         .sha256 = from->sha256,
+                         .first_release = from->first_release};
     return table;
 }
 

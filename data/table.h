@@ -29,7 +29,10 @@ typedef struct {
     size_t missing; /* the number of missing cells */
     const pap_value_label *value_labels;
     size_t value_label_count;
-    bool dates; /* `numbers` are days since 1970-01-01; a time of day is their fraction */
+    bool dates;  /* `numbers` are days since 1970-01-01; a time of day is their fraction */
+    bool floats; /* `numbers` are a file's 4-byte floats, widened. Labels and the digest have the
+                    shortest decimals that give them, so that 0.1 is still 0.1 there */
+    const char *label; /* the variable's label in Stata, SPSS or SAS, or NULL */
 } pap_column;
 
 typedef struct {
@@ -43,7 +46,8 @@ typedef struct {
                                their labels */
     pap_names others; /* the file's columns that were not asked for, to suggest in place of one that
                          is absent */
-    pap_digest sha256; /* of the file's bytes, if asked for */
+    pap_digest sha256;  /* of the file's bytes, if asked for */
+    bool first_release; /* it was read by the rules of pap 0.1.0 */
 
     /* The rest is the builder's own. */
     size_t capacity; /* of `columns` */
@@ -92,6 +96,10 @@ const char *pap_cell_label(pap_arena *arena, const char *value);
 /* The code of the level that a plan's value names, or PAP_NO_CODE. The value is read as a cell
  * would be, so "7.0" finds 7 and "yes" finds 1; a value label finds its number. */
 uint32_t pap_column_find(const pap_column *column, const char *value);
+
+/* Marks every level that the value names, in `chosen` unless that is NULL, and returns their
+ * number. There are several if several codes share a value label. */
+size_t pap_column_select(const pap_column *column, const char *value, bool *chosen);
 
 /* A column's content: BLAKE2b of its values in row order. It depends neither on the file's format
  * nor on how the column was asked for, except that the label 007 is not the number 7. */

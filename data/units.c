@@ -14,7 +14,8 @@ pap_status pap_units_order(pap_arena *arena, const pap_table *table, const pap_c
         const uint32_t code = id->codes[row];
         if (code == PAP_NO_CODE)
             return pap_fail(err, PAP_EINPUT,
-                            "%s is empty or missing. Give every row its own id, or remove the row",
+                            "%s is empty or missing. Give every row its own id, or remove the row "
+                            "and any note beside it",
                             pap_table_cell(arena, table, id, row));
         if (!order[code])
             order[code] = (uint32_t)row + 1;

@@ -34,6 +34,12 @@ double pap_decimal_general(const char *start, const char *end);
 /* The shortest decimal that gives the float, as a double. */
 double pap_decimal_of_float(float value);
 
+/* The same for a float that was widened, except that a whole number stays itself. */
+double pap_decimal_name_float(double widened);
+
+/* The value to so many significant digits, from 1 to 17, as printf rounds and strtod reads back. */
+double pap_decimal_round(double value, int digits);
+
 /* Appends a run of digits to `*digits`, eight at a time, and returns its end. */
 static inline const char *pap_decimal_digits(const char *at, const char *end, uint64_t *digits)
 {

@@ -2,6 +2,8 @@
 
 #include <jansson.h>
 
+#include "data/read/encoding.h"
+
 void pap_header_add(pap_arena *arena, pap_names *row, pap_span cell)
 {
     if (row->count == row->capacity) {
@@ -114,15 +116,45 @@ static pap_names list_others(pap_sheet *sheet, const pap_names *header)
     return others;
 }
 
-static pap_status refuse_absent(pap_sheet *sheet, const pap_names *header, const char *name,
-                                pap_error *err)
+bool pap_header_is_data(const pap_names *row)
+{
+    size_t numbers = 0;
+    pap_decimal number;
+    for (size_t i = 0; i < row->count; i++)
+        numbers += pap_spelling_number(row->items[i], &number);
+    return 2 * numbers > pap_header_filled(row);
+}
+
+static const char *advice_on_absent(pap_sheet *sheet, const pap_names *header, const char *name)
 {
     const pap_names *others = &sheet->table->others;
-    const bool foreign = others->count + sheet->column_count < pap_header_filled(header);
-    return pap_fail(err, PAP_EINPUT, "%s has no column \"%s\". %s%s", sheet->table->source, name,
-                    foreign ? "Its header is not UTF-8: save it as \"CSV UTF-8\". " : "",
-                    others->count ? pap_names_advice(&sheet->arena, others, name)
-                                  : "Add it, or check that this is the right file");
+    if (!sheet->column_count && !sheet->typed && pap_header_is_data(header))
+        return "Its first row looks like data. If it has no header, list the names as the source's "
+               "\"columns\"";
+    const char *advice = others->count ? pap_names_advice(&sheet->arena, others, name)
+                                       : "Add it, or check that this is the right file";
+    if (others->count + sheet->column_count < pap_header_filled(header))
+        return pap_arena_printf(&sheet->arena,
+                                "Its header is not UTF-8. " PAP_ENCODING_ADVICE ". %s", advice);
+    if (!sheet->column_count && !sheet->typed && pap_header_filled(header) == 1)
+        return pap_arena_printf(&sheet->arena,
+                                "A header must be among the first %d rows that are not empty, and "
+                                "be split at commas, semicolons, tabs, | or single spaces. %s",
+                                PAP_HEADER_ROWS, advice);
+    return advice;
+}
+
+/* Qualtrics puts a row of questions under the header, in which these columns repeat their names. */
+static void bind_probe(pap_sheet *sheet, const json_t *index)
+{
+    static const char *const names[] = {"ResponseId", "StartDate", "RecordedDate", "V1"};
+    size_t found[2];
+    for (size_t i = 0; !sheet->probe && i < PAP_COUNT(names); i++)
+        if (look_up(index, names[i], found) == 1 && !sheet->at[found[0]]) {
+            sheet->probe = sheet->at[found[0]] = &sheet->columns[sheet->column_count++];
+            *sheet->probe =
+                (pap_sheet_column){.name = names[i], .want = PAP_WANT_TEXT, .position = found[0]};
+        }
 }
 
 static unsigned want_of(const pap_table_request *request, const pap_column_request *wanted)
@@ -188,7 +220,7 @@ pap_status pap_header_bind(pap_sheet *sheet, const pap_names *header, pap_error 
     const size_t count = request->columns ? request->column_count : header->count;
     sheet->width = header->count;
     sheet->at = PAP_NEW(&sheet->arena, pap_sheet_column *, header->count);
-    sheet->columns = PAP_NEW(&sheet->arena, pap_sheet_column, count);
+    sheet->columns = PAP_NEW(&sheet->arena, pap_sheet_column, count + 1);
     json_t *index = index_of(header);
     const unsigned any = PAP_WANT_EITHER | (request->lenient ? PAP_WANT_MIXED : PAP_WANT_LABELS);
     const char *absent = NULL;
@@ -199,9 +231,17 @@ pap_status pap_header_bind(pap_sheet *sheet, const pap_names *header, pap_error 
                                               : (pap_column_request){header->items[i], any, true};
         status = bind_column(sheet, header, index, &wanted, &absent, err);
     }
-    json_decref(index);
     sheet->table->others = list_others(sheet, header);
     if (status == PAP_OK && absent)
-        return refuse_absent(sheet, header, absent, err);
-    return status == PAP_OK && request->closed ? refuse_strangers(sheet, header, err) : status;
+        status = pap_fail_at(
+            err, PAP_EINPUT,
+            PAP_AT(.code = "no_such_column", .file = sheet->table->source, .column = absent),
+            "%s has no column \"%s\". %s", sheet->table->source, absent,
+            advice_on_absent(sheet, header, absent));
+    if (status == PAP_OK && request->closed)
+        status = refuse_strangers(sheet, header, err);
+    if (status == PAP_OK && sheet->column_count)
+        bind_probe(sheet, index);
+    json_decref(index);
+    return status;
 }

@@ -11,6 +11,9 @@ enum { PAP_HEADER_ROWS = 50 };
 void pap_header_add(pap_arena *arena, pap_names *row, pap_span cell);
 size_t pap_header_filled(const pap_names *row);
 
+/* Whether most of its cells are numbers. */
+bool pap_header_is_data(const pap_names *row);
+
 /* The number of requests that a row's cells name. `*complete` says whether that is enough for the
  * row to be the header, whatever follows. */
 size_t pap_header_matches(const pap_table_request *request, const pap_names *row, bool *complete);

@@ -3,31 +3,31 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "data/read/archive/archive.h"
 #include "data/read/csv/csv.h"
 #include "data/read/excel/excel.h"
+#include "data/read/rdata/rdata.h"
 #include "data/read/settle/settle.h"
 #include "data/read/statfile/statfile.h"
 
-#define MAX_FILE_BYTES                                                                             \
-    (SIZE_MAX / 4 < UINT64_C(16) << 30 ? SIZE_MAX / 4 : (size_t)(UINT64_C(16) << 30))
-
-/* Before version 117, a Stata file opens with its version, its byte order and a 1. */
-static bool is_stata(const pap_input *input)
-{
-    const char *head = input->bytes;
-    return pap_input_has(input, 0, "<stata_dta>") ||
-           (input->size > 3 && head[0] >= 104 && head[0] <= 115 && (head[1] == 1 || head[1] == 2) &&
-            head[2] == 1);
-}
+#define MOST_BYTES (UINT64_C(16) << 30)
 
 /* Formats that people may bring, and that pap does not read. */
 static const char *const others[][2] = {
-    {"\xd0\xcf\x11\xe0", "an old Excel file (.xls), or one with a password"},
-    {"\x1f\x8b", "compressed with gzip, as are R's .rds and .RData"},
-    {"\xfd\x37zXZ", "compressed with xz"},
+    {"\xd0\xcf\x11\xe0", "an old Excel or Word file (.xls, .doc), or one with a password"},
     {"PAR1\x15", "a Parquet file"},
     {"ARROW1", "an Arrow or Feather file"},
+    {"FEA1", "a Feather file"},
     {"SQLite format 3", "an SQLite database"},
+    {"\x89HDF", "an HDF5 file"},
+    {"MATLAB 5.0 MAT", "a MATLAB file"},
+    {"MATLAB 7.3 MAT", "a MATLAB file"},
+    {"**COMPRESSED**", "a SAS CPORT file"},
+    {"RDA2\n", "an R file saved with ascii = TRUE"},
+    {"RDA3\n", "an R file saved with ascii = TRUE"},
+    {"7z\xbc\xaf", "a 7-Zip archive"},
+    {"Rar!\x1a", "a RAR archive"},
+    {"\x28\xb5\x2f\xfd", "compressed with zstd"},
     {"%PDF-", "a PDF"},
     {"{\\rtf", "rich text"},
     {"<!DOCTYPE", "a web page"},
@@ -35,18 +35,40 @@ static const char *const others[][2] = {
     {"<?xml", "XML"},
     {"version https://git-lfs", "a pointer to a file in Git LFS"}};
 
-/* The bytes decide the format, whatever the file's name. */
-static pap_status read_format(pap_sheet *sheet, const pap_input *input, pap_error *err)
+static const char *other_format(const pap_input *input)
 {
-    if (is_stata(input) || pap_input_has(input, 0, "$FL2") || pap_input_has(input, 0, "$FL3"))
-        return pap_statfile_read(sheet, input, err);
-    if (pap_input_has(input, 0, "PK\3\4"))
-        return pap_excel_read(sheet, input, err);
     for (size_t i = 0; i < PAP_COUNT(others); i++)
         if (pap_input_has(input, 0, others[i][0]))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s is %s. Give the table itself as CSV, .xlsx, .dta or .sav",
-                            sheet->table->source, others[i][1]);
+            return others[i][1];
+    return pap_input_has(input, 257, "ustar") && !input->bytes[99] ? "a tar archive" : NULL;
+}
+
+/* The bytes decide the format, whatever the file's name. An archive holds a table, which may be a
+ * workbook or a compressed file of R's, so `depth` is at most 2. */
+static pap_status read_format(pap_sheet *sheet, const pap_input *input, int depth, pap_error *err)
+{
+    const char *source = sheet->table->source, *other = other_format(input);
+    if (pap_is_archive(input)) {
+        pap_unpacked unpacked = {0};
+        pap_status status = pap_archive_open(sheet, input, &unpacked, err);
+        if (status == PAP_OK && unpacked.workbook)
+            status = pap_excel_read(sheet, input, err);
+        else if (status == PAP_OK && depth == 2)
+            status = pap_fail_at(err, PAP_EINPUT, PAP_AT(.file = source),
+                                 "%s holds archives within archives. Unpack it first", source);
+        else if (status == PAP_OK)
+            status = read_format(
+                sheet, &(pap_input){pap_buffer_text(&unpacked.bytes), unpacked.bytes.size, false},
+                depth + 1, err);
+        pap_buffer_free(&unpacked.bytes);
+        return status;
+    }
+    if (pap_is_statfile(input))
+        return pap_statfile_read(sheet, input, err);
+    if (pap_is_rdata(input))
+        return pap_rdata_read(sheet, input, err);
+    if (other)
+        return pap_refuse_format(sheet, other, err);
     return pap_csv_read(sheet, input, err);
 }
 
@@ -56,18 +78,21 @@ static pap_status parse(const pap_input *input, const char *source,
     pap_table *table = pap_alloc(1, sizeof *table);
     table->source = pap_arena_printf(&table->arena, "%s", source);
     table->row_word = "line";
-    pap_sheet sheet = {.table = table, .request = request};
+    table->first_release = request->logged.first_release;
+    pap_sheet sheet = {.table = table, .request = request, .part = request->file.sheet};
     if (request->hash)
         table->sha256 = pap_sha256(input->bytes, input->size);
-    pap_status status = read_format(&sheet, input, err);
+    pap_status status = read_format(&sheet, input, 0, err);
     if (status == PAP_OK)
         status = pap_sheet_settle(&sheet, err);
     pap_sheet_free(&sheet);
     pap_arena_adopt(&table->arena, table->lines);
-    if (status == PAP_OK)
+    if (status == PAP_OK) {
         *out = table;
-    else
+    } else {
+        pap_error_locate(err, PAP_AT(.file = source));
         pap_table_free(table);
+    }
     return status;
 }
 
@@ -81,7 +106,9 @@ pap_status pap_table_read(const char *path, const pap_table_request *request, pa
                           pap_error *err)
 {
     pap_file_view view;
-    pap_status status = pap_file_view_open(path, MAX_FILE_BYTES, &view, err);
+    const uint64_t room = SIZE_MAX / 4;
+    pap_status status =
+        pap_file_view_open(path, (size_t)(room < MOST_BYTES ? room : MOST_BYTES), &view, err);
     if (status == PAP_OK)
         status = parse(&(pap_input){view.size ? view.bytes : "", view.size, view.mapped}, path,
                        request, out, err);

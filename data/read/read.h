@@ -6,7 +6,8 @@
 #include "data/read/request.h"
 #include "data/table.h"
 
-/* Reads CSV, TSV, Stata, SPSS or Excel. */
+/* Reads delimited text, a workbook, a file of Stata, SPSS, SAS or R, or an archive of one of them.
+ */
 PAP_MUST_USE pap_status pap_table_read(const char *path, const pap_table_request *request,
                                        pap_table **out, pap_error *err);
 

@@ -29,12 +29,20 @@ typedef struct {
 
 /* What a file cannot say about itself. It starts as {0}. */
 typedef struct {
-    const char *sheet;    /* of a workbook; otherwise the one that has the columns */
+    const char *sheet;    /* of a workbook, or the table of an .RData or .zip */
     const char *encoding; /* a name for iconv; otherwise the one that the file declares, or UTF-8 */
     pap_names header;     /* the names of the columns, for a file that has none */
     size_t skip;          /* rows to drop below the header */
     pap_names text;       /* columns to read as text, whatever they hold */
 } pap_file_options;
+
+/* How the file of a logged run was read, so that it or a copy can be read to the same numbers. It
+ * starts as {0}, for a file that need match nothing. */
+typedef struct {
+    bool first_release; /* by the rules of pap 0.1.0, misreadings included */
+    pap_names floats;   /* columns that held 4-byte floats */
+    pap_names others;   /* and those that did not */
+} pap_logged_reading;
 
 typedef struct {
     const pap_column_request *columns; /* NULL: every column, as EITHER | LABELS */
@@ -47,6 +55,7 @@ typedef struct {
                           its spellings are kept. See also data/units.h */
     bool dates;        /* a column of dates is read as days since 1970, and not as text */
     pap_file_options file;
+    pap_logged_reading logged;
     bool hash; /* fill `sha256` */
     pap_pool *pool;
 } pap_table_request;

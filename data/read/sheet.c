@@ -1,8 +1,11 @@
 #include "data/read/sheet.h"
 
 #include <assert.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "base/number.h"
 
 static bool fits(const pap_sheet *sheet, size_t rows)
 {
@@ -110,6 +113,8 @@ double pap_sheet_numeral(pap_sheet *sheet, double value, int decimals, const cha
 {
     char text[80];
     int size = snprintf(text, sizeof text, "%.15g%s", value, unit);
+    if (!*unit && fabs(value) >= 1e15 && fabs(value) < 0x1p53 && !pap_sheet_is_old(sheet))
+        size = snprintf(text, sizeof text, "%.0f", value);
     pap_decimal shown;
     if (pap_decimal_scan(text, text + size, '.', &shown) && shown.decimals < decimals &&
         fabs(value) < 1e15)
@@ -117,10 +122,47 @@ double pap_sheet_numeral(pap_sheet *sheet, double value, int decimals, const cha
     return pap_sheet_text(sheet, 0, (pap_span){text, (size_t)size});
 }
 
-const char *pap_sheet_where(pap_arena *arena, const pap_sheet *sheet, const char *column,
-                            size_t row)
+double pap_sheet_number_as_text(pap_sheet *sheet, pap_sheet_column *column, double value)
+{
+    const pap_date_scale dates = column->dates;
+    const double days = dates.units ? (value - dates.origin) / dates.units : NAN;
+    column->shapes |= PAP_SHAPE_TEXT;
+    if (!(fabs(days) < 1e7))
+        return pap_sheet_numeral(sheet, column->floats ? pap_decimal_name_float(value) : value, 0,
+                                 "");
+    const pap_date_text date = pap_date_write(days);
+    return pap_sheet_text(sheet, 0, (pap_span){date.text, strlen(date.text)});
+}
+
+pap_status pap_sheet_refuse(const pap_sheet *sheet, const char *column, size_t row, pap_error *err,
+                            const char *format, ...)
 {
     const pap_table *table = sheet->table;
-    return pap_arena_printf(arena, "%s, %s %u, column \"%s\"", table->source, table->row_word,
-                            table->lines[row], column);
+    pap_buffer rest = {0};
+    va_list args;
+    va_start(args, format);
+    pap_buffer_vprintf(&rest, format, args);
+    va_end(args);
+    pap_error_set(err, "%s, %s %u, column \"%s\"%s", table->source, table->row_word,
+                  table->lines[row], column, rest.data);
+    pap_error_locate(err, PAP_AT(.code = "bad_cell", .file = table->source,
+                                 .row = table->lines[row], .column = column));
+    pap_buffer_free(&rest);
+    return PAP_EINPUT;
+}
+
+pap_status pap_sheet_refuse_cell(const pap_sheet *sheet, const pap_sheet_column *column, size_t row,
+                                 const char *rest, pap_error *err)
+{
+    const char *text = pap_cell_text(sheet, column->cells[row]);
+    const pap_numeral numeral = pap_number_text(text ? 0 : column->cells[row]);
+    return pap_sheet_refuse(sheet, column->name, row, err, " holds \"%.80s\", %s",
+                            text ? text : numeral.text, rest);
+}
+
+pap_status pap_refuse_format(const pap_sheet *sheet, const char *kind, pap_error *err)
+{
+    return pap_fail_at(err, PAP_EINPUT, PAP_AT(.code = "unknown_format"),
+                       "%s is %s. Save the table itself as CSV, .xlsx, .dta, .sav or .rds",
+                       sheet->table->source, kind);
 }

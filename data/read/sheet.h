@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "data/read/date.h"
 #include "data/read/request.h"
 #include "data/read/spelling.h"
 #include "data/table.h"
@@ -36,17 +37,24 @@ typedef struct {
     unsigned shapes; /* all that its cells have shown */
     pap_value_label *value_labels;
     size_t value_label_count;
+    const char *label;    /* the variable's own */
+    bool floats;          /* the cells are 4-byte floats, widened */
+    pap_date_scale dates; /* if the cells are dates that are to become days */
 } pap_sheet_column;
 
 typedef struct {
     pap_table *table; /* gives the source and an arena, and takes `lines` */
     const pap_table_request *request;
-    char delimiter; /* 0 unless the file is delimited text */
+    const char *part; /* the sheet or table that the request names, until an archive has found it */
+    char delimiter;   /* 0 unless the file is delimited text */
+    bool typed;       /* the format tells text from numbers, and has its own missing values */
+    bool typed_by_hand; /* a number that is text may be written as in any country */
     pap_sheet_column *columns;
     size_t column_count;
     pap_sheet_column **at; /* for each of the file's columns; NULL if it is not requested */
     size_t width;
-    size_t room; /* the rows that its columns can hold */
+    pap_sheet_column *probe; /* a last column, read only to tell a survey's questions from data */
+    size_t room;             /* the rows that its columns can hold */
     pap_heap *heaps;
     size_t heap_count;
     pap_arena arena;
@@ -75,9 +83,26 @@ double pap_sheet_text(pap_sheet *sheet, size_t heap, pap_span text);
 /* A number as a cell of text in heap 0: its 15 digits, with zeros up to `decimals`, and `unit`. */
 double pap_sheet_numeral(pap_sheet *sheet, double value, int decimals, const char *unit);
 
-/* `data.csv, line 12, column "age"`. */
-const char *pap_sheet_where(pap_arena *arena, const pap_sheet *sheet, const char *column,
-                            size_t row);
+/* A number of a column that is wanted as text, as its program would show it. */
+double pap_sheet_number_as_text(pap_sheet *sheet, pap_sheet_column *column, double value);
+
+/* `data.csv, line 12, column "age"` and then the rest, as bad input. Thread-safe. */
+PAP_MUST_USE pap_status pap_sheet_refuse(const pap_sheet *sheet, const char *column, size_t row,
+                                         pap_error *err, const char *format, ...) PAP_FORMAT(5, 6);
+
+/* The same, after `holds "CELL", `. */
+PAP_MUST_USE pap_status pap_sheet_refuse_cell(const pap_sheet *sheet,
+                                              const pap_sheet_column *column, size_t row,
+                                              const char *rest, pap_error *err);
+
+/* "FILE is KIND", and what to give in its place. */
+PAP_MUST_USE pap_status pap_refuse_format(const pap_sheet *sheet, const char *kind, pap_error *err);
+
+/* Whether the file is read to match a run of pap 0.1.0, whose misreadings are then kept. */
+static inline bool pap_sheet_is_old(const pap_sheet *sheet)
+{
+    return sheet->request->logged.first_release;
+}
 
 /* Whether the column is asked for as labels or text alone. */
 static inline bool pap_sheet_is_labels(const pap_sheet_column *column)
@@ -108,6 +133,11 @@ static inline const char *pap_cell_text(const pap_sheet *sheet, double cell)
         return NULL;
     return sheet->heaps[place >> PAP_CELL_OFFSET_BITS].text.data +
            (place & ((UINT64_C(1) << PAP_CELL_OFFSET_BITS) - 1));
+}
+
+static inline bool pap_cell_is_empty(double cell)
+{
+    return isnan(cell) && (pap_cell_bits(cell) ^ PAP_CELL_TEXT) >> 50;
 }
 
 #endif

@@ -13,8 +13,7 @@ bool *pap_select_values(pap_arena *arena, const pap_column *column, size_t rows,
     bool *levels = pap_alloc(column->level_count + 1, sizeof *levels);
     for (size_t i = 0; i < values->count; i++) {
         if (column->codes) {
-            const uint32_t code = pap_column_find(column, values->items[i]);
-            levels[code == PAP_NO_CODE ? column->level_count : code] = true;
+            (void)pap_column_select(column, values->items[i], levels);
             continue;
         }
         char *end;
@@ -34,7 +33,7 @@ static pap_status check_present(pap_frame *frame, const pap_hypothesis *hypothes
 {
     const pap_names levels = {column->levels, column->level_count, column->level_count};
     for (size_t i = 0; column->codes && i < values->count; i++)
-        if (pap_column_find(column, values->items[i]) == PAP_NO_CODE)
+        if (!pap_column_select(column, values->items[i], NULL))
             return pap_fail(err, PAP_EINPUT,
                             "%s: no row of column \"%s\" has the value \"%s\", which hypothesis "
                             "\"%s\" names. %s",

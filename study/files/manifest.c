@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "mechanism/plan/columns.h"
+#include "study/files/roundings.h"
 
 typedef struct {
     const pap_table *table;
@@ -52,9 +53,74 @@ json_t *pap_manifest_of(const pap_table *table, pap_pool *pool)
         json_object_set_new(columns, table->columns[i].name,
                             json_string(pap_digest_hex(&job.digests[i]).text));
     free(job.digests);
-    return json_pack("{si ss sI so so*}", "pap_manifest", 1, "sha256",
-                     pap_digest_hex(&table->sha256).text, "rows", (json_int_t)table->rows,
-                     "columns", columns, "labels", labels_of(table));
+    json_t *floats = NULL;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].floats) {
+            floats = floats ? floats : json_array();
+            json_array_append_new(floats, json_string(table->columns[i].name));
+        }
+    return json_pack("{si ss sI so so* so*}", "pap_manifest", table->first_release ? 1 : 2,
+                     "sha256", pap_digest_hex(&table->sha256).text, "rows", (json_int_t)table->rows,
+                     "columns", columns, "labels", labels_of(table), "floats", floats);
+}
+
+typedef struct {
+    const pap_table *table;
+    json_t **roundings;
+} rounding;
+
+static void round_column(void *context, size_t index)
+{
+    const rounding *job = context;
+    job->roundings[index] = pap_roundings_of(&job->table->columns[index], job->table->rows);
+}
+
+void pap_manifest_add_roundings(json_t *manifest, const pap_table *table, pap_pool *pool)
+{
+    if (table->first_release)
+        return;
+    rounding job = {table, (json_t **)pap_alloc(table->column_count, sizeof(json_t *))};
+    pap_pool_run(pool, table->column_count, round_column, &job);
+    json_t *all = json_object();
+    for (size_t i = 0; i < table->column_count; i++)
+        if (job.roundings[i])
+            json_object_set_new(all, table->columns[i].name, job.roundings[i]);
+    free((void *)job.roundings);
+    if (unless_empty(all))
+        json_object_set_new(manifest, "rounded", all);
+}
+
+pap_logged_reading pap_manifest_reading(pap_arena *arena, const json_t *logged)
+{
+    json_t *columns = json_object_get(logged, "columns"), *floats = json_object();
+    const size_t count = json_object_size(columns);
+    pap_logged_reading reading = {.first_release = pap_json_count(logged, "pap_manifest") == 1,
+                                  .floats = {PAP_NEW(arena, const char *, count), 0, count},
+                                  .others = {PAP_NEW(arena, const char *, count), 0, count}};
+    const json_t *listed = json_object_get(logged, "floats");
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        json_object_set_new(floats, json_string_value(json_array_get(listed, i)), json_null());
+    for (void *at = json_object_iter(columns); at; at = json_object_iter_next(columns, at)) {
+        const char *name = json_object_iter_key(at);
+        pap_names *kind = json_object_get(floats, name) ? &reading.floats : &reading.others;
+        kind->items[kind->count++] = name;
+    }
+    json_decref(floats);
+    return reading;
+}
+
+json_t *pap_manifest_unrounded(const json_t *own, const pap_table *table, const json_t *logged)
+{
+    json_t *copy = json_deep_copy(own), *roundings;
+    const char *name;
+    json_object_foreach (json_object_get(logged, "rounded"), name, roundings) {
+        const pap_column *column = pap_table_column(table, name);
+        if (column &&
+            pap_roundings_match(roundings, column, table->rows, pap_manifest_column(own, name)))
+            json_object_set_new(json_object_get(copy, "columns"), name,
+                                json_string(pap_manifest_column(logged, name)));
+    }
+    return copy;
 }
 
 static bool selects_by(const pap_plan *plan, const char *column)
@@ -123,20 +189,38 @@ static bool is_labels(json_t *all)
     return json_object_size(all) > 0;
 }
 
+/* "floats" and "rounded" may each be absent, and name only the manifest's columns. */
+static bool has_sound_precisions(json_t *manifest, const json_t *floats, json_t *rounded)
+{
+    bool sound = (!floats || json_array_size(floats)) && (!rounded || json_object_size(rounded));
+    for (size_t i = 0; sound && i < json_array_size(floats); i++)
+        sound = json_is_string(json_array_get(floats, i)) &&
+                pap_manifest_column(manifest, json_string_value(json_array_get(floats, i)));
+    const char *name;
+    json_t *roundings;
+    json_object_foreach (rounded, name, roundings)
+        sound = sound && pap_manifest_column(manifest, name) &&
+                pap_roundings_are_sound(roundings, pap_json_count(manifest, "rows"));
+    return sound;
+}
+
 static bool is_manifest(json_t *manifest)
 {
     json_int_t format, rows;
     const char *sha256, *name;
-    json_t *columns, *column, *labels = NULL;
+    json_t *columns, *column, *labels = NULL, *floats = NULL, *rounded = NULL;
     pap_digest digest;
-    if (json_unpack(manifest, "{sI ss sI so s?o!}", "pap_manifest", &format, "sha256", &sha256,
-                    "rows", &rows, "columns", &columns, "labels", &labels) ||
+    if (json_unpack(manifest, "{sI ss sI so s?o s?o s?o!}", "pap_manifest", &format, "sha256",
+                    &sha256, "rows", &rows, "columns", &columns, "labels", &labels, "floats",
+                    &floats, "rounded", &rounded) ||
         (labels && !is_labels(labels)))
         return false;
     json_object_foreach (columns, name, column)
         if (!pap_digest_parse(json_string_value(column), &digest))
             return false;
-    return format == 1 && rows > 0 && json_is_object(columns) && pap_digest_parse(sha256, &digest);
+    return (format == 1 ? !floats && !rounded : format == 2) &&
+           has_sound_precisions(manifest, floats, rounded) && rows > 0 && json_is_object(columns) &&
+           pap_digest_parse(sha256, &digest);
 }
 
 static bool fits_plan(const json_t *manifest, const pap_plan *plan, const char *dataset)

@@ -1,16 +1,30 @@
-/* A data file's manifest: {"pap_manifest": 1, "sha256": HEX, "rows": N, "columns": {NAME: HEX}}.
+/* A data file's manifest: {"pap_manifest": 2, "sha256": HEX, "rows": N, "columns": {NAME: HEX}}.
  * It has a digest for each column that the plan read and the file had: the file's content.
  *
  * A Stata or SPSS file may add "labels": {NAME: {NUMBER: TEXT}}. A plan can name an arm or a
- * subgroup by such a label, so swapping two would change the result and leave the content alone. */
+ * subgroup by such a label, so swapping two would change the result and leave the content alone.
+ *
+ * "floats": [NAME] lists the columns of 4-byte floats, and "rounded" is as in roundings.h. Format 1
+ * has neither, and its file was read by the rules of pap 0.1.0. */
 #ifndef PAP_MANIFEST_H
 #define PAP_MANIFEST_H
 
+#include "data/read/request.h"
 #include "data/table.h"
 #include "schema/plan.h"
 
 /* Of a table read as pap_plan_request asks. `sha256` is zero unless the request set `hash`. */
 json_t *pap_manifest_of(const pap_table *table, pap_pool *pool);
+
+/* Adds "rounded", which only a manifest that is to be logged needs. */
+void pap_manifest_add_roundings(json_t *manifest, const pap_table *table, pap_pool *pool);
+
+/* How the file of a logged manifest, which may be NULL, was read. It borrows the names. */
+pap_logged_reading pap_manifest_reading(pap_arena *arena, const json_t *logged);
+
+/* A copy of the table's own manifest, in which each column that is a rounding of the logged one has
+ * the logged digest. */
+json_t *pap_manifest_unrounded(const json_t *own, const pap_table *table, const json_t *logged);
 
 /* Appends it as it is logged, with the labels only of the plan's treatments and subgroups. */
 void pap_manifest_write(const json_t *manifest, const pap_plan *plan, pap_buffer *out);

@@ -1,5 +1,7 @@
 #include "study/run/run.h"
 
+#include "study/files/manifest.h"
+
 #include <inttypes.h>
 
 /* Fills in what a result that follows the first `earlier` rests on, which must be at hand. */
@@ -48,8 +50,10 @@ static pap_status rebuild(pap_workspace *workspace, const pap_study_data *study_
         !pap_public_key_equal(&lost->entry->statement.key, &workspace->key->public_key))
         return PAP_OK;
     const pap_plan *plan = lost->version->plan;
-    pap_study_data then = {
-        .path = study_data->path, .dataset = study_data->dataset, .services = study_data->services};
+    pap_study_data then = {.path = study_data->path,
+                           .dataset = study_data->dataset,
+                           .services = study_data->services,
+                           .logged = pap_manifest_reading(&workspace->arena, lost->data->manifest)};
     pap_result *result = NULL;
     pap_draft draft = {0};
     if (pap_study_data_load(plan, &then, err) == PAP_OK &&

@@ -14,6 +14,7 @@ pap_status pap_study_data_load(const pap_plan *plan, pap_study_data *study_data,
     pap_table_request request =
         pap_plan_request(&arena, plan, study_data->dataset, study_data->services.pool);
     request.hash = true;
+    request.logged = study_data->logged;
     const pap_status status = pap_units_read(study_data->path, &request, &study_data->table, err);
     if (status == PAP_OK)
         study_data->manifest = pap_manifest_of(study_data->table, study_data->services.pool);
@@ -42,6 +43,7 @@ static void draft_files(const pap_workspace *workspace, const pap_study_data *st
 {
     const pap_plan *plan = data->version->plan;
     pap_buffer bytes = {0};
+    pap_manifest_add_roundings(study_data->manifest, study_data->table, study_data->services.pool);
     pap_manifest_write(study_data->manifest, plan, &bytes);
     pap_draft_add(draft, PAP_HOLDS_MANIFEST, workspace->key, bytes.data, bytes.size);
     if (pap_data_lists_units(data)) {
@@ -54,6 +56,19 @@ static void draft_files(const pap_workspace *workspace, const pap_study_data *st
     pap_buffer_free(&bytes);
 }
 
+/* As the dataset's last file before `end` was read, so that the same values have the same content
+ * and numbers in whatever format they come. */
+static pap_logged_reading reading_before(pap_workspace *workspace, const char *dataset,
+                                         const pap_data *end)
+{
+    const json_t *last = NULL;
+    for (const pap_data *data = workspace->history->data; data < end; data++)
+        if (data->manifest && pap_same_dataset(data->dataset, dataset))
+            last = data->manifest;
+    const pap_logged_reading reading = pap_manifest_reading(&workspace->arena, last);
+    return reading.first_release ? (pap_logged_reading){0} : reading;
+}
+
 static pap_status rebuild(pap_workspace *workspace, const pap_study_data *study_data,
                           const pap_data *data, pap_error *err)
 {
@@ -61,14 +76,22 @@ static pap_status rebuild(pap_workspace *workspace, const pap_study_data *study_
         !pap_same_dataset(data->dataset, study_data->dataset) ||
         !pap_public_key_equal(&data->entry->statement.key, &workspace->key->public_key))
         return PAP_OK;
-    pap_study_data then = {
-        .path = study_data->path, .dataset = data->dataset, .services = study_data->services};
-    pap_draft draft = {0};
-    if (pap_study_data_load(data->version->plan, &then, err) == PAP_OK)
-        draft_files(workspace, &then, data, &draft);
-    const pap_status status = pap_workspace_restore(workspace, &draft.files, err);
-    pap_draft_free(&draft);
-    pap_study_data_free(&then);
+    /* Only the lost manifest could say which release read the file. */
+    const pap_logged_reading ways[] = {reading_before(workspace, data->dataset, data),
+                                       {.first_release = true}};
+    pap_status status = PAP_OK;
+    for (size_t i = 0; status == PAP_OK && i < PAP_COUNT(ways); i++) {
+        pap_study_data then = {.path = study_data->path,
+                               .dataset = data->dataset,
+                               .services = study_data->services,
+                               .logged = ways[i]};
+        pap_draft draft = {0};
+        if (pap_study_data_load(data->version->plan, &then, err) == PAP_OK)
+            draft_files(workspace, &then, data, &draft);
+        status = pap_workspace_restore(workspace, &draft.files, err);
+        pap_draft_free(&draft);
+        pap_study_data_free(&then);
+    }
     return status;
 }
 
@@ -190,16 +213,42 @@ pap_status pap_study_data_rebuild(pap_workspace *workspace, pap_study_data *stud
     return status;
 }
 
+/* A file that the first release logged is still read by its rules, and any other by today's. */
+static pap_status load_and_find(pap_workspace *workspace, pap_study_data *study_data,
+                                pap_error *err)
+{
+    const pap_history *history = workspace->history;
+    const pap_plan *plan = pap_history_latest(history)->plan;
+    bool old = false;
+    for (size_t i = 0; i < history->data_count; i++)
+        old = old || pap_json_count(history->data[i].manifest, "pap_manifest") == 1;
+    if (old) {
+        study_data->logged = (pap_logged_reading){.first_release = true};
+        if (pap_study_data_load(plan, study_data, err) == PAP_OK)
+            study_data->data = find_data(workspace, study_data);
+        if (study_data->data && pap_json_count(study_data->data->manifest, "pap_manifest") == 1)
+            return PAP_OK;
+        json_decref(study_data->manifest);
+        pap_table_free(study_data->table);
+        study_data->manifest = NULL;
+        study_data->table = NULL;
+    }
+    study_data->logged =
+        reading_before(workspace, study_data->dataset, history->data + history->data_count);
+    pap_status status = pap_study_data_load(plan, study_data, err);
+    study_data->data = status == PAP_OK ? find_data(workspace, study_data) : NULL;
+    return status;
+}
+
 pap_status pap_study_data_read(pap_workspace *workspace, pap_study_data *study_data, pap_error *err)
 {
     pap_status status = check_dataset(workspace, study_data, err);
     if (status == PAP_OK)
         status = pap_workspace_require(workspace, PAP_HOLDING(PAP_HOLDS_ROSTER), err);
     if (status == PAP_OK)
-        status = pap_study_data_load(pap_history_latest(workspace->history)->plan, study_data, err);
+        status = load_and_find(workspace, study_data, err);
     if (status != PAP_OK)
         return status;
-    study_data->data = find_data(workspace, study_data);
     if (!study_data->data)
         status = check_new(workspace, study_data, err);
     if (status == PAP_OK)

@@ -13,6 +13,7 @@ typedef struct {
     const char *path;
     const char *dataset, *reason; /* or NULL */
     pap_services services;
+    pap_logged_reading logged; /* for pap_study_data_load; pap_study_data_read sets it */
 
     pap_table *table;
     json_t *manifest;

@@ -26,17 +26,27 @@ static pap_digest digest_of(const pap_table_request *request)
                           request->columns[i].optional, request->columns[i].name, 0);
     for (size_t i = 0; i < request->missing.count; i++)
         pap_buffer_printf(&text, "%s%c", request->missing.items[i], 0);
+    const pap_file_options *file = &request->file;
+    const pap_names *const lists[] = {&file->header, &file->text, &request->logged.floats,
+                                      &request->logged.others};
+    pap_buffer_printf(&text, "%c%d %d %zu %s%c%s%c", 0, request->logged.first_release,
+                      request->dates, file->skip, file->sheet ? file->sheet : "", 0,
+                      file->encoding ? file->encoding : "", 0);
+    for (size_t k = 0; k < PAP_COUNT(lists); k++)
+        for (size_t i = 0; i < lists[k]->count; i++)
+            pap_buffer_printf(&text, "%zu %s%c", k, lists[k]->items[i], 0);
     const pap_digest digest = pap_sha256(text.data, text.size);
     pap_buffer_free(&text);
     return digest;
 }
 
-static pap_reading *read_for(search *s, const pap_plan *plan, const char *dataset)
+static pap_reading *read_for(search *s, const pap_plan *plan, const pap_data *data)
 {
     pap_verification *verification = s->verification;
     const pap_source *source = &verification->sources[s->file];
     pap_pool *pool = verification->request->services.pool;
-    const pap_table_request request = pap_plan_request(verification->arena, plan, dataset, pool);
+    pap_table_request request = pap_plan_request(verification->arena, plan, data->dataset, pool);
+    request.logged = pap_manifest_reading(verification->arena, data->manifest);
     const pap_digest digest = digest_of(&request);
     for (pap_reading *reading = verification->readings; reading; reading = reading->next)
         if (reading->file == s->file && pap_digest_equal(&reading->request, &digest))
@@ -77,11 +87,13 @@ static const char *difference(pap_verification *verification, const pap_data *da
 static const pap_reading *match(search *s, const pap_plan *plan, const pap_data *data)
 {
     pap_source *source = &s->verification->sources[s->file];
-    const pap_reading *reading = read_for(s, plan, data->dataset);
+    const pap_reading *reading = read_for(s, plan, data);
     if (!reading->manifest)
         return NULL;
-    const pap_names changes = pap_content_changes(s->verification->arena, plan, data->dataset,
-                                                  data->manifest, reading->manifest);
+    json_t *manifest = pap_manifest_unrounded(reading->manifest, reading->table, data->manifest);
+    const pap_names changes =
+        pap_content_changes(s->verification->arena, plan, data->dataset, data->manifest, manifest);
+    json_decref(manifest);
     if (!changes.count) {
         source->content = source->content ? source->content : data;
         return reading;

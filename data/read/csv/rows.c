@@ -68,7 +68,9 @@ static pap_status refuse_record(const reading *job, size_t line, pap_record_stat
                                 pap_error *err)
 {
     const char *source = job->sheet->table->source;
-    const char *quote = "Put quotes around any cell that holds the separator";
+    const char *quote = job->sheet->delimiter == ' '
+                            ? "The cells are split at single spaces: save the table as CSV"
+                            : "Put quotes around any cell that holds the separator";
     if (fault != PAP_RECORD_OK)
         pap_error_set(err, "%s, line %zu: %s. Close the quote, and double any quote inside it",
                       source, line,
@@ -98,7 +100,12 @@ static pap_status read_record(reading *job, pap_csv_chunk *chunk, pap_error *err
     assert(job->row < job->sheet->room);
     const pap_record_status fault = pap_records_next(&job->records);
     chunk->open = fault == PAP_RECORD_OPEN_QUOTE;
-    if (fault != PAP_RECORD_OK || job->unnamed || (job->filled && job->fields != job->width))
+    const bool skipped = job->row < job->sheet->request->file.skip;
+    for (size_t i = job->fields; skipped && i < job->width; i++)
+        if (job->targets[i].cells)
+            job->targets[i].cells[job->row] = NAN;
+    if (fault != PAP_RECORD_OK ||
+        (!skipped && (job->unnamed || (job->filled && job->fields != job->width))))
         return refuse_record(job, line, fault, err);
     job->sheet->table->lines[job->row] = (uint32_t)line;
     chunk->rows += job->filled;

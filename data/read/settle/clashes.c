@@ -11,14 +11,75 @@ static pap_status refuse(const pap_sheet *sheet, const pap_column *column, uint3
     size_t row = 0;
     while (column->codes[row] != code)
         row++;
-    pap_arena arena = {0};
-    pap_error_set(
-        err,
-        "%s holds \"%.80s\" and another row \"%.80s\", which %s. Spell them alike if they "
-        "are one group, and otherwise rename one",
-        pap_sheet_where(&arena, sheet, column->name, row), column->levels[code], other, why);
-    pap_arena_free(&arena);
-    return PAP_EINPUT;
+    return pap_sheet_refuse(
+        sheet, column->name, row, err,
+        " holds \"%.80s\" and another row \"%.80s\", which %s. Spell them alike "
+        "if they are one group, and otherwise rename one",
+        column->levels[code], other, why);
+}
+
+/* The size of the accents that open the text, and combine with the letter before them: U+0300 to
+ * U+036F, and the two of Japanese. */
+static size_t accents(const unsigned char *text)
+{
+    const unsigned char *at = text;
+    for (;;) {
+        if (at[0] == 0xCC || (at[0] == 0xCD && at[1] < 0xB0))
+            at += 2;
+        else if (at[0] == 0xE3 && at[1] == 0x82 && (at[2] == 0x99 || at[2] == 0x9A))
+            at += 3;
+        else
+            return (size_t)(at - text);
+    }
+}
+
+/* The size of a character of sound UTF-8. */
+static size_t character(const unsigned char *text)
+{
+    return *text < 0x80 ? 1 : *text < 0xE0 ? 2 : *text < 0xF0 ? 3 : 4;
+}
+
+static bool has_loose_accent(const char *label)
+{
+    for (const unsigned char *at = (const unsigned char *)label; *at; at += character(at))
+        if (accents(at))
+            return true;
+    return false;
+}
+
+/* Whether they differ only where one has a letter and its accents apart, and the other has a
+ * letter from beyond ASCII with fewer. */
+static bool differ_in_composition(const char *first, const char *second)
+{
+    const unsigned char *a = (const unsigned char *)first, *b = (const unsigned char *)second;
+    while (*a && *b) {
+        const size_t on_a = accents(a + character(a)), on_b = accents(b + character(b));
+        const bool same_letter = strncmp((const char *)a, (const char *)b, character(a)) == 0;
+        const size_t size = character(a) + on_a;
+        if (on_a == on_b ? strncmp((const char *)a, (const char *)b, size) != 0
+                         : same_letter || *(on_a < on_b ? a : b) < 0x80)
+            return false;
+        a += size;
+        b += character(b) + on_b;
+    }
+    return *a == *b;
+}
+
+pap_status pap_labels_check_accents(const pap_sheet *sheet, const pap_column *column,
+                                    pap_error *err)
+{
+    enum { MOST_PAIRS = 20000000 };
+    size_t pairs = 0;
+    for (uint32_t i = 0; i < column->level_count && pairs < MOST_PAIRS; i++) {
+        const size_t others = has_loose_accent(column->levels[i]) ? column->level_count : 0;
+        for (size_t k = 0; k < others; k++)
+            if (k != i && differ_in_composition(column->levels[i], column->levels[k]))
+                return refuse(
+                    sheet, column, i, column->levels[k],
+                    "store an accent in two ways: apart from its letter, and joined to it", err);
+        pairs += others;
+    }
+    return PAP_OK;
 }
 
 pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *column, pap_error *err)

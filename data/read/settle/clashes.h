@@ -8,6 +8,10 @@
 PAP_MUST_USE pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *column,
                                               pap_error *err);
 
+/* Refuses é as one character beside é as two. */
+PAP_MUST_USE pap_status pap_labels_check_accents(const pap_sheet *sheet, const pap_column *column,
+                                                 pap_error *err);
+
 /* Refuses "1.1" beside "1.10", among cells that still have their spelling. */
 PAP_MUST_USE pap_status pap_labels_check_zeros(const pap_sheet *sheet, const pap_sheet_column *raw,
                                                pap_error *err);

@@ -19,11 +19,6 @@ void pap_ids_number_rows(pap_sheet *sheet)
     }
 }
 
-static bool is_empty(const pap_sheet *sheet, double cell)
-{
-    return isnan(cell) && !pap_cell_text(sheet, cell);
-}
-
 static bool names_a_total(const char *text)
 {
     static const char *const totals[] = {"total", "totals", "grand total",
@@ -44,7 +39,7 @@ static bool ends_in_footer(const pap_sheet *sheet, size_t id)
         return false;
     bool alone = strchr(text, ' ') && !(first && strchr(first, ' '));
     for (size_t i = 0; alone && i < sheet->column_count; i++)
-        alone = i == id || is_empty(sheet, sheet->columns[i].cells[last]);
+        alone = i == id || pap_cell_is_empty(sheet->columns[i].cells[last]);
     return (alone && sheet->column_count > 1) || names_a_total(text);
 }
 
@@ -80,13 +75,11 @@ pap_status pap_ids_check_rows(pap_sheet *sheet, size_t id, pap_error *err)
     for (size_t row = 0; column->shapes & PAP_SHAPE_TEXT && row < rows; row++) {
         const char *text = pap_cell_text(sheet, column->cells[row]);
         if (text && strcasecmp(text, column->name) == 0)
-            return pap_fail(err, PAP_EINPUT, "%s repeats the header. Remove the row",
-                            pap_sheet_where(&sheet->arena, sheet, column->name, row));
+            return pap_sheet_refuse(sheet, column->name, row, err,
+                                    " repeats the header. Remove the row");
     }
     if (rows && ends_in_footer(sheet, id))
-        return pap_fail(err, PAP_EINPUT,
-                        "%s holds \"%.80s\", which looks like a total or a note. Remove the row",
-                        pap_sheet_where(&sheet->arena, sheet, column->name, rows - 1),
-                        pap_cell_text(sheet, column->cells[rows - 1]));
+        return pap_sheet_refuse_cell(sheet, column, rows - 1,
+                                     "which looks like a total or a note. Remove the row", err);
     return PAP_OK;
 }

@@ -44,10 +44,12 @@ static uint32_t place_of(cell_set *set, double cell)
     return *slot - 1;
 }
 
-/* The label of a number. Counting numbers skip printf, since ids are mostly those. */
-static pap_span number_label(double cell, pap_numeral *room)
+/* The label of a number. Counting numbers skip printf, since ids are mostly those, and
+ * have all their digits as far as a double is sure of them. */
+static pap_span number_label(const pap_sheet *sheet, double cell, pap_numeral *room)
 {
-    if (cell < 1 || cell >= 1e15 || cell != (double)(int64_t)cell) {
+    if (cell < 1 || cell >= (pap_sheet_is_old(sheet) ? 1e15 : 0x1p53) ||
+        cell != (double)(int64_t)cell) {
         *room = pap_number_text(cell);
         return (pap_span){room->text, strlen(room->text)};
     }
@@ -70,7 +72,9 @@ static uint32_t *sorted_labels(const pap_sheet *sheet, const double *cells, size
         pap_numeral room;
         const char *text = pap_cell_text(sheet, cells[i]);
         const pap_span label =
-            text ? (pap_span){text, strlen(text)} : number_label(cells[i], &room);
+            text ? (pap_span){text, strlen(text)}
+                 : number_label(sheet, out->floats ? pap_decimal_name_float(cells[i]) : cells[i],
+                                &room);
         pap_buffer_add(&block, label.start, label.size + 1);
         sizes[i] = (uint32_t)label.size + 1;
     }
@@ -96,9 +100,7 @@ void pap_labels_build(const pap_sheet *sheet, const double *cells, pap_column *o
     grow(&set, 8);
     out->codes = pap_resize(NULL, rows, sizeof *out->codes);
     for (size_t row = 0; row < rows; row++)
-        out->codes[row] = isnan(cells[row]) && !pap_cell_text(sheet, cells[row])
-                              ? PAP_NO_CODE
-                              : place_of(&set, cells[row]);
+        out->codes[row] = pap_cell_is_empty(cells[row]) ? PAP_NO_CODE : place_of(&set, cells[row]);
     bool repeats;
     uint32_t *order = sorted_labels(sheet, set.cells, set.count, out, &repeats);
     uint32_t *code_of = set.slots;

@@ -6,6 +6,8 @@
 #include "data/read/settle/clashes.h"
 #include "data/read/settle/ids.h"
 #include "data/read/settle/labels.h"
+#include "data/read/settle/skip.h"
+#include "data/read/settle/survey.h"
 #include "data/read/settle/values.h"
 
 typedef struct {
@@ -18,8 +20,7 @@ typedef struct {
 /* The plan's missing codes do not apply to the id: a study may well have a unit 999. */
 static const pap_names *codes_for(const settling *job, size_t index)
 {
-    static const pap_names none = {0};
-    return index == job->id ? &none : &job->sheet->request->missing;
+    return index == job->id ? NULL : &job->sheet->request->missing;
 }
 
 /* A lenient request goes on without the column. */
@@ -38,7 +39,7 @@ static pap_status survey_column(void *context, size_t index, pap_error *err)
     if (index != job->id && raw->want == PAP_WANT_LABELS && raw->shapes & PAP_SHAPE_TEXT &&
         pap_labels_check_zeros(job->sheet, raw, err) != PAP_OK)
         return PAP_EINPUT;
-    return forgive(job, index, pap_values_survey(job->sheet, raw, codes_for(job, index), err));
+    return forgive(job, index, pap_survey(job->sheet, raw, codes_for(job, index), err));
 }
 
 static double *copy_of(const pap_sheet *sheet, const double *cells)
@@ -59,13 +60,10 @@ static pap_status count_missing(const pap_sheet *sheet, const pap_sheet_column *
     column->missing = missing;
     if (row == rows)
         return PAP_OK;
-    pap_arena arena = {0};
-    pap_error_set(err,
-                  "%s holds %g, which is past the limit of 1e100. Mend the cell; if it marks a "
-                  "missing value, a plan can list it in data.missing",
-                  pap_sheet_where(&arena, sheet, raw->name, row), raw->cells[row]);
-    pap_arena_free(&arena);
-    return PAP_EINPUT;
+    return pap_sheet_refuse_cell(sheet, raw, row,
+                                 "which is past the limit of 1e100. Mend the cell; if it marks a "
+                                 "missing value, a plan can list it in data.missing",
+                                 err);
 }
 
 static pap_status settle_column(void *context, size_t index, pap_error *err)
@@ -81,6 +79,8 @@ static pap_status settle_column(void *context, size_t index, pap_error *err)
         return forgive(job, index, PAP_EINPUT);
     if (count_missing(sheet, raw, column, err) != PAP_OK)
         return forgive(job, index, PAP_EINPUT);
+    column->floats = raw->floats && !words;
+    column->dates = raw->dates.units && !words;
     if (words || raw->want & PAP_WANT_LABELS || index == job->id)
         pap_labels_build(sheet, raw->cells, column);
     if (!words && !pap_sheet_is_labels(raw)) {
@@ -89,9 +89,11 @@ static pap_status settle_column(void *context, size_t index, pap_error *err)
         raw->cells = NULL;
     }
     pap_sheet_release(raw);
-    const bool groups =
-        words && sheet->request->columns && index != job->id && !(raw->want & PAP_WANT_TEXT);
-    return groups ? pap_labels_check_case(sheet, column, err) : PAP_OK;
+    if (!words || !sheet->request->columns || index == job->id || raw->want & PAP_WANT_TEXT)
+        return PAP_OK;
+    if (!pap_sheet_is_old(sheet) && pap_labels_check_accents(sheet, column, err) != PAP_OK)
+        return PAP_EINPUT;
+    return pap_labels_check_case(sheet, column, err);
 }
 
 static settling start(pap_sheet *sheet)
@@ -102,6 +104,7 @@ static settling start(pap_sheet *sheet)
     for (size_t i = 0; i < sheet->column_count; i++) {
         const pap_sheet_column *raw = &sheet->columns[i];
         job.columns[i] = (pap_column){.name = raw->name,
+                                      .label = raw->label,
                                       .value_labels = raw->value_labels,
                                       .value_label_count = raw->value_label_count};
         if (sheet->request->id && strcmp(raw->name, sheet->request->id) == 0)
@@ -128,6 +131,7 @@ pap_status pap_sheet_settle(pap_sheet *sheet, pap_error *err)
 {
     pap_pool *pool = sheet->request->pool;
     pap_status status = sheet->table->rows ? PAP_OK : pap_sheet_reserve(sheet, 0, 1, err);
+    pap_skip_rows(sheet);
     pap_ids_number_rows(sheet);
     const size_t count = sheet->column_count;
     settling job = start(sheet);

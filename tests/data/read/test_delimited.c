@@ -149,9 +149,9 @@ static void faults_are_named(void **state)
         {"id,d,net_pay\n1,1,2\n2,0,3\nTotal,1,5\n", "line 4, column \"id\" holds \"Total\""},
         {"id,d,net_pay\n1,1,2\nSource: own survey,,\n", "a total or a note"},
         {"id,d,net_pay\n1,a b,2\n2,ａ\u00a0b.,3\n", "differ only in"},
-        {"id,d,net_pay\n2,1,1\n1,1,-8.9e307\n", "line 3, column \"net_pay\" holds -8.9e+307"},
+        {"id,d,net_pay\n2,1,1\n1,1,-8.9e307\n", "line 3, column \"net_pay\" holds \"-8.9e+307"},
         {"id,d,net_pay\n1,1,1\nID,d,\n2,1,1\n", "line 3, column \"id\" repeats the header"},
-        {"\x1f\x8b\x08", "gzip"},
+        {"PAR1\x15", "Parquet"},
         {"id,d,net_pay,place\n1,1,2,\xc5s\n", "UTF-8"}};
     for (size_t i = 0; i < PAP_COUNT(cases); i++) {
         pap_table *table;

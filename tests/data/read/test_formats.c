@@ -146,7 +146,6 @@ static void faults_of_workbooks_are_named(void **state)
         {"", "", "is empty"},
         {HEADER FIRST "<c><f>1+1</f></c></row>", "", "row 4, column \"pay\" is a formula"},
         {HEADER FIRST "<c s='3'><v>43952</v></c></row>", "", "holds \"2020-05-01\""},
-        {HEADER FIRST "<c t='e'><v>#DIV/0!</v></c></row>", "", "holds \"#DIV/0!\""},
         {HEADER FIRST
          "<c t='b'><v>0</v></c></row><row><c r='B5'><v>2</v></c><c/><c><v>5</v></c></row>",
          "", "holds \"FALSE\""},
