@@ -1,6 +1,5 @@
 #include "api/password.h"
 #include "api/session.h"
-#include "base/file.h"
 #include "report/terminal/print.h"
 
 static void tell(pap_call *call, const char *path, const pap_public_key *key)
@@ -27,13 +26,6 @@ static pap_status run(pap_call *call, pap_error *err)
         if (path == session.home->key)
             status = pap_home_make(session.home, NULL, err);
     }
-    /* In the home, what is left of a pair whose secret half was deleted is of no use. */
-    const char *public_half = pap_arena_printf(&call->arena, "%s.pub", path ? path : "");
-    if (status == PAP_OK && !(session.home && path == session.home->key) &&
-        !pap_file_exists(path) && pap_file_exists(public_half))
-        status = pap_fail(err, PAP_EINPUT,
-                          "%s exists, and a key is never overwritten. Name another file with -o",
-                          public_half);
     if (status == PAP_OK)
         status = pap_key_make(path, !pap_call_has(call, "no-password"), &session.key, err);
     if (status == PAP_OK)

@@ -101,7 +101,12 @@ static void a_mirror_grows_and_is_audited(void **state)
         assert_int_equal(number_at(answer(0, "pap log tiles m --registry r.db"), "added"),
                          sizes[i] - sizes[i - 1]);
         assert_int_equal(number_at(answer(0, "pap audit --registry m"), "entries"), sizes[i]);
+        shell("cp m/checkpoint checkpoint.%u", sizes[i]);
     }
+    /* A reader of an older checkpoint may find that its partial tiles have given way to full ones.
+     */
+    shell("cp -r m pruned; rm -r pruned/tile/*/000.p; cp checkpoint.3 pruned/checkpoint");
+    assert_int_equal(number_at(answer(0, "pap audit --registry pruned"), "entries"), 3);
     assert_string_equal(shell("cd m; find tile -type f | LC_ALL=C sort | xargs").out,
                         "tile/0/000 tile/0/000.p/3 tile/0/001.p/44 tile/1/000.p/1 tile/entries/000 "
                         "tile/entries/000.p/3 tile/entries/001.p/44\n");

@@ -124,6 +124,60 @@ static void racing_writers_all_get_in_once(void **state)
     assert_int_equal(number_at(answer(0, "pap audit"), "entries"), 12);
 }
 
+static void a_writer_waits_for_the_one_lock(void **state)
+{
+    (void)state;
+    write_plan_named("a");
+    answer(0, "pap keygen --no-password");
+    answer(0, "pap init");
+    assert_int_equal(
+        shell("flock home/registry.db-lock timeout 0.3 \"$PAP_BIN\" commit a.json").status, 124);
+    assert_int_equal(
+        number_at(answer(0, "flock home/registry.db-lock \"$PAP_BIN\" audit"), "entries"), 0);
+    answer(0, "pap commit a.json");
+}
+
+static void reading_needs_no_room(void **state)
+{
+    (void)state;
+    write_plan_named("a");
+    write_plan_named("b");
+    answer(0, "pap keygen --no-password");
+    const char *full = pap_arena_printf(&test_arena, "%s FAULT=full FAULT_AT=1", preload);
+    const char *study = text_at(answer(0, "pap commit a.json"), "study");
+    assert_string_equal(text_at(answer(0, "%s pap show %s", full, study), "title"), "a");
+    assert_contains(shell("%s pap commit b.json", full).err, "has room");
+
+    /* A writer that is killed before it closes leaves its entry in the write-ahead log alone. */
+    const served server = start_server("home", 0, "");
+    answer(0, "pap commit b.json --registry %s", server.url);
+    stop_server(server, SIGKILL);
+    assert_int_equal(shell("test -s home/registry.db-wal && rm home/registry.db-shm").status, 0);
+    assert_int_equal(number_at(answer(0, "%s pap audit", full), "entries"), 2);
+}
+
+static void a_read_only_home_can_be_read(void **state)
+{
+    (void)state;
+    write_plan_named("a");
+    write_plan_named("b");
+    answer(0, "pap keygen --no-password");
+    const char *study = text_at(answer(0, "pap commit a.json"), "study");
+    answer(0, "pap log backup 'home/50%%?#.db'");
+    /* Root obeys permissions only without this capability. */
+    const char *user = geteuid() ? "" : "setpriv --bounding-set -dac_override";
+    const bool obeys = shell("chmod -R a-w home; %s sh -c '! test -w home'", user).status == 0;
+    const outcome shown = shell("%s \"$PAP_BIN\" export %s -o bundle.json", user, study),
+                  audited = shell("%s \"$PAP_BIN\" audit --registry home/50*", user),
+                  written = shell("%s \"$PAP_BIN\" commit b.json", user);
+    shell("chmod -R u+w home");
+    if (!obeys)
+        skip();
+    assert_true(shown.status == 0 && audited.status == 0 && written.status == PAP_ESYSTEM);
+    assert_contains(audited.err, "checkpoint was not noted");
+    assert_contains(written.err, "allowed to write");
+}
+
 /* Some pages hold nothing that matters; the rest must be reported, and none may crash. */
 static void a_damaged_page_gives_a_clear_answer(void **state)
 {
@@ -156,6 +210,9 @@ int main(void)
                                        scratch_test(a_failed_allocation_is_reported),
                                        scratch_test(time_stands_still_while_the_clock_is_behind),
                                        scratch_test(racing_writers_all_get_in_once),
+                                       scratch_test(a_writer_waits_for_the_one_lock),
+                                       scratch_test(reading_needs_no_room),
+                                       scratch_test(a_read_only_home_can_be_read),
                                        scratch_test(a_damaged_page_gives_a_clear_answer)};
     return cmocka_run_group_tests(tests, build_faults, NULL);
 }
