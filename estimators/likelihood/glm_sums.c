@@ -31,13 +31,22 @@ typedef struct {
 void pap_glm_predict(const pap_glm *model, const double *coefficients, size_t first, size_t count,
                      double *out)
 {
+    enum { TOGETHER = 16 }; /* columns that are read side by side, which hides the memory's delay */
     const pap_vector_ops *vectors = pap_vectors();
     if (model->offset)
         memcpy(out, model->offset + first, count * sizeof *out);
     else
         memset(out, 0, count * sizeof *out);
-    for (size_t j = 0; j < model->count; j++)
-        vectors->add_scaled(out, coefficients[j], model->x[j] + first, count);
+    for (size_t top = 0; top < model->count; top += TOGETHER) {
+        const size_t width = model->count - top < TOGETHER ? model->count - top : TOGETHER;
+        const double *x[TOGETHER];
+        double negated[TOGETHER];
+        for (size_t j = 0; j < width; j++) {
+            x[j] = model->x[top + j] + first;
+            negated[j] = -coefficients[top + j];
+        }
+        vectors->subtract(&out, 1, x, width, count, (const double *[]){negated});
+    }
 }
 
 pap_ancillary_row pap_glm_row(const pap_glm *model, const double *ancillary, size_t count,

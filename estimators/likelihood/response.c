@@ -23,14 +23,40 @@ double pap_response_mean(pap_response response, double predictor, double *slope)
     return mean;
 }
 
-/* Written in the odds of the less likely outcome, so that nothing cancels far out in a tail. */
+/* Written in the odds of the less likely outcome, so that nothing cancels far out in a tail. The
+ * log likelihood is what it returns, plus the log of the likelier outcome's chance. */
+static inline double logit_parts(double y, double predictor, double *score, double *curvature,
+                                 double *likelier)
+{
+    const double odds = exp(-fabs(predictor)), surprise = y - (0.5 + copysign(0.5, predictor));
+    *likelier = 1 / (1 + odds);
+    *score = surprise + copysign(odds * *likelier, predictor);
+    *curvature = odds * *likelier * *likelier;
+    return surprise * predictor;
+}
+
 static double logit_row(double y, double predictor, double *score, double *curvature)
 {
-    const double odds = exp(-fabs(predictor)), likelier = 1 / (1 + odds);
-    const double surprise = y - (predictor > 0);
-    *score = surprise + copysign(odds * likelier, predictor);
-    *curvature = odds * likelier * likelier;
-    return surprise * predictor + log(likelier);
+    double likelier;
+    const double part = logit_parts(y, predictor, score, curvature, &likelier);
+    return part + log(likelier);
+}
+
+/* Each of those chances is at least a half, so one logarithm serves the product of many. */
+static double unweighted_logit(const pap_response_rows *rows)
+{
+    enum { FACTORS = 512 };
+    double sum = 0;
+    for (size_t first = 0; first < rows->count; first += FACTORS) {
+        double product = 1, likelier;
+        for (size_t i = first; i < first + FACTORS && i < rows->count; i++) {
+            sum += logit_parts(rows->y[i], rows->predictor[i], &rows->score[i], &rows->curvature[i],
+                               &likelier);
+            product *= likelier;
+        }
+        sum += log(product);
+    }
+    return sum;
 }
 
 static double probit_row(double y, double predictor, double *score, double *curvature)
@@ -54,6 +80,8 @@ static double poisson_row(double y, double predictor, double *score, double *cur
 double pap_response_evaluate(pap_response response, const pap_response_rows *rows)
 {
     assert(response <= PAP_POISSON);
+    if (response == PAP_LOGIT && !rows->weight)
+        return unweighted_logit(rows);
     double sum = 0;
     for (size_t i = 0; i < rows->count; i++) {
         const double y = rows->y[i], predictor = rows->predictor[i];
