@@ -1,4 +1,4 @@
-/* Lists of names, and the nearest one to a slip of the keyboard. */
+/* Lists of names, and the nearest one to a mistyped one. */
 #ifndef PAP_NAMES_H
 #define PAP_NAMES_H
 
@@ -23,7 +23,7 @@ void pap_names_add(pap_arena *arena, pap_names *names, const char *name);
 /* "a, b, c". */
 const char *pap_names_join(pap_arena *arena, const pap_names *names);
 
-/* The name that `wrong` is most likely a slip for, or NULL. */
+/* The name that `wrong` is most likely a typo for, or NULL. */
 const char *pap_names_nearest(const pap_names *names, const char *wrong);
 
 /* What to say of a name that is not in the list: `Did you mean "x"?`, or the choices. */

@@ -43,7 +43,7 @@ static void add_coverage(const pap_verdict *verdict, pap_buffer *text)
             verdict->comparison_count, held);
 }
 
-static bool is_slip(const pap_reason *reason)
+static bool is_misprint(const pap_reason *reason)
 {
     return reason->comparison && reason->comparison->last_digit;
 }
@@ -53,7 +53,7 @@ static const char *summary(pap_verdict *verdict, const pap_reason *first, pap_gr
 {
     pap_names phrases = {0};
     for (const pap_reason *r = first; r < verdict->reasons + verdict->reason_count; r++)
-        if (r->grade == grade && !is_slip(r))
+        if (r->grade == grade && !is_misprint(r))
             pap_names_add(&verdict->arena, &phrases,
                           grade == PAP_CHECK_FAIL ? summaries[r->check].fails
                                                   : summaries[r->check].unproven);
@@ -71,23 +71,23 @@ static void add_reasons(pap_verdict *verdict, pap_buffer *text)
         add(text, "%s", first++->sentence);
     const char *failed = summary(verdict, first, PAP_CHECK_FAIL);
     const char *unproven = summary(verdict, first, PAP_CHECK_UNPROVEN);
-    size_t slips = 0;
+    size_t misprints = 0;
     for (size_t i = 0; i < verdict->reason_count; i++)
-        slips += is_slip(&verdict->reasons[i]);
+        misprints += is_misprint(&verdict->reasons[i]);
     if (failed)
         add(text, "%c%s.", *failed - 'a' + 'A', failed + 1);
     else if (verdict->history && !verdict->logged)
         add(text, "The study has logged no result yet.");
-    else if (unproven && (slips || text->size))
+    else if (unproven && (misprints || text->size))
         add(text, "%c%s.", *unproven - 'a' + 'A', unproven + 1);
     else if (unproven)
         add(text, "Nothing was found false, but %s.", unproven);
-    if (slips && !failed) {
+    if (misprints && !failed) {
         verdict->heading = "Needs corrections";
         add(text,
             "The paper needs corrections: %zu number%s off by one in the last digit, which changes "
             "no sign, star or decision.",
-            slips, slips == 1 ? " is" : "s are");
+            misprints, misprints == 1 ? " is" : "s are");
     }
 }
 

@@ -9,7 +9,7 @@
 static const char spaces[] = " \t\r\n";
 
 /* What people write who come from Stata, a spreadsheet or a word processor. */
-static const char *const slips[][2] = {
+static const char *const mistakes[][2] = {
     {"&&", "write & for \"and\""},
     {"||", "write | for \"or\""},
     {"~=", "write != for \"differs from\""},
@@ -54,9 +54,9 @@ static bool is_digit(char byte)
 
 static const char *slip_at(const char *text)
 {
-    for (size_t i = 0; i < PAP_COUNT(slips); i++)
-        if (starts_with(text, slips[i][0]))
-            return slips[i][1];
+    for (size_t i = 0; i < PAP_COUNT(mistakes); i++)
+        if (starts_with(text, mistakes[i][0]))
+            return mistakes[i][1];
     return NULL;
 }
 

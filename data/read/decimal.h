@@ -14,7 +14,7 @@ typedef enum {
     PAP_SHAPE_POINT_DOUBT = 4, /* 1.234, which may be thousands */
     PAP_SHAPE_COMMA_DOUBT = 8, /* 1,234, likewise */
     PAP_SHAPE_CODE = 16        /* digits with a leading zero, or more than 15: as a label, text */
-} pap_shape;
+} pap_decimal_shape;
 
 typedef struct {
     double value;

@@ -18,7 +18,7 @@ enum {
     PAP_TABLE_MAX_TEXT = 32767,       /* bytes in one of their cells */
     PAP_HEAP_RECENT = 1024,
     PAP_WANT_MIXED = 32, /* beside pap_want: numbers among words give labels */
-    PAP_SHAPE_TEXT = 32  /* beside pap_shape: the column has a cell of text */
+    PAP_SHAPE_TEXT = 32  /* beside pap_decimal_shape: the column has a cell of text */
 };
 
 #define PAP_TABLE_MAX_NUMBER 1e100

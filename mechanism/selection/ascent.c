@@ -33,7 +33,8 @@ static double apply(const square *matrix, const double *vector, size_t n, double
 
 /* Evaluates the peak, and guesses the inverse curvature from the scores (Berndt, Hall, Hall and
  * Hausman). The ridge serves where sd or the tails are 0, and so have no score. */
-static bool survey(const pap_likelihood *model, pap_peak *peak, double *gradient, square *inverse)
+static bool survey(const pap_selection_likelihood *model, pap_peak *peak, double *gradient,
+                   square *inverse)
 {
     const size_t n = model->free_count;
     double *scores = pap_alloc(model->count * n, sizeof *scores);
@@ -65,7 +66,7 @@ static void learn(square *inverse, const double *step, const double *fall, size_
 }
 
 /* GSL's BFGS starts from the identity, and so needs several times the evaluations. */
-void pap_ascend(const pap_likelihood *model, pap_peak *peak)
+void pap_ascend(const pap_selection_likelihood *model, pap_peak *peak)
 {
     enum { MAX_STEPS = 300, MAX_CUTS = 25 };
     const size_t n = model->free_count;
@@ -99,8 +100,8 @@ void pap_ascend(const pap_likelihood *model, pap_peak *peak)
     peak->reached = fabs(rise) < 1e-7 + 1e3 * rounding;
 }
 
-bool pap_peak_errors(const pap_likelihood *model, const pap_peak *peak, const uint32_t *clusters,
-                     size_t cluster_count, double *se)
+bool pap_peak_errors(const pap_selection_likelihood *model, const pap_peak *peak,
+                     const uint32_t *clusters, size_t cluster_count, double *se)
 {
     const size_t n = model->free_count;
     const double step = 1e-4;

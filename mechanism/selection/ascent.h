@@ -13,11 +13,11 @@ typedef struct {
 } pap_peak;
 
 /* Climbs from `peak->at`. */
-void pap_ascend(const pap_likelihood *model, pap_peak *peak);
+void pap_ascend(const pap_selection_likelihood *model, pap_peak *peak);
 
 /* The sandwich's standard error for each free parameter, with the scores summed within clusters,
  * which are numbered from 0; NULL makes each study its own. False if the peak is not strict. */
-bool pap_peak_errors(const pap_likelihood *model, const pap_peak *peak, const uint32_t *clusters,
-                     size_t cluster_count, double *se);
+bool pap_peak_errors(const pap_selection_likelihood *model, const pap_peak *peak,
+                     const uint32_t *clusters, size_t cluster_count, double *se);
 
 #endif

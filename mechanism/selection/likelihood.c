@@ -15,7 +15,7 @@ typedef struct {
     double slopes[PAP_MAX_PARAMETERS][BATCH];            /* its derivatives, but for a factor */
 } studies;
 
-void pap_likelihood_expand(const pap_likelihood *model, const double *free, double *all)
+void pap_likelihood_expand(const pap_selection_likelihood *model, const double *free, double *all)
 {
     memcpy(all, model->fixed, sizeof model->fixed);
     for (size_t k = 0; k < model->free_count; k++)
@@ -53,8 +53,8 @@ static void add_stretches(const pap_screen_line *line, const pap_tails *tails, d
     }
 }
 
-static double add_studies(const pap_likelihood *model, const pap_tails *tails, const double *all,
-                          const studies *part, double *gradient, double *scores)
+static double add_studies(const pap_selection_likelihood *model, const pap_tails *tails,
+                          const double *all, const studies *part, double *gradient, double *scores)
 {
     pap_tail_batch own;
     for (size_t i = 0; i < BATCH; i++)
@@ -82,8 +82,8 @@ static double add_studies(const pap_likelihood *model, const pap_tails *tails, c
     return sum;
 }
 
-double pap_likelihood_at(const pap_likelihood *model, const double *free, double *gradient,
-                         double *scores)
+double pap_likelihood_at(const pap_selection_likelihood *model, const double *free,
+                         double *gradient, double *scores)
 {
     double all[PAP_MAX_PARAMETERS], probabilities[PAP_SCREEN_MAX_CUTOFFS + 1], sum = 0;
     pap_likelihood_expand(model, free, all);

@@ -24,14 +24,14 @@ typedef struct {
     /* The parameters that vary, and the values of the others. An empty cell's is minus infinity. */
     size_t free[PAP_MAX_PARAMETERS], free_count;
     double fixed[PAP_MAX_PARAMETERS];
-} pap_likelihood;
+} pap_selection_likelihood;
 
 /* All parameters, from the free ones. */
-void pap_likelihood_expand(const pap_likelihood *model, const double *free, double *all);
+void pap_likelihood_expand(const pap_selection_likelihood *model, const double *free, double *all);
 
 /* The log likelihood at the free parameters, with its gradient; not finite where it cannot be
  * worked out. `scores`, unless NULL, gets each study's gradient in a row of `free_count`. */
-double pap_likelihood_at(const pap_likelihood *model, const double *free, double *gradient,
-                         double *scores);
+double pap_likelihood_at(const pap_selection_likelihood *model, const double *free,
+                         double *gradient, double *scores);
 
 #endif

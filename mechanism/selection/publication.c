@@ -18,7 +18,7 @@ static const struct {
 enum { FIRST_STARTS = 3, SMALL_LITERATURE = 500 };
 
 typedef struct {
-    pap_likelihood model;
+    pap_selection_likelihood model;
     double unit, deviation;
     const double *sorted; /* the estimates */
     pap_peak peaks[PAP_COUNT(starts)];
@@ -50,8 +50,8 @@ static pap_status standardize(pap_arena *arena, const pap_literature *literature
     return PAP_OK;
 }
 
-static void lay_out(pap_arena *arena, const pap_literature *literature, pap_likelihood *model,
-                    size_t *counts)
+static void lay_out(pap_arena *arena, const pap_literature *literature,
+                    pap_selection_likelihood *model, size_t *counts)
 {
     const pap_screen *screen = &literature->screen;
     size_t *cells = PAP_NEW(arena, size_t, literature->count), reference = 0;
@@ -61,9 +61,9 @@ static void lay_out(pap_arena *arena, const pap_literature *literature, pap_like
         counts[cells[i]]++;
         reference = cells[i] > reference ? cells[i] : reference;
     }
-    *model = (pap_likelihood){literature->count, .cells = cells, .line = pap_screen_unfold(screen),
-                              .free = {PAP_AT_MEAN, PAP_AT_SD, PAP_AT_TAILS},
-                              .free_count = literature->student ? 3 : 2};
+    *model = (pap_selection_likelihood){
+        literature->count, .cells = cells, .line = pap_screen_unfold(screen),
+        .free = {PAP_AT_MEAN, PAP_AT_SD, PAP_AT_TAILS}, .free_count = literature->student ? 3 : 2};
     for (size_t cell = 0; cell <= screen->count; cell++)
         if (!counts[cell])
             model->fixed[PAP_AT_CELLS + cell] = -INFINITY;
@@ -84,7 +84,7 @@ static void climb(void *context, size_t index)
 }
 
 /* Fixes a parameter at 0 if the likelihood is as high there. */
-static void settle_at_zero(pap_likelihood *model, pap_peak *peak, size_t parameter)
+static void settle_at_zero(pap_selection_likelihood *model, pap_peak *peak, size_t parameter)
 {
     double gradient[PAP_MAX_PARAMETERS];
     pap_peak edge = *peak;

@@ -46,7 +46,7 @@ pap_status pap_encryptor_new(const pap_public_key *recipient, FILE *stream, pap_
     STREAM(keygen)(key);
     if (crypto_sign_ed25519_pk_to_curve25519(curve, recipient->point) != 0 ||
         crypto_box_seal(start.box, key, sizeof key, curve) != 0)
-        return pap_fail(err, PAP_EINPUT, "%s is not a usable key. Check it for a slip",
+        return pap_fail(err, PAP_EINPUT, "%s is not a usable key. Check it for a typo",
                         start.recipient.text);
     memcpy(start.magic, MAGIC, sizeof start.magic);
     start.recipient.text[sizeof start.recipient.text - 1] = '\n';

@@ -14,7 +14,7 @@ static double widest(const char *const *texts, size_t count)
     return width;
 }
 
-static const char *tick_text(const pap_panel *panel, const pap_scale *scale, size_t tick)
+static const char *tick_text(const pap_plot_panel *panel, const pap_scale *scale, size_t tick)
 {
     return pap_arena_printf(panel->drawing->arena, "%s", pap_scale_label(scale, tick).text);
 }
@@ -55,7 +55,7 @@ static void add_heading(pap_drawing *drawing, const pap_plot *plot, bool continu
 }
 
 /* Ticks are thinned to those whose labels have room. */
-static bool has_room(const pap_panel *panel, size_t tick)
+static bool has_room(const pap_plot_panel *panel, size_t tick)
 {
     double longest = 0;
     for (size_t i = 0; i < panel->x.ticks; i++)
@@ -63,7 +63,7 @@ static bool has_room(const pap_panel *panel, size_t tick)
     return tick % (size_t)ceil((longest + 4) * (double)panel->x.ticks / panel->width) == 0;
 }
 
-static void add_x_axis(const pap_panel *panel, const pap_plot *plot, bool ruled)
+static void add_x_axis(const pap_plot_panel *panel, const pap_plot *plot, bool ruled)
 {
     pap_drawing *drawing = panel->drawing;
     const double bottom = panel->top + panel->height;
@@ -84,7 +84,7 @@ static void add_x_axis(const pap_panel *panel, const pap_plot *plot, bool ruled)
     add_lines(drawing, plot->x.label, panel->left + panel->width / 2, PAP_CENTRED, false);
 }
 
-static void add_y_axis(const pap_panel *panel, const pap_plot *plot)
+static void add_y_axis(const pap_plot_panel *panel, const pap_plot *plot)
 {
     for (size_t i = 0; i < panel->y.ticks; i++) {
         const double y = pap_panel_y(panel, panel->y.tick[i]);
@@ -99,7 +99,7 @@ static void add_y_axis(const pap_panel *panel, const pap_plot *plot)
 }
 
 /* A name that does not fit beside its numbers stands above them. */
-static void add_table(const pap_panel *panel, const pap_axis_table *table)
+static void add_table(const pap_plot_panel *panel, const pap_axis_table *table)
 {
     pap_drawing *drawing = panel->drawing;
     const bool beside = widest(table->names, table->rows) + LINE <= panel->left;
@@ -119,7 +119,7 @@ static void add_table(const pap_panel *panel, const pap_axis_table *table)
 
 static const pap_drawing *draw_plane(pap_arena *arena, const pap_plot *plot, double width)
 {
-    pap_panel panel = {pap_drawing_new(arena, width), .y = pap_scale_fit(plot, true, 6)};
+    pap_plot_panel panel = {pap_drawing_new(arena, width), .y = pap_scale_fit(plot, true, 6)};
     add_heading(panel.drawing, plot, false);
     for (size_t i = 0; i < panel.y.ticks; i++)
         panel.left = fmax(panel.left, pap_text_length(pap_scale_label(&panel.y, i).text));
@@ -162,7 +162,8 @@ static forest plan_forest(pap_arena *arena, const pap_plot *plot, double width)
     return rows;
 }
 
-static void add_row(const pap_panel *panel, const pap_plot *plot, const forest *rows, size_t row)
+static void add_row(const pap_plot_panel *panel, const pap_plot *plot, const forest *rows,
+                    size_t row)
 {
     pap_drawing *drawing = panel->drawing;
     const pap_names *label = &rows->labels[row];
@@ -179,7 +180,7 @@ static void add_row(const pap_panel *panel, const pap_plot *plot, const forest *
 static pap_drawing *draw_rows(pap_arena *arena, const pap_plot *plot, double width,
                               const forest *rows, size_t first, size_t end)
 {
-    pap_panel panel = {.drawing = pap_drawing_new(arena, width)};
+    pap_plot_panel panel = {.drawing = pap_drawing_new(arena, width)};
     add_heading(panel.drawing, plot, first > 0);
     panel.left = 2 * EDGE + (rows->stacked ? 0 : rows->label_width);
     panel.width = width - panel.left - 2 * EDGE - (rows->stacked ? 0 : rows->note_width);

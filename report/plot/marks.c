@@ -4,17 +4,17 @@
 
 enum { CROWD = 60 }; /* more points than this are drawn small and see-through */
 
-double pap_panel_x(const pap_panel *panel, double value)
+double pap_panel_x(const pap_plot_panel *panel, double value)
 {
     return panel->left + panel->width * pap_scale_share(&panel->x, value);
 }
 
-double pap_panel_y(const pap_panel *panel, double value)
+double pap_panel_y(const pap_plot_panel *panel, double value)
 {
     return panel->top + panel->height * (1 - pap_scale_share(&panel->y, value));
 }
 
-static pap_spot place(const pap_panel *panel, double x, double y)
+static pap_spot place(const pap_plot_panel *panel, double x, double y)
 {
     return (pap_spot){pap_panel_x(panel, x), pap_panel_y(panel, y)};
 }
@@ -59,7 +59,7 @@ static pap_spot corner_of(const pap_series *series, size_t i)
     return (pap_spot){series->x[i], series->y[i]};
 }
 
-static void draw_line(const pap_panel *panel, const pap_series *series, pap_pen pen)
+static void draw_line(const pap_plot_panel *panel, const pap_series *series, pap_pen pen)
 {
     const size_t corners =
         series->mark == PAP_MARK_STEPS && series->count ? 2 * series->count - 1 : series->count;
@@ -94,7 +94,8 @@ static void draw_end(pap_drawing *drawing, pap_pen pen, pap_spot at, pap_spot al
     pap_draw_line(drawing, pen, corners, PAP_COUNT(corners));
 }
 
-static void draw_interval(const pap_panel *panel, const pap_series *series, size_t i, pap_pen pen)
+static void draw_interval(const pap_plot_panel *panel, const pap_series *series, size_t i,
+                          pap_pen pen)
 {
     const bool upright = series->mark == PAP_MARK_RANGES;
     const pap_scale *along = upright ? &panel->y : &panel->x;
@@ -120,7 +121,7 @@ static void draw_interval(const pap_panel *panel, const pap_series *series, size
         pap_draw_dot(panel->drawing, solid(pen, 0), places[2], 4);
 }
 
-static void draw_box(const pap_panel *panel, const pap_series *series, size_t i, pap_pen pen)
+static void draw_box(const pap_plot_panel *panel, const pap_series *series, size_t i, pap_pen pen)
 {
     const bool bar = series->mark == PAP_MARK_BARS;
     const double y_end = bar ? 0 : series->y_end[i];
@@ -134,7 +135,7 @@ static void draw_box(const pap_panel *panel, const pap_series *series, size_t i,
                      place(panel, series->x[i], series->y[i]), opposite);
 }
 
-static void draw_point(const pap_panel *panel, const pap_series *series, size_t i, pap_pen pen)
+static void draw_point(const pap_plot_panel *panel, const pap_series *series, size_t i, pap_pen pen)
 {
     const double x = series->x[i], y = series->y[i];
     const bool inside = pap_scale_holds(&panel->x, x) && pap_scale_holds(&panel->y, y);
@@ -145,7 +146,7 @@ static void draw_point(const pap_panel *panel, const pap_series *series, size_t 
                      place(panel, x, y), crowded ? 2.5 : 4);
 }
 
-static void draw_one(const pap_panel *panel, const pap_series *series, size_t i, pap_pen pen)
+static void draw_one(const pap_plot_panel *panel, const pap_series *series, size_t i, pap_pen pen)
 {
     switch (series->mark) {
     case PAP_MARK_VERTICALS:
@@ -170,7 +171,7 @@ static void draw_one(const pap_panel *panel, const pap_series *series, size_t i,
     }
 }
 
-void pap_marks_draw(const pap_panel *panel, const pap_plot *plot)
+void pap_marks_draw(const pap_plot_panel *panel, const pap_plot *plot)
 {
     for (size_t s = 0; s < plot->count; s++) {
         const pap_series *series = &plot->series[s];

@@ -21,7 +21,7 @@ pap_status pap_plan_check_fit(const pap_plan *plan, pap_error *err)
     return status;
 }
 
-/* A date that has passed is a slip, unless this is the very study that promised it. */
+/* A date that has passed is a mistake, unless this is the very study that promised it. */
 static pap_status check_until(pap_client *client, const pap_secret_key *key,
                               pap_statement statement, pap_error *err)
 {

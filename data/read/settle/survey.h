@@ -4,7 +4,7 @@
 
 #include "data/read/sheet.h"
 
-/* Beside pap_shape. */
+/* Beside pap_decimal_shape. */
 enum {
     PAP_SHAPE_WORD = 2 * PAP_SHAPE_TEXT,   /* text that is none of the following */
     PAP_SHAPE_ANSWER = 4 * PAP_SHAPE_TEXT, /* yes or no */

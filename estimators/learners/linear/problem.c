@@ -44,7 +44,7 @@ static void sum_blocks(pap_arena *arena, pap_linear_problem *problem)
     problem->centring =
         pap_regressors_new(arena, terms->dense, 1, cells < blocks ? cells : blocks, entries);
     problem->row_of_block = PAP_NEW(arena, uint32_t, blocks);
-    pap_tally tally = pap_tally_new(arena, terms->count, 1);
+    pap_column_sums tally = pap_tally_new(arena, terms->count, 1);
     size_t *done = PAP_NEW(arena, size_t, problem->summary_count);
     for (uint32_t block; (block = next_block(problem, done)) != UINT32_MAX;) {
         double weight = 0;

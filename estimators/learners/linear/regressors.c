@@ -21,13 +21,13 @@ pap_regressors pap_regressors_new(pap_arena *arena, size_t dense, size_t target_
                             .entries = PAP_NEW(arena, pap_sparse_entry, entries)};
 }
 
-pap_tally pap_tally_new(pap_arena *arena, size_t columns, size_t target_count)
+pap_column_sums pap_tally_new(pap_arena *arena, size_t columns, size_t target_count)
 {
-    return (pap_tally){PAP_NEW(arena, double, columns), PAP_NEW(arena, double, target_count),
-                       PAP_NEW(arena, uint32_t, columns), 0};
+    return (pap_column_sums){PAP_NEW(arena, double, columns), PAP_NEW(arena, double, target_count),
+                             PAP_NEW(arena, uint32_t, columns), 0};
 }
 
-void pap_tally_add(pap_tally *tally, const pap_regressors *sheet, size_t row, double factor)
+void pap_tally_add(pap_column_sums *tally, const pap_regressors *sheet, size_t row, double factor)
 {
     pap_vectors()->add_scaled(tally->columns, factor, sheet->numbers + row * sheet->dense,
                               sheet->dense);
@@ -41,7 +41,7 @@ void pap_tally_add(pap_tally *tally, const pap_regressors *sheet, size_t row, do
     }
 }
 
-void pap_tally_move(pap_tally *tally, double weight, pap_regressors *sheet)
+void pap_tally_move(pap_column_sums *tally, double weight, pap_regressors *sheet)
 {
     const size_t row = sheet->count++, dense_bytes = sheet->dense * sizeof(double);
     const size_t target_bytes = sheet->target_count * sizeof(double);

@@ -29,15 +29,15 @@ typedef struct {
     double *columns, *targets;
     uint32_t *touched; /* the dummies that are not 0 */
     size_t touched_count;
-} pap_tally;
+} pap_column_sums;
 
-pap_tally pap_tally_new(pap_arena *arena, size_t columns, size_t target_count);
+pap_column_sums pap_tally_new(pap_arena *arena, size_t columns, size_t target_count);
 
 /* Adds `factor`, which is positive, times the row. */
-void pap_tally_add(pap_tally *tally, const pap_regressors *sheet, size_t row, double factor);
+void pap_tally_add(pap_column_sums *tally, const pap_regressors *sheet, size_t row, double factor);
 
 /* Appends the tally to the sheet, and clears it. */
-void pap_tally_move(pap_tally *tally, double weight, pap_regressors *sheet);
+void pap_tally_move(pap_column_sums *tally, double weight, pap_regressors *sheet);
 
 /* The row times the coefficients. */
 double pap_regressors_dot(const pap_regressors *sheet, size_t row, const double *coefficients);

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t *order; /* block and position in the batch, rising */
     pap_regressors data,
         centring; /* of the present chunk: its rows, and the whole blocks that end in it */
-    pap_tally block, copy;
+    pap_column_sums block, copy;
     double block_weight;
     double **gram_rows;
 } summariser;
@@ -69,7 +69,7 @@ static void load_chunk(summariser *s, size_t first, size_t count)
 static void close_block(summariser *s, uint32_t block)
 {
     pap_summary *out = s->out;
-    const pap_tally *tally = &s->block;
+    const pap_column_sums *tally = &s->block;
     out->weight += s->block_weight;
     pap_vectors()->add_scaled(out->sums, 1, tally->columns, s->terms->dense);
     for (size_t i = 0; i < tally->touched_count; i++)

@@ -77,7 +77,7 @@ static void the_likelihood_and_its_gradient_match_the_formula(void **state)
         sum += log((cells[i] ? 1 : 0.4) * gsl_ran_tdist_pdf((estimates[i] - 0.8) / s, 4) / s /
                    (1 - 0.6 * inside));
     }
-    const pap_likelihood model = {
+    const pap_selection_likelihood model = {
         COUNT, estimates, se, cells, pap_screen_unfold(&literature.screen), {0, 1, 2, 3}, 4, {0}};
     assert_near(pap_likelihood_at(&model, at, gradient, NULL), sum, 1e-8);
     for (size_t k = 0; k < 4; k++) {
