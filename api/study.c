@@ -161,15 +161,18 @@ pap_status pap_study_data_confirm(pap_call *call, const pap_study_data *study_da
         print_study_data(call, study_data);
     const pap_frame *frame = study_data->inputs->frame;
     const bool unfit = pap_preview_warn(frame, study_data->inputs->drawn) > PAP_CHECK_NOTE;
-    if ((unfit || lacks_every_outcome(frame)) && !call->json && !pap_call_has(call, "yes") &&
-        !pap_call_asks(call))
+    if (study_data->size_warning)
+        pap_warn("Warning: %s\n", study_data->size_warning);
+    const char *fault = unfit ? "does not fit the plan's design, and would not be verified"
+                        : lacks_every_outcome(frame) ? "has none of the plan's outcomes"
+                        : study_data->can_amend_size ? "is far from the planned number of units"
+                                                     : NULL;
+    if (fault && !call->json && !pap_call_has(call, "yes") && !pap_call_asks(call))
         return pap_fail(
             err, PAP_EINPUT,
             "%s %s. Nothing is logged. Mend the file or amend the plan, or add --yes to "
             "log it as it is",
-            study_data->path,
-            unfit ? "does not fit the plan's design, and would not be verified"
-                  : "has none of the plan's outcomes");
+            study_data->path, fault);
     if (!pap_call_asks(call) ||
         pap_confirm(study_data->data->number > 1
                         ? "Every version stays on the record. Log these data?"

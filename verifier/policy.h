@@ -20,8 +20,12 @@ PAP_MUST_USE pap_status pap_policy_read(const char *path, json_t **out, pap_erro
 /* Whether a plan can meet the policy, before there is data. */
 void pap_policy_check_plan(const json_t *policy, const pap_plan *plan, pap_check *check);
 
-/* Whether a study meets it. `evidence` has a value for each hypothesis. */
-void pap_policy_check_result(const json_t *policy, const pap_result *result,
-                             const pap_evidence *evidence, pap_check *check);
+/* The parts that also serve for a study. `counted` is NULL, or marks the hypotheses that count. */
+bool pap_policy_accepts(const json_t *policy, const char *key, const char *value);
+bool pap_policy_requires(const json_t *policy, pap_evidence evidence);
+void pap_policy_check_guarantee(const json_t *policy, const char *id, pap_guarantee guarantee,
+                                pap_check *check);
+void pap_policy_check_levels(const json_t *policy, const pap_plan *plan, const bool *counted,
+                             pap_check *check);
 
 #endif

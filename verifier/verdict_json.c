@@ -74,11 +74,13 @@ json_t *pap_verdict_json(const pap_verdict *verdict)
 {
     const pap_history *history = verdict->history;
     return json_pack(
-        "{ss ss so so so ss so so so so so so so sb so}", "verdict",
+        "{ss ss so so so ss so so so so so so so so so sb so}", "verdict",
         pap_verdict_name(verdict->status), "heading", verdict->heading, "headline",
         pap_json_string(verdict->headline), "reasons", reasons_json(verdict), "plan_version",
         verdict->version ? json_integer((json_int_t)verdict->version->number) : json_null(),
-        "evidence", pap_evidences[verdict->evidence], "study",
+        "evidence", pap_evidences[verdict->evidence], "evidence_notes",
+        pap_texts_json(&verdict->evidence_notes), "omitted_primaries",
+        pap_texts_json(&verdict->omitted_primaries), "study",
         history ? json_string(pap_digest_hex(&history->study->id).text) : json_null(), "title",
         pap_json_string(verdict->plan ? verdict->plan->title : NULL), "omitted",
         pap_texts_json(&verdict->omitted), "hypotheses", hypotheses_json(verdict), "checks",

@@ -60,9 +60,11 @@ typedef struct {
     pap_report report;             /* its result, as the paper reports it */
     const pap_position *positions; /* of its hypotheses */
     pap_names unrejected;          /* claimed findings that no registered test rejects */
-    const pap_reason *foremost;    /* a reason that comes before all others, or NULL */
-    pap_arena *arena;              /* the verdict's */
-    pap_status status;             /* of the environment, with `err` */
+    const bool *sealed;  /* for each hypothesis: a custodian vouches for it, whatever else does */
+    double *shares_lost; /* likewise: its attrition, once `unbiased` has run */
+    const pap_reason *foremost; /* a reason that comes before all others, or NULL */
+    pap_arena *arena;           /* the verdict's */
+    pap_status status;          /* of the environment, with `err` */
     pap_error *err;
     pap_asked_list asked[PAP_VERIFY_CHECKS][PAP_CHECK_FAIL + 1];
 } pap_verification;
@@ -142,6 +144,9 @@ void pap_probe_attrition(const pap_inputs *inputs, size_t hypothesis, bool rejec
 
 /* Fills in the verdict's evidence, once it has its standings and claimed findings. */
 void pap_judge_evidence(pap_verification *verification);
+
+/* The number of units against the planned one. */
+void pap_judge_sample_size(pap_verification *verification, pap_check *check);
 
 /* Whether the entry is by a custodian who is no author. */
 bool pap_is_custodians(const pap_history *history, const pap_entry *entry);

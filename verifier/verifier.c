@@ -77,7 +77,7 @@ static void choose_result(pap_verification *verification)
                          verdict->version->number, verdict->logged);
     verdict->standings =
         pap_standings_at(verification->arena, verdict->plan, verification->positions);
-    verdict->evidences = PAP_NEW(verification->arena, pap_evidence, count);
+    verification->shares_lost = PAP_NEW(verification->arena, double, count);
     const pap_claims *claims = verification->request->claims;
     verification->report = pap_report_open(verification->arena, claims, verdict->result);
     verdict->conclusions = verification->report.conclusions;

@@ -2,7 +2,7 @@
 #include "api/study.h"
 #include "report/terminal/grid.h"
 #include "report/terminal/print.h"
-#include "study/draw/roster.h"
+#include "study/draw/pins.h"
 #include "study/history/timeline.h"
 
 static bool agrees(const pap_roster *roster)
@@ -22,6 +22,11 @@ static bool agrees(const pap_roster *roster)
     pap_arena_free(&arena);
     pap_print("\nThe draw is made once, and the data must follow it.\n");
     return pap_confirm("Is this roster final, with nobody on it assigned yet?");
+}
+
+static void warn(const char *sentence)
+{
+    pap_warn("Warning: %s\n", sentence);
 }
 
 static json_t *arms_json(const pap_design *design, const pap_arm_rows *rows)
@@ -83,7 +88,7 @@ static pap_status assign(pap_call *call, pap_workspace *workspace, pap_error *er
 {
     pap_assigned draw;
     const pap_enlisting job = {call->operands.items[1], pap_call_text(call, "output"),
-                               pap_call_asks(call) ? agrees : NULL};
+                               pap_call_asks(call) ? agrees : NULL, warn};
     const pap_status status = pap_assign(workspace, &job, &draw, err);
     if (status == PAP_OK && call->json)
         pap_call_answer(call, draw_json(call, &draw));
@@ -107,10 +112,11 @@ const pap_command pap_command_assign = {
     .name = "assign",
     .operands = "STUDY ROSTER",
     .summary = "Log the units, and have the registry draw their treatment",
-    .about = "ROSTER is a table of the plan's id, block and cluster, or of the clusters alone. Any "
-             "of the plan's covariates in it are pinned: the data must keep those values. The draw "
-             "is made once, and the same roster gives it again. A further roster adds new blocks, "
-             "or new units under independent draws. The registry sees only a hash.",
+    .about = "ROSTER is a table of the plan's id, block and cluster, or of the clusters alone. Its "
+             "other columns are pinned: data that have them must keep those values. `randomized` "
+             "evidence needs one that varies, such as a baseline measure. The draw is made once, "
+             "and the same roster gives it again. A further roster adds new blocks, or new units "
+             "under independent draws. The registry sees only hashes.",
     .example = "pap assign 1a2b3c4d roster.csv -o assignment.csv",
     .audience = PAP_FOR_STUDIES,
     .flags = flags,

@@ -13,6 +13,10 @@ PAP_MUST_USE pap_status pap_plan_resolve(const json_t *json, const char *source,
 PAP_MUST_USE pap_status pap_plan_resolve_logged(const json_t *json, const char *source,
                                                 pap_plan **out, pap_error *err);
 
+/* The same for a variation of `like`, whose source and files it takes. */
+PAP_MUST_USE pap_status pap_plan_resolve_like(const json_t *json, const pap_plan *like,
+                                              pap_plan **out, pap_error *err);
+
 /* Reads and resolves a plan that a person wrote, with the bytes of the files beside it. */
 PAP_MUST_USE pap_status pap_plan_load(const char *path, pap_plan **out, pap_error *err);
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "estimators/design/uses.h"
 #include "study/custodian/release_file.h"
-#include "study/draw/roster.h"
+#include "study/draw/pins.h"
 #include "study/files/cells.h"
 #include "study/files/pack.h"
 #include "study/files/sheets.h"

@@ -5,8 +5,10 @@
 #include "base/file.h"
 #include "estimators/design/uses.h"
 #include "mechanism/plan/columns.h"
+#include "study/draw/advice.h"
 #include "study/draw/draw_file.h"
 #include "study/draw/kept_folds.h"
+#include "study/draw/pins.h"
 #include "study/draw/roster.h"
 #include "study/files/pack.h"
 #include "study/files/sheets.h"
@@ -52,7 +54,17 @@ static pap_table_request roster_request(pap_arena *arena, const pap_plan *plan, 
     return request;
 }
 
-/* Replaces what `one` held. */
+/* Gives the candidate's table its pack and its draft, in place of any that it had. */
+static void draft_roster(const pap_workspace *workspace, candidate *one)
+{
+    pap_files_free(&one->draft.files);
+    one->draft.statement = (pap_statement){.kind = PAP_KIND_ROSTER};
+    pap_buffer_truncate(&one->pack, 0);
+    pap_pack_write(one->roster.table, &one->pack);
+    pap_draft_add(&one->draft, PAP_HOLDS_ROSTER, workspace->key, one->pack.data, one->pack.size);
+}
+
+/* Replaces what `one` held, with the design's columns and the covariates alone. */
 static pap_status read_candidate(const pap_workspace *workspace, const pap_version *version,
                                  const char *path, candidate *one, pap_error *err)
 {
@@ -76,9 +88,6 @@ static pap_status read_candidate(const pap_workspace *workspace, const pap_versi
             pap_table_put(arena, table, column);
     one->roster.table = table;
     one->spellings = file->spellings;
-    pap_pack_write(table, &one->pack);
-    one->draft.statement.kind = PAP_KIND_ROSTER;
-    pap_draft_add(&one->draft, PAP_HOLDS_ROSTER, workspace->key, one->pack.data, one->pack.size);
     return pap_roster_lay_out(arena, &one->roster, err);
 }
 
@@ -101,6 +110,25 @@ static pap_status find_logged(pap_workspace *workspace, const candidate *one, pa
     return status;
 }
 
+/* Looks for the file in the log: first as a roster that pins covariates alone, which
+ * the log may hold, and then with every column pinned. */
+static pap_status find_file(pap_workspace *workspace, const char *path, candidate *one,
+                            pap_step *out, pap_error *err)
+{
+    pap_status status = PAP_OK;
+    if (workspace->history->roster_count) {
+        draft_roster(workspace, one);
+        status = find_logged(workspace, one, out, err);
+    }
+    if (status != PAP_OK || out->entry)
+        return status;
+    if (one->file->others.count)
+        pap_pins_add(&one->draft.arena, one->roster.version->plan, path, workspace->pool,
+                     one->roster.table);
+    draft_roster(workspace, one);
+    return find_logged(workspace, one, out, err);
+}
+
 /* An earlier version of the plan may have pinned other columns of the same file.  */
 static pap_status find_under_earlier(pap_workspace *workspace, const char *path, candidate *one,
                                      pap_step *out, pap_error *err)
@@ -112,12 +140,13 @@ static pap_status find_under_earlier(pap_workspace *workspace, const char *path,
         if (version != pap_history_latest(history) &&
             (!i || version != history->rosters[i - 1].version) &&
             read_candidate(workspace, version, path, one, err) == PAP_OK)
-            status = find_logged(workspace, one, out, err);
+            status = find_file(workspace, path, one, out, err);
     }
     return status;
 }
 
-static pap_status check_new(pap_workspace *workspace, candidate *one, pap_error *err)
+static pap_status check_new(pap_workspace *workspace, candidate *one, pap_names *advice,
+                            pap_error *err)
 {
     const pap_history *history = workspace->history;
     const pap_plan *plan = one->roster.version->plan;
@@ -132,6 +161,8 @@ static pap_status check_new(pap_workspace *workspace, candidate *one, pap_error 
         status = pap_rosters_check_apart(all, count + 1, err);
     if (status == PAP_OK)
         status = pap_rosters_check_listed(all, count + 1, err);
+    if (status == PAP_OK)
+        *advice = pap_roster_advice(&one->draft.arena, all, count + 1);
     if (status != PAP_OK || pap_plan_draws_folds(plan) ||
         (plan->folds.file && one->roster.of_clusters))
         return status;
@@ -147,10 +178,13 @@ static pap_status log_roster(pap_workspace *workspace, const pap_enlisting *job,
         return status;
     status = read_candidate(workspace, pap_history_latest(workspace->history), job->path, one, err);
     if (status == PAP_OK)
-        status = find_logged(workspace, one, out, err);
+        status = find_file(workspace, job->path, one, out, err);
     if (status != PAP_OK || out->entry)
         return status;
-    status = check_new(workspace, one, err);
+    pap_names advice = {0};
+    status = check_new(workspace, one, &advice, err);
+    for (size_t i = 0; status == PAP_OK && job->warns && i < advice.count; i++)
+        job->warns(advice.items[i]);
     if (status == PAP_OK && job->agrees && !job->agrees(&one->roster))
         return pap_fail(err, PAP_EINPUT, "stopped, with nothing logged");
     return status == PAP_OK ? pap_workspace_log(workspace, &one->draft, out, err) : status;

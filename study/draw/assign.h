@@ -8,6 +8,7 @@
 typedef struct {
     const char *path, *output;
     bool (*agrees)(const pap_roster *roster); /* asked before a new roster is logged; may be NULL */
+    void (*warns)(const char *sentence); /* of what would weaken a verdict, before that; or NULL */
 } pap_enlisting;
 
 /* Its members last as long as the workspace. */

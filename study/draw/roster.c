@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "estimators/design/assignment.h"
 #include "estimators/design/uses.h"
+#include "study/draw/pins.h"
 
 pap_status pap_plan_check_drawable(const pap_plan *plan, pap_error *err)
 {
@@ -57,15 +58,6 @@ pap_status pap_plan_check_draw(const pap_plan *plan, const pap_roster *roster, p
                : PAP_OK;
 }
 
-bool pap_plan_is_layout(const pap_plan *plan, const char *name)
-{
-    const char *names[] = {plan->id, plan->design.block, plan->design.cluster};
-    for (size_t i = 0; i < PAP_COUNT(names); i++)
-        if (names[i] && strcmp(names[i], name) == 0)
-            return true;
-    return false;
-}
-
 static bool is_named(const pap_column *column, const char *name)
 {
     return name && strcmp(column->name, name) == 0;
@@ -84,7 +76,8 @@ static bool has_only_covariates(const pap_table *table, const pap_plan *plan)
     for (const pap_column *column = table->columns + 1;
          only && column < table->columns + table->column_count; column++)
         only = is_named(column, plan->design.block) || is_named(column, plan->design.cluster) ||
-               (pap_uses_of(uses, column->name) & PAP_USE_COVARIATE);
+               (pap_uses_of(uses, column->name) & PAP_USE_COVARIATE) ||
+               pap_column_is_digests(column);
     json_decref(uses);
     return only;
 }
@@ -105,15 +98,6 @@ pap_status pap_roster_lay_out(pap_arena *arena, pap_roster *roster, pap_error *e
     return status == PAP_OK
                ? pap_assignment_check(&plan->design, &roster->layout, table->source, err)
                : status;
-}
-
-pap_names pap_roster_pinned(pap_arena *arena, const pap_roster *roster)
-{
-    pap_names pinned = {0};
-    for (size_t i = 0; i < roster->table->column_count; i++)
-        if (!pap_plan_is_layout(roster->version->plan, roster->table->columns[i].name))
-            pap_names_add(arena, &pinned, roster->table->columns[i].name);
-    return pinned;
 }
 
 typedef enum { BLOCKS, CLUSTERS, UNITS, SORTS } sort;

@@ -8,14 +8,8 @@
 /* Refuses a plan under which nothing can be drawn. */
 PAP_MUST_USE pap_status pap_plan_check_drawable(const pap_plan *plan, pap_error *err);
 
-/* Whether the column is the plan's id, block or cluster. */
-bool pap_plan_is_layout(const pap_plan *plan, const char *name);
-
 /* Checks the table against the roster's plan, and fills in `of_clusters` and `layout`. */
 PAP_MUST_USE pap_status pap_roster_lay_out(pap_arena *arena, pap_roster *roster, pap_error *err);
-
-/* The covariates that it pins. */
-pap_names pap_roster_pinned(pap_arena *arena, const pap_roster *roster);
 
 /* Checks that no two rosters share a unit, a cluster or a block. */
 PAP_MUST_USE pap_status pap_rosters_check_apart(const pap_roster *rosters, size_t count,

@@ -24,7 +24,7 @@ static const char *label_of(pap_arena *arena, pap_cell cell)
                : pap_arena_printf(arena, "%s", pap_number_text(cell.number).text);
 }
 
-static double number_of(pap_cell cell)
+double pap_cell_number(pap_cell cell)
 {
     if (!cell.label || !isnan(cell.number))
         return cell.number;
@@ -38,7 +38,8 @@ bool pap_cells_equal(pap_cell a, pap_cell b)
     if (a.label && b.label)
         return strcmp(a.label, b.label) == 0;
     const bool a_missing = !a.label && isnan(a.number), b_missing = !b.label && isnan(b.number);
-    return a_missing || b_missing ? a_missing == b_missing : number_of(a) == number_of(b);
+    return a_missing || b_missing ? a_missing == b_missing
+                                  : pap_cell_number(a) == pap_cell_number(b);
 }
 
 static int by_text(const void *a, const void *b)
@@ -80,7 +81,8 @@ static void extend_labels(const extension *job, const pap_column *old, pap_colum
     size_t count = 0;
     for (size_t i = 0; i < added->count; i++) {
         const pap_cell cell = added->cell(added->context, old, i);
-        labels[i] = old->numbers && isnan(number_of(cell)) ? NULL : label_of(job->arena, cell);
+        labels[i] =
+            old->numbers && isnan(pap_cell_number(cell)) ? NULL : label_of(job->arena, cell);
         if (labels[i])
             sorted[count++] = labels[i];
     }
@@ -118,7 +120,7 @@ static void extend_numbers(const extension *job, const pap_column *old, pap_colu
         out->numbers[row] =
             source < job->old_rows
                 ? old->numbers[source]
-                : number_of(added->cell(added->context, old, source - job->old_rows));
+                : pap_cell_number(added->cell(added->context, old, source - job->old_rows));
         out->missing += isnan(out->numbers[row]) != 0;
     }
 }

@@ -14,6 +14,9 @@ typedef struct {
 pap_cell pap_cell_at(const pap_column *column, size_t row);
 bool pap_cells_equal(pap_cell a, pap_cell b);
 
+/* Its number, or that which its label spells; otherwise NaN. */
+double pap_cell_number(pap_cell cell);
+
 typedef struct {
     const char *const *ids; /* rising, and new to the table */
     size_t count;

@@ -4,26 +4,12 @@
 #include "study/history/standing.h"
 #include "study/plan/changes.h"
 
-/* Resolves `json` with no default that is newer than it, and gives it the files of `like`. */
-static pap_status resolve_like(const json_t *json, const pap_plan *like, pap_plan **out,
-                               pap_error *err)
-{
-    const pap_status status = pap_plan_resolve_logged(json, like->source, out, err);
-    for (size_t i = 0; status == PAP_OK && i < (*out)->file_count; i++) {
-        pap_plan_file *file = &(*out)->files[i];
-        const pap_plan_file *same = pap_plan_file_named(like, file->name);
-        if (same)
-            pap_buffer_add(&file->bytes, pap_buffer_text(&same->bytes), same->bytes.size);
-    }
-    return status;
-}
-
 static void keep_old_defaults(pap_arena *arena, const pap_plan *in_force, const pap_plan *plan,
                               json_t *json)
 {
     pap_plan *as_then;
     pap_error not_then;
-    if (resolve_like(plan->written, plan, &as_then, &not_then) != PAP_OK)
+    if (pap_plan_resolve_like(plan->written, plan, &as_then, &not_then) != PAP_OK)
         return;
     const pap_change *changes = pap_hypothesis_changes(arena, in_force, as_then);
     for (size_t i = 0; i < as_then->hypothesis_count; i++)
@@ -66,8 +52,9 @@ pap_status pap_amendment_settle(const pap_history *history, pap_plan **plan, pap
     if (!json_object_get((*plan)->written, "tests"))
         json_object_set_new(json, "tests", tests_without_exploration(&arena, history, *plan));
     pap_plan *settled = NULL;
-    const pap_status status =
-        json_equal(json, (*plan)->json) ? PAP_OK : resolve_like(json, *plan, &settled, err);
+    const pap_status status = json_equal(json, (*plan)->json)
+                                  ? PAP_OK
+                                  : pap_plan_resolve_like(json, *plan, &settled, err);
     if (settled) {
         pap_plan_free(*plan);
         *plan = settled;

@@ -4,8 +4,11 @@
 
 #include "data/units.h"
 #include "mechanism/plan/columns.h"
+#include "mechanism/rules/looks.h"
+#include "study/draw/pins.h"
 #include "study/files/manifest.h"
 #include "study/files/pack.h"
+#include "study/history/sample_size.h"
 #include "study/run/rehearsal.h"
 
 pap_status pap_study_data_load(const pap_plan *plan, pap_study_data *study_data, pap_error *err)
@@ -198,6 +201,45 @@ static pap_status build_inputs(pap_workspace *workspace, pap_study_data *study_d
     return status == PAP_REFUTED ? PAP_EINPUT : status;
 }
 
+static pap_status check_pins(pap_workspace *workspace, const pap_study_data *study_data,
+                             pap_error *err)
+{
+    const pap_history *history = workspace->history;
+    if (!study_data->data->roster_count)
+        return PAP_OK;
+    const pap_pins pins = pap_pins_compare(
+        &workspace->arena, history->rosters, study_data->data->roster_count,
+        pap_history_latest(history)->plan, study_data->table, study_data->path, workspace->pool);
+    if (!pins.altered.count)
+        return PAP_OK;
+    return pap_fail_at(
+        err, PAP_EINPUT, PAP_AT(.file = study_data->path, .column = pins.altered.items[0]),
+        "%s: column \"%s\" differs from the roster, first for unit %s. The roster "
+        "pinned it before the draw, so check the ids and use the roster's values. If "
+        "it was measured again, give it another name",
+        study_data->path, pins.altered.items[0], pins.unit);
+}
+
+static void check_size(pap_workspace *workspace, pap_study_data *study_data)
+{
+    const pap_history *history = workspace->history;
+    const size_t planned = pap_units_planned(history);
+    const size_t units = study_data->inputs->frame->layout.rows;
+    if (!pap_units_are_off(planned, units) || study_data->purpose != PAP_TO_RUN ||
+        pap_roster_fixed_sample(history, study_data->data) ||
+        pap_dataset_information(study_data->inputs->frame->plan, study_data->dataset) < 1)
+        return;
+    study_data->can_amend_size = !history->roster_count && !history->data_count;
+    study_data->size_warning = pap_arena_printf(
+        &workspace->arena,
+        "The plan is for %zu units (design.units), and these data have %zu. If that is the whole "
+        "sample, any finding will be unproven.%s",
+        planned, units,
+        study_data->can_amend_size
+            ? " To record the change and its reason, use `pap amend` before you log the data."
+            : "");
+}
+
 pap_status pap_study_data_rebuild(pap_workspace *workspace, pap_study_data *study_data,
                                   pap_error *err)
 {
@@ -253,8 +295,11 @@ pap_status pap_study_data_read(pap_workspace *workspace, pap_study_data *study_d
         status = check_new(workspace, study_data, err);
     if (status == PAP_OK)
         status = build_inputs(workspace, study_data, err);
-    return status == PAP_OK && !study_data->data->entry ? pap_rehearse(study_data->inputs, err)
-                                                        : status;
+    if (status != PAP_OK || study_data->data->entry)
+        return status;
+    check_size(workspace, study_data);
+    status = check_pins(workspace, study_data, err);
+    return status == PAP_OK ? pap_rehearse(study_data->inputs, err) : status;
 }
 
 pap_status pap_study_data_log(pap_workspace *workspace, pap_study_data *study_data, pap_step *out,

@@ -20,6 +20,8 @@ typedef struct {
     const pap_data *data; /* it has no entry until it is logged */
     pap_names changed;    /* the columns in which a correction differs from the version before */
     pap_inputs *inputs;   /* under the plan in force */
+    const char *size_warning; /* of new data that are far from design.units; or NULL */
+    bool can_amend_size;      /* an amendment would still mend that */
     pap_data next;
 } pap_study_data;
 

@@ -41,4 +41,8 @@ void pap_check_assignment(pap_verification *verification, pap_check *check)
         else
             pap_check_say(check, PAP_CHECK_UNPROVEN, PAP_NOT_CHECKED ", for want of %s.", data);
     }
+    pap_judge_sample_size(verification, check);
+    const pap_names *notes = &verification->verdict->evidence_notes;
+    for (size_t i = 0; i < notes->count; i++)
+        pap_check_say(check, PAP_CHECK_PASS, "%s", notes->items[i]);
 }

@@ -142,6 +142,15 @@ bool pap_is_claimed(const pap_verdict *verdict, size_t hypothesis)
            verdict->result->findings[hypothesis].status == PAP_REPORTED;
 }
 
+pap_names pap_claimed_ids(pap_arena *arena, const pap_verdict *verdict)
+{
+    pap_names ids = {0};
+    for (size_t i = 0; verdict->result && i < verdict->plan->hypothesis_count; i++)
+        if (pap_is_claimed(verdict, i))
+            pap_names_add(arena, &ids, verdict->plan->hypotheses[i].id);
+    return ids;
+}
+
 /* Bounds have an interval and no p. */
 static bool is_significant(const pap_hypothesis *h, const pap_finding *finding, double level)
 {

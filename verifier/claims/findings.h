@@ -37,6 +37,9 @@ void pap_findings_gather(const pap_claims *claims, const pap_report *report, pap
  * never is: the check `order` sees that the paper says so. */
 bool pap_is_claimed(const pap_verdict *verdict, size_t hypothesis);
 
+/* The ids of all such hypotheses. */
+pap_names pap_claimed_ids(pap_arena *arena, const pap_verdict *verdict);
+
 /* Whether all that the paper claims of the hypothesis is also true of another result of the
  * verdict's plan: its rejection, its level of significance, and its side of the null. */
 bool pap_finding_survives(const pap_verdict *verdict, size_t hypothesis, const pap_result *other);

@@ -1,0 +1,72 @@
+#include "mechanism/plan/controls.h"
+
+#include <string.h>
+
+#include "estimators/design/uses.h"
+#include "estimators/estimator.h"
+#include "mechanism/plan/columns.h"
+
+static void add_option(pap_arena *arena, const pap_hypothesis *h, const char *option,
+                       pap_names *out)
+{
+    const json_t *value = json_object_get(h->model->options, option);
+    for (size_t i = 0; i < (json_is_array(value) ? json_array_size(value) : 1); i++) {
+        const char *name =
+            json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+        if (name && strcmp(name, h->treatment) != 0)
+            pap_names_add(arena, out, name);
+    }
+}
+
+static void add_estimator(pap_arena *arena, const pap_hypothesis *h, pap_controls *out)
+{
+    const pap_model *model = h->model;
+    for (size_t i = 0; i < model->where_count; i++)
+        pap_names_add(arena, &out->subgroup, model->where[i].column);
+    const size_t count =
+        pap_method_find(model->type)->ignores_covariates ? 0 : model->covariates.count;
+    if (!out->covariates.count) /* there may be thousands, and they are distinct */
+        out->covariates = (pap_names){model->covariates.items, count, count};
+    else
+        for (size_t i = 0; i < count; i++)
+            pap_names_add(arena, &out->covariates, model->covariates.items[i]);
+    add_option(arena, h, "weights", &out->weights);
+    add_option(arena, h, "fixed_effects", &out->fixed_effects);
+    add_option(arena, h, "endogenous", &out->take_up);
+    add_option(arena, h, "instruments", &out->instruments);
+}
+
+static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h,
+                           pap_controls *out)
+{
+    for (size_t i = 0; i < h->part_count; i++)
+        add_hypothesis(arena, plan, &plan->hypotheses[h->parts[i].hypothesis], out);
+    if (h->kind == PAP_HYPOTHESIS_EFFECT)
+        add_estimator(arena, h, out);
+}
+
+pap_controls pap_controls_of(pap_arena *arena, const pap_plan *plan,
+                             const pap_hypothesis *hypothesis)
+{
+    pap_controls controls = {0};
+    add_hypothesis(arena, plan, hypothesis, &controls);
+    return controls;
+}
+
+static bool is_of_design(const pap_plan *plan, const char *name)
+{
+    const pap_design *design = &plan->design;
+    return (design->block && strcmp(name, design->block) == 0) || pap_design_of(design, name);
+}
+
+void pap_controls_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
+                          pap_names *out)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        pap_names sources = {0};
+        pap_column_sources(arena, plan, columns->items[i], &sources);
+        for (size_t k = 0; k < sources.count; k++)
+            if (!is_of_design(plan, sources.items[k]))
+                pap_names_add(arena, out, sources.items[k]);
+    }
+}
