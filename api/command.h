@@ -32,6 +32,13 @@ typedef struct {
     pap_output_kind writes; /* of an output */
 } pap_flag;
 
+/* For a command that reads a table and has no plan to say these. */
+#define PAP_FLAGS_OF_FILE                                                                          \
+    {"sheet", "NAME", .help = "the workbook's sheet, or the archive's table, to read"},            \
+    {                                                                                              \
+        "encoding", "NAME", .help = "the text's encoding, such as windows-1252 (default: UTF-8)"   \
+    }
+
 /* Whose command it is: the sections of `pap --help`. */
 typedef enum {
     PAP_FOR_PLANNING,

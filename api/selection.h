@@ -14,13 +14,16 @@ PAP_MUST_USE pap_status pap_selection_request_serve(
 
 /* The flags and keys that several of the commands have. */
 #define PAP_FLAGS_OF_COLUMNS                                                                       \
-    {"estimate-column", "NAME", .help = "a table's column of estimates (default: estimate)"},      \
+    PAP_FLAGS_OF_FILE,                                                                             \
+        {"estimate-column", "NAME", .help = "a table's column of estimates (default: estimate)"},  \
         {"se-column", "NAME", .help = "its column of standard errors (default: se)"},              \
     {                                                                                              \
         "name-column", "NAME", .help = "its column of names (default: name or id, if it has one)"  \
     }
 #define PAP_KEYS_OF_TABLE                                                                          \
     {"data", PAP_OPTION_TEXT, .help = "a table of estimates, relative to this file"},              \
+        {"sheet", PAP_OPTION_TEXT, .help = "its sheet"},                                           \
+        {"encoding", PAP_OPTION_TEXT, .help = "its encoding"},                                     \
         {"estimate_column", PAP_OPTION_TEXT, .help = "its estimates", .fallback = "\"estimate\""}, \
         {"se_column", PAP_OPTION_TEXT, .help = "its standard errors", .fallback = "\"se\""},       \
     {                                                                                              \

@@ -159,3 +159,9 @@ const char *pap_table_cell(pap_arena *arena, const pap_table *table, const pap_c
     return pap_arena_printf(arena, "%s, %s %u, column \"%s\"", table->source, table->row_word,
                             table->lines[row], column->name);
 }
+
+pap_error_fields pap_table_at(const pap_table *table, const pap_column *column, size_t row)
+{
+    assert(row < table->rows);
+    return PAP_AT(.file = table->source, .row = table->lines[row], .column = column->name);
+}

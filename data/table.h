@@ -90,6 +90,9 @@ const pap_column *pap_table_column(const pap_table *table, const char *name);
 const char *pap_table_cell(pap_arena *arena, const pap_table *table, const pap_column *column,
                            size_t row);
 
+/* The same as an error's fields. */
+pap_error_fields pap_table_at(const pap_table *table, const pap_column *column, size_t row);
+
 /* The label that a cell holding a plan's value would get: "7.0" gives "7", and "yes" gives "1". */
 const char *pap_cell_label(pap_arena *arena, const char *value);
 

@@ -13,21 +13,22 @@ pap_status pap_units_order(pap_arena *arena, const pap_table *table, const pap_c
     for (size_t row = 0; row < table->rows; row++) {
         const uint32_t code = id->codes[row];
         if (code == PAP_NO_CODE)
-            return pap_fail(err, PAP_EINPUT,
-                            "%s is empty or missing. Give every row its own id, or remove the row "
-                            "and any note beside it",
-                            pap_table_cell(arena, table, id, row));
+            return pap_fail_at(
+                err, PAP_EINPUT, pap_table_at(table, id, row),
+                "%s is empty or missing. Give every row its own id, or remove the row "
+                "and any note beside it",
+                pap_table_cell(arena, table, id, row));
         if (!order[code])
             order[code] = (uint32_t)row + 1;
         else if (repeat == PAP_NO_ROW || code < id->codes[repeat])
             repeat = row;
     }
     if (repeat != PAP_NO_ROW)
-        return pap_fail(err, PAP_EINPUT,
-                        "%s repeats the id \"%.80s\" of %s %u. Give every row its own id, or "
-                        "remove the duplicate",
-                        pap_table_cell(arena, table, id, repeat), id->levels[id->codes[repeat]],
-                        table->row_word, table->lines[order[id->codes[repeat]] - 1]);
+        return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, id, repeat),
+                           "%s repeats the id \"%.80s\" of %s %u. Give every row its own id, or "
+                           "remove the duplicate",
+                           pap_table_cell(arena, table, id, repeat), id->levels[id->codes[repeat]],
+                           table->row_word, table->lines[order[id->codes[repeat]] - 1]);
     size_t count = 0;
     for (size_t code = 0; code < id->level_count; code++)
         if (order[code])

@@ -1,6 +1,7 @@
 #include "schema/claims.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "data/read/read.h"
@@ -78,8 +79,9 @@ static const char *cell_of(const reading *job, const char *name)
 
 static pap_status refuse(const reading *job, const char *name, const char *why, pap_error *err)
 {
-    return pap_fail(err, PAP_EINPUT, "%s holds \"%.80s\", which %s", cell_of(job, name),
-                    text_in(job, name), why);
+    return pap_fail_at(err, PAP_EINPUT,
+                       pap_table_at(job->table, pap_table_column(job->table, name), job->row),
+                       "%s holds \"%.80s\", which %s", cell_of(job, name), text_in(job, name), why);
 }
 
 static unsigned marks_of(const pap_table *table)
@@ -149,7 +151,8 @@ static pap_status read_field(const reading *job, pap_claim_field field, double s
         return PAP_OK;
     if (read_number(job, name, kind, &read, err) != PAP_OK)
         return PAP_EINPUT;
-    if (field == PAP_CLAIM_ESTIMATE && *text == '(' && read.number.value > 0)
+    if (kind == PAP_FIELD_EFFECT && *text == '(' &&
+        (field == PAP_CLAIM_ESTIMATE || strchr(text, ')')) && read.number.value > 0)
         return refuse(job, name,
                       "is ambiguous: brackets may mean a negative. Write it with its sign", err);
     const bool probability = kind == PAP_FIELD_PROBABILITY;

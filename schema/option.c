@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "schema/synonyms.h"
@@ -204,8 +205,11 @@ pap_status pap_options_apply(const pap_option *options, const pap_option *more, 
          at = json_object_iter_next(object, at)) {
         const char *key = json_object_iter_key(at);
         if (!pap_names_has(&known, key))
-            status = pap_fail(err, PAP_EINPUT, "%s%s%s is not a known key. %s", path, dot, key,
-                              pap_synonym_advice(&arena, &known, key));
+            status = pap_fail_at(err, PAP_EINPUT,
+                                 PAP_AT(.code = "unknown_key",
+                                        .path = pap_arena_printf(&arena, "%s%s%s", path, dot, key)),
+                                 "%s%s%s is not a known key. %s", path, dot, key,
+                                 pap_synonym_advice(&arena, &known, key));
     }
     for (size_t t = 0; t < PAP_COUNT(tables); t++)
         for (const pap_option *option = tables[t]; status == PAP_OK && option && option->name;
@@ -213,9 +217,20 @@ pap_status pap_options_apply(const pap_option *options, const pap_option *more, 
             const place at = {option, pap_arena_printf(&arena, "%s%s%s", path, dot, option->name),
                               &arena, err};
             status = apply_option(&at, object);
+            if (status != PAP_OK)
+                pap_error_locate(err, PAP_AT(.path = at.path));
         }
     pap_arena_free(&arena);
     return status;
+}
+
+void pap_error_in_json(pap_error *err, const char *file)
+{
+    const size_t size = strspn(err->message, "abcdefghijklmnopqrstuvwxyz0123456789_.[]");
+    char path[sizeof err->path];
+    snprintf(path, sizeof path, "%.*s", (int)size, err->message);
+    pap_error_locate(err, PAP_AT(.file = file, .path = strpbrk(path, ".[") ? path : NULL));
+    pap_error_prefix(err, "%s: ", file);
 }
 
 size_t pap_option_choice(const json_t *object, const char *key, const char *const *choices)

@@ -46,4 +46,8 @@ PAP_MUST_USE pap_status pap_options_apply(const pap_option *options, const pap_o
 /* The position in `choices` of the object's member, or of the closing NULL. */
 size_t pap_option_choice(const json_t *object, const char *key, const char *const *choices);
 
+/* Names the JSON file before an error. A message that opens with a key's path,
+ * as those of options do, gives that field too. */
+void pap_error_in_json(pap_error *err, const char *file);
+
 #endif

@@ -242,7 +242,8 @@ pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origi
     for (size_t i = 0; i < PAP_COUNT(steps); i++)
         if (steps[i](plan, err) != PAP_OK) {
             pap_plan_free(plan);
-            return pap_fail_in(err, PAP_EINPUT, "%s: ", source);
+            pap_error_in_json(err, source);
+            return PAP_EINPUT;
         }
     *out = plan;
     return PAP_OK;

@@ -50,13 +50,18 @@ static void print_guess(pap_arena *arena, const pap_table *table, const pap_gues
 static pap_status run(pap_call *call, pap_error *err)
 {
     const char *path = call->operands.items[0], *from = pap_call_text(call, "from");
-    const pap_table_request request = {.lenient = true, .pool = call->pool};
+    const pap_file_options file = {.sheet = pap_call_text(call, "sheet"),
+                                   .encoding = pap_call_text(call, "encoding")};
+    if (!from && (file.sheet || file.encoding))
+        return pap_fail(err, PAP_EINPUT,
+                        "--sheet and --encoding describe the file of --from. Give that too");
+    const pap_table_request request = {.lenient = true, .file = file, .pool = call->pool};
     pap_table *table = NULL;
     pap_status status = from ? pap_table_read(from, &request, &table, err) : PAP_OK;
     if (status != PAP_OK)
         return status;
     const pap_guess guess = table ? pap_guess_roles(&call->arena, table) : (pap_guess){0};
-    json_t *plan = pap_starter_plan(&guess, table ? table->rows : 0);
+    json_t *plan = pap_starter_plan(&guess, table ? table->rows : 0, &file);
     status = table && !table->rows
                  ? pap_fail(err, PAP_EINPUT, "%s has no rows below its header", from)
                  : pap_json_save(path, plan, PAP_JSON_INDENTED, PAP_FILE_NEW, err);
@@ -75,7 +80,9 @@ static pap_status run(pap_call *call, pap_error *err)
 }
 
 static const pap_flag flags[] = {
-    {"from", "DATA", .help = "take the columns from a baseline or pilot file"}, {0}};
+    {"from", "DATA", .help = "take the columns from a baseline or pilot file"},
+    PAP_FLAGS_OF_FILE,
+    {0}};
 
 const pap_command pap_command_new = {
     .name = "new",

@@ -95,13 +95,13 @@ static pap_status read_numbers(pap_arena *arena, const pap_table *table, unsigne
         const uint32_t code = column->codes[row];
         column->numbers[row] = code == PAP_NO_CODE ? NAN : numbers[code];
         if (code != PAP_NO_CODE && isnan(numbers[code]))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: \"%.80s\" is text, not a number. Mend the cell, or list it as "
-                            "missing%s",
-                            pap_table_cell(arena, table, column, row), column->levels[code],
-                            want & PAP_WANT_NUMBERS
-                                ? ""
-                                : ". If the column is a category, list it in data.categorical");
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, column, row),
+                               "%s: \"%.80s\" is text, not a number. Mend the cell, or list it as "
+                               "missing%s",
+                               pap_table_cell(arena, table, column, row), column->levels[code],
+                               want & PAP_WANT_NUMBERS
+                                   ? ""
+                                   : ". If the column is a category, list it in data.categorical");
     }
     if (!(want & PAP_WANT_LABELS))
         *column = (pap_column){column->name, column->numbers, .missing = column->missing};

@@ -125,12 +125,13 @@ bool pap_header_is_data(const pap_names *row)
     return 2 * numbers > pap_header_filled(row);
 }
 
+#define NO_HEADER_ADVICE "If it has no header, add one, or list the names as a source's \"columns\""
+
 static const char *advice_on_absent(pap_sheet *sheet, const pap_names *header, const char *name)
 {
     const pap_names *others = &sheet->table->others;
     if (!sheet->column_count && !sheet->typed && pap_header_is_data(header))
-        return "Its first row looks like data. If it has no header, list the names as the source's "
-               "\"columns\"";
+        return "Its first row looks like data. " NO_HEADER_ADVICE;
     const char *advice = others->count ? pap_names_advice(&sheet->arena, others, name)
                                        : "Add it, or check that this is the right file";
     if (others->count + sheet->column_count < pap_header_filled(header))
@@ -211,12 +212,30 @@ static pap_status refuse_strangers(pap_sheet *sheet, const pap_names *header, pa
     return PAP_OK;
 }
 
+/* Whether its numbers are whole and rising, as the years or waves of a wide table's header are. */
+static bool has_years(const pap_names *row)
+{
+    double last = -1;
+    pap_decimal number;
+    for (size_t i = 0; i < row->count; i++) {
+        if (!pap_spelling_number(row->items[i], &number))
+            continue;
+        if (!i || number.value <= last || number.value != floor(number.value))
+            return false;
+        last = number.value;
+    }
+    return true;
+}
+
 pap_status pap_header_bind(pap_sheet *sheet, const pap_names *header, pap_error *err)
 {
     const pap_table_request *request = sheet->request;
     if (header->count > PAP_TABLE_MAX_COLUMNS)
         return pap_fail(err, PAP_EINPUT, "%s is past the limit of %d columns. Keep those you use",
                         sheet->table->source, PAP_TABLE_MAX_COLUMNS);
+    if (request->lenient && !sheet->typed && pap_header_is_data(header) && !has_years(header))
+        return pap_fail(err, PAP_EINPUT, "%s starts with a row of data. " NO_HEADER_ADVICE,
+                        sheet->table->source);
     const size_t count = request->columns ? request->column_count : header->count;
     sheet->width = header->count;
     sheet->at = PAP_NEW(&sheet->arena, pap_sheet_column *, header->count);

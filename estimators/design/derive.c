@@ -45,11 +45,12 @@ static pap_status reflect(const pap_deriving *job, size_t input, const double **
                  high = json_number_value(json_array_get(range, 1)), *x = *values;
     for (size_t row = 0; row < job->table->rows; row++)
         if (x[row] < low || x[row] > high)
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: %s is outside the range of \"%s\". Mend the cell, or list it in "
-                            "data.missing",
-                            pap_table_cell(job->scratch, job->table, job->inputs[input], row),
-                            pap_number_text(x[row]).text, job->spec->name);
+            return pap_fail_at(
+                err, PAP_EINPUT, pap_table_at(job->table, job->inputs[input], row),
+                "%s: %s is outside the range of \"%s\". Mend the cell, or list it in "
+                "data.missing",
+                pap_table_cell(job->scratch, job->table, job->inputs[input], row),
+                pap_number_text(x[row]).text, job->spec->name);
     if (sign_of(job, input) < 0) {
         double *reflected = PAP_NEW(job->scratch, double, job->table->rows);
         pap_calculate(x, NULL, job->table->rows, reflected, "%.17g + %.17g - x", low, high);
@@ -81,11 +82,12 @@ static pap_status logarithm(const pap_deriving *job, double *out, pap_error *err
     const double *x = job->inputs[0]->numbers;
     for (size_t row = 0; row < job->table->rows; row++)
         if (x[row] <= 0)
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: %s has no logarithm. Mend the cell, or build \"%s\" with asinh or "
-                            "from a clipped column",
-                            pap_table_cell(job->scratch, job->table, job->inputs[0], row),
-                            pap_number_text(x[row]).text, job->spec->name);
+            return pap_fail_at(
+                err, PAP_EINPUT, pap_table_at(job->table, job->inputs[0], row),
+                "%s: %s has no logarithm. Mend the cell, or build \"%s\" with asinh or "
+                "from a clipped column",
+                pap_table_cell(job->scratch, job->table, job->inputs[0], row),
+                pap_number_text(x[row]).text, job->spec->name);
     pap_calculate(x, NULL, job->table->rows, out, "log(x)");
     return PAP_OK;
 }

@@ -32,9 +32,10 @@ static pap_status compute(const pap_deriving *job, pap_arena *arena, pap_column 
     for (size_t row = 0; row < job->table->rows; row++) {
         out->missing += isnan(numbers[row]) != 0;
         if (isinf(numbers[row]) || pap_is_undefined(numbers[row]))
-            return pap_fail(err, PAP_EINPUT, "%s is too large to build \"%s\" from. Mend the cell",
-                            pap_table_cell(job->scratch, job->table, job->inputs[0], row),
-                            out->name);
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(job->table, job->inputs[0], row),
+                               "%s is too large to build \"%s\" from. Mend the cell",
+                               pap_table_cell(job->scratch, job->table, job->inputs[0], row),
+                               out->name);
     }
     return PAP_OK;
 }

@@ -69,8 +69,9 @@ static pap_status read_file(const pap_plan *plan, pap_pool *pool, pap_table **ou
     for (size_t row = 0; row < table->rows; row++) {
         const double value = fold->numbers[row];
         if (!(value >= 1 && value <= PAP_MAX_FOLDS && value == floor(value)))
-            return pap_fail(err, PAP_EINPUT, "%s: a fold must be a whole number from 1 to %d",
-                            pap_table_cell(&table->arena, table, fold, row), PAP_MAX_FOLDS);
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, fold, row),
+                               "%s: a fold must be a whole number from 1 to %d",
+                               pap_table_cell(&table->arena, table, fold, row), PAP_MAX_FOLDS);
         *count = (size_t)value > *count ? (size_t)value : *count;
         varies = varies || value != fold->numbers[0];
     }
@@ -96,12 +97,12 @@ static pap_status match_file(pap_table *table, const pap_layout *layout, uint32_
                             table->source, layout->ids[row]);
         uint32_t *shared = &of_cluster[layout->cluster[row]];
         if (*shared && *shared != fold->numbers[at])
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: cluster \"%s\" is in fold %.0f here and in fold %u elsewhere. "
-                            "Give all its units one fold",
-                            pap_table_cell(&table->arena, table, fold, at),
-                            layout->cluster_labels[layout->cluster[row]], fold->numbers[at],
-                            *shared);
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, fold, at),
+                               "%s: cluster \"%s\" is in fold %.0f here and in fold %u elsewhere. "
+                               "Give all its units one fold",
+                               pap_table_cell(&table->arena, table, fold, at),
+                               layout->cluster_labels[layout->cluster[row]], fold->numbers[at],
+                               *shared);
         *shared = (uint32_t)fold->numbers[at];
         of_row[row] = *shared - 1;
     }

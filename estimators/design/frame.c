@@ -119,10 +119,11 @@ static pap_status check_assigned(pap_frame *frame, const pap_hypothesis *hypothe
         return PAP_OK;
     for (size_t row = 0; row < frame->table->rows; row++)
         if (isnan(view->d[row]) && !isnan(view->y[row]))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s is empty or missing. Fill in the unit's arm, or remove the row if "
-                            "it was never assigned",
-                            pap_table_cell(&frame->arena, frame->table, column, row));
+            return pap_fail_at(
+                err, PAP_EINPUT, pap_table_at(frame->table, column, row),
+                "%s is empty or missing. Fill in the unit's arm; or, if it was never assigned, "
+                "leave it out by naming the arms in the hypothesis's \"contrast\"",
+                pap_table_cell(&frame->arena, frame->table, column, row));
     return PAP_OK;
 }
 

@@ -5,8 +5,9 @@ static pap_status check_full(const pap_table *table, const pap_column *column, c
 {
     for (size_t row = 0; column && column->missing && row < table->rows; row++)
         if (column->codes[row] == PAP_NO_CODE)
-            return pap_fail(err, PAP_EINPUT, "%s is empty or missing. Give every unit its %s",
-                            pap_table_cell(arena, table, column, row), what);
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, column, row),
+                               "%s is empty or missing. Give every unit its %s",
+                               pap_table_cell(arena, table, column, row), what);
     return PAP_OK;
 }
 
@@ -41,13 +42,13 @@ pap_status pap_layout_build(const pap_table *table, const char *id, const pap_de
         cluster_block[out->cluster[row]] = out->block[row];
     for (size_t row = 0; row < table->rows; row++)
         if (cluster_block[out->cluster[row]] != out->block[row])
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: cluster \"%s\" is in block \"%s\" here and in \"%s\" elsewhere. A "
-                            "cluster lies in one block; if clusters are numbered within blocks, "
-                            "give each a name of its own",
-                            pap_table_cell(arena, table, block, row),
-                            out->cluster_labels[out->cluster[row]], block->levels[out->block[row]],
-                            block->levels[cluster_block[out->cluster[row]]]);
+            return pap_fail_at(
+                err, PAP_EINPUT, pap_table_at(table, block, row),
+                "%s: cluster \"%s\" is in block \"%s\" here and in \"%s\" elsewhere. A "
+                "cluster lies in one block; if clusters are numbered within blocks, "
+                "give each a name of its own",
+                pap_table_cell(arena, table, block, row), out->cluster_labels[out->cluster[row]],
+                block->levels[out->block[row]], block->levels[cluster_block[out->cluster[row]]]);
     out->cluster_block = cluster_block;
     return PAP_OK;
 }

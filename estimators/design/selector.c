@@ -55,12 +55,13 @@ static pap_status check_clusters(pap_frame *frame, const pap_column *column, pap
         if (code == PAP_NO_CODE)
             continue;
         if (arm[cluster] && arm[cluster] != code + 1)
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: cluster \"%s\" has the arm %s here and %s elsewhere. The design "
-                            "assigns whole clusters; take-up belongs in another column",
-                            pap_table_cell(&frame->arena, frame->table, column, row),
-                            layout->cluster_labels[cluster], column->levels[code],
-                            column->levels[arm[cluster] - 1]);
+            return pap_fail_at(
+                err, PAP_EINPUT, pap_table_at(frame->table, column, row),
+                "%s: cluster \"%s\" has the arm %s here and %s elsewhere. The design "
+                "assigns whole clusters; take-up belongs in another column",
+                pap_table_cell(&frame->arena, frame->table, column, row),
+                layout->cluster_labels[cluster], column->levels[code],
+                column->levels[arm[cluster] - 1]);
         arm[cluster] = code + 1;
     }
     return PAP_OK;
@@ -96,16 +97,16 @@ pap_status pap_select_contrast(pap_frame *frame, const pap_hypothesis *hypothesi
         const uint32_t code = column->codes[row];
         d[row] = treated[row] ? 1 : control[row] ? 0 : NAN;
         if (treated[row] && control[row])
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: %s is on both sides of the contrast of \"%s\". Keep it on one",
-                            pap_table_cell(&frame->arena, frame->table, column, row),
-                            column->levels[code], hypothesis->id);
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(frame->table, column, row),
+                               "%s: %s is on both sides of the contrast of \"%s\". Keep it on one",
+                               pap_table_cell(&frame->arena, frame->table, column, row),
+                               column->levels[code], hypothesis->id);
         if (isnan(d[row]) && !hypothesis->has_contrast && code != PAP_NO_CODE)
-            return pap_fail(err, PAP_EINPUT,
-                            "%s: the treatment is \"%s\", not 1 or 0. Mend the cell, or give "
-                            "hypothesis \"%s\" a \"contrast\": [treated, control]",
-                            pap_table_cell(&frame->arena, frame->table, column, row),
-                            column->levels[code], hypothesis->id);
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(frame->table, column, row),
+                               "%s: the treatment is \"%s\", not 1 or 0. Mend the cell, or give "
+                               "hypothesis \"%s\" a \"contrast\": [treated, control]",
+                               pap_table_cell(&frame->arena, frame->table, column, row),
+                               column->levels[code], hypothesis->id);
     }
     view->d = d;
     view->binary = true;

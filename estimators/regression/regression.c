@@ -47,10 +47,10 @@ static pap_status take_weights(pap_regression *model, pap_error *err)
         return PAP_EINPUT;
     for (size_t row = 0; row < model->layout->rows; row++)
         if (pap_view_uses(&model->view, row) && !(column->numbers[row] >= 0))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s is %s. Give every unit a weight, or 0 to leave it out",
-                            pap_table_cell(&model->arena, model->job->frame->table, column, row),
-                            column->numbers[row] < 0 ? "negative" : "empty or missing");
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(model->job->frame->table, column, row),
+                               "%s is %s. Give every unit a weight, or 0 to leave it out",
+                               pap_table_cell(&model->arena, model->job->frame->table, column, row),
+                               column->numbers[row] < 0 ? "negative" : "empty or missing");
     model->weights = column->numbers;
     require(model, column, true);
     return PAP_OK;

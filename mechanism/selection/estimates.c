@@ -20,11 +20,13 @@ static pap_status take_numbers(pap_arena *arena, const pap_table *table, const c
     for (size_t row = 0; row < table->rows; row++) {
         const double value = (*out)[row] = column->numbers[row];
         if (isnan(value))
-            return pap_fail(err, PAP_EINPUT, "%s is missing. Fill it in, or remove the row",
-                            pap_table_cell(arena, table, column, row));
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, column, row),
+                               "%s is missing. Fill it in, or remove the row",
+                               pap_table_cell(arena, table, column, row));
         if (positive && value <= 0)
-            return pap_fail(err, PAP_EINPUT, "%s must be above 0, not %g",
-                            pap_table_cell(arena, table, column, row), value);
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, column, row),
+                               "%s must be above 0, not %g",
+                               pap_table_cell(arena, table, column, row), value);
     }
     return PAP_OK;
 }
@@ -36,8 +38,9 @@ static pap_status take_clusters(pap_arena *arena, const pap_table *table, const 
     out->cluster_count = column->level_count;
     for (size_t row = 0; row < table->rows; row++)
         if ((out->clusters[row] = column->codes[row]) == PAP_NO_CODE)
-            return pap_fail(err, PAP_EINPUT, "%s is missing. Name the study on every row",
-                            pap_table_cell(arena, table, column, row));
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, column, row),
+                               "%s is missing. Name the study on every row",
+                               pap_table_cell(arena, table, column, row));
     return PAP_OK;
 }
 
@@ -65,10 +68,10 @@ static pap_status refuse_totals(pap_arena *arena, const pap_table *table, const 
             length--;
         for (size_t i = 0; length && i < PAP_COUNT(words); i++)
             if (strlen(words[i]) == length && strncasecmp(name, words[i], length) == 0)
-                return pap_fail(err, PAP_EINPUT,
-                                "%s is \"%s\", which sums up other rows. Remove that row or, if "
-                                "it is an estimate of its own, rename it",
-                                pap_table_cell(arena, table, column, row), name);
+                return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, column, row),
+                                   "%s is \"%s\", which sums up other rows. Remove that row or, if "
+                                   "it is an estimate of its own, rename it",
+                                   pap_table_cell(arena, table, column, row), name);
     }
     return PAP_OK;
 }

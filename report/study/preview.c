@@ -67,6 +67,26 @@ static void print_columns(const json_t *columns)
         pap_print("and %zu more covariates, all numbers with none missing\n", hidden);
 }
 
+/* Of a long list, the first codes and the last, where those for missing answers lie. */
+static void print_value_labels(const json_t *column)
+{
+    enum { SHOWN = 6 };
+    const json_t *labels = json_object_get(column, "value_labels");
+    const size_t count = json_array_size(labels);
+    pap_buffer line = {0};
+    for (size_t i = 0; i < count; i++) {
+        const json_t *one = json_array_get(labels, i);
+        if (i < SHOWN || i + SHOWN >= count)
+            pap_buffer_item(&line, ", ", "%.15g = %s", pap_json_double(one, "value"),
+                            pap_json_text(one, "label"));
+        else if (i == SHOWN)
+            pap_buffer_item(&line, ", ", "...");
+    }
+    if (count)
+        pap_print_folded("  ", "%s: %s", pap_json_text(column, "name"), pap_buffer_text(&line));
+    pap_buffer_free(&line);
+}
+
 static void print_absent(const pap_table *table, const json_t *absent)
 {
     pap_arena arena = {0};
@@ -88,7 +108,10 @@ void pap_preview_print(const pap_frame *frame)
     print_groups("Blocks:   ", json_object_get(preview, "blocks"));
     print_groups("Clusters: ", json_object_get(preview, "clusters"));
     pap_print("\n");
-    print_columns(json_object_get(preview, "columns"));
+    const json_t *columns = json_object_get(preview, "columns");
+    print_columns(columns);
+    for (size_t i = 0; i < json_array_size(columns); i++)
+        print_value_labels(json_array_get(columns, i));
     print_absent(frame->table, json_object_get(preview, "absent"));
     json_decref(preview);
 }

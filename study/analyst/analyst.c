@@ -149,9 +149,10 @@ static pap_status pack_forecast(pap_arena *arena, const pap_table *file, const p
         for (size_t i = 0; i < held->rows; i++) {
             numbers[i] = column->numbers[rows[i]];
             if (!(fabs(numbers[i]) < 1e100))
-                return pap_fail(err, PAP_EINPUT, "%s is %s. Predict every unit of the fold",
-                                pap_table_cell(arena, file, column, rows[i]),
-                                isnan(numbers[i]) ? "empty" : "too large");
+                return pap_fail_at(err, PAP_EINPUT, pap_table_at(file, column, rows[i]),
+                                   "%s is %s. Predict every unit of the fold",
+                                   pap_table_cell(arena, file, column, rows[i]),
+                                   isnan(numbers[i]) ? "empty" : "too large");
         }
         pap_table_put(arena, table, &(pap_column){column->name, .numbers = numbers});
     }

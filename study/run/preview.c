@@ -64,17 +64,29 @@ static const char *role_of(const pap_plan *plan, const char *name, unsigned uses
                                                            : "option";
 }
 
+/* A code's label shows a yes that is 1 beside a no that is 2, or a 99 that means "refused". */
+static json_t *value_labels_json(const pap_column *column)
+{
+    json_t *list = column->value_label_count ? json_array() : NULL;
+    for (size_t i = 0; i < column->value_label_count; i++)
+        json_array_append_new(list,
+                              json_pack("{sf so}", "value", column->value_labels[i].value, "label",
+                                        pap_json_string(column->value_labels[i].text)));
+    return list;
+}
+
 /* The range shows a missing code that the plan does not list. */
 static json_t *column_json(const pap_frame *frame, const pap_column *column, unsigned uses)
 {
     const size_t rows = frame->table->rows;
     const bool numbers = column->numbers && !pap_names_has(&frame->plan->categorical, column->name);
-    json_t *object = json_pack("{ss ss ss sI}", "name", column->name, "role",
+    json_t *object = json_pack("{ss ss ss sI so*}", "name", column->name, "role",
                                role_of(frame->plan, column->name, uses), "type",
                                column->missing == rows ? "empty"
                                : numbers               ? "numbers"
                                                        : "labels",
-                               "missing", (json_int_t)column->missing);
+                               "missing", (json_int_t)column->missing, "value_labels",
+                               value_labels_json(column));
     double low = INFINITY, high = -INFINITY;
     for (size_t row = 0; numbers && row < rows; row++) {
         low = column->numbers[row] < low ? column->numbers[row] : low;

@@ -75,7 +75,7 @@ static json_t *hypotheses_json(pap_arena *arena, const pap_guess *guess)
     return list;
 }
 
-json_t *pap_starter_plan(const pap_guess *guess, size_t units)
+json_t *pap_starter_plan(const pap_guess *guess, size_t units, const pap_file_options *file)
 {
     pap_arena arena = {0};
     const bool from_file = guess->unused.items != NULL;
@@ -97,8 +97,13 @@ json_t *pap_starter_plan(const pap_guess *guess, size_t units)
                                guess->cluster ? guess->cluster->name : NULL);
     if (units)
         json_object_set_new(design, "units", json_integer((json_int_t)units));
-    json_t *plan = json_pack("{si ss so so so}", "pap", 1, "title", "The study's question", "data",
-                             data, "design", design, "hypotheses", hypotheses_json(&arena, guess));
+    json_t *sources =
+        file->sheet || file->encoding
+            ? json_pack("{s{ss* ss*}}", "data", "sheet", file->sheet, "encoding", file->encoding)
+            : NULL;
+    json_t *plan = json_pack("{si ss so* so so so}", "pap", 1, "title", "The study's question",
+                             "sources", sources, "data", data, "design", design, "hypotheses",
+                             hypotheses_json(&arena, guess));
     pap_arena_free(&arena);
     return plan;
 }
