@@ -78,7 +78,10 @@ void pap_job_guard(const pap_job *job, const double *weights, const uint32_t *ro
                                  .weights = weights,
                                  .rows = rows,
                                  .count = count,
-                                 .residuals = residuals};
+                                 .residuals = residuals,
+                                 .frame = job->frame,
+                                 .outcome = job->hypothesis->model->outcome,
+                                 .treatment = job->hypothesis->treatment};
     const pap_guard_test test = pap_guard_test_of(job->hypothesis, job->least_level);
     fit->guard = pap_guard_new(&data, &test);
 }

@@ -5,18 +5,21 @@
 #include <string.h>
 
 #include "estimators/numeric/student.h"
-#include "estimators/redraw/neyman.h"
+#include "estimators/redraw/rebuilt.h"
 
 enum {
-    FIRST_ROUND = 1024,
+    FIRST_ROUND = 2 * PAP_DRAWS_FOR_A_TASK,
     USUAL_DRAWS = 20480, /* they resolve the level 0.05, and a tenth of it */
     MOST_DRAWS = 1 << 21,
     PLENTY = 500,         /* extreme draws, which give a p to within a twentieth */
-    PLENTY_FAR_OFF = 100, /* the same for a p that is near no level */
+    ROUGH_DRAWS = 1024,   /* enough for a p that is near no level, and is to be reported */
     MOST_PICKS = 1 << 29, /* of units, over all of one guard's draws */
     MOST_REBUILT_ROWS = 1 << 24,
     MOST_AT_ONCE = 8 * PAP_NEYMAN_TILE
 };
+
+/* A nominal tail above this is near no level. */
+#define FAR_OFF 0.11
 
 /* Guards on the same clusters that are still drawing. */
 typedef struct {
@@ -38,52 +41,12 @@ static void measure_fixed(const void *context, const pap_draw *draw, pap_arena *
     memcpy(statistics, t, batch->count * sizeof *t);
 }
 
-typedef struct {
-    unsigned char *arms; /* of each unit */
-    double *d, *y, *residuals, *totals, *means;
-    pap_neyman_tile tile;
-} rebuilding;
-
-static rebuilding *make_room(pap_arena *arena, const guard_batch *batch)
-{
-    const pap_layout *layout = batch->guards[0]->data.layout;
-    rebuilding *room = PAP_NEW(arena, rebuilding, 1);
-    *room = (rebuilding){PAP_NEW(arena, unsigned char, batch->design->units + 1),
-                         PAP_NEW(arena, double, layout->rows),
-                         PAP_NEW(arena, double, layout->rows),
-                         PAP_NEW(arena, double, layout->rows),
-                         PAP_NEW(arena, double, layout->clusters),
-                         PAP_NEW(arena, double, 2 * layout->blocks),
-                         pap_neyman_tile_new(arena, batch->design)};
-    return room;
-}
-
-/* For a batch of one. The fit stays as it was, so each residual moves as its outcome does. */
+/* For a batch of one. */
 static void measure_rebuilt(const void *context, const pap_draw *draw, pap_arena *arena,
                             void **room, double *statistic)
 {
     const guard_batch *batch = context;
-    const pap_guard *guard = batch->guards[0];
-    const pap_guard_data *data = &guard->data;
-    rebuilding *own = *room = *room ? *room : make_room(arena, batch);
-    pap_draw_arms(&batch->design->redraw, draw, own->arms);
-    for (size_t row = 0; row < data->layout->rows; row++) {
-        const unsigned char arm = own->arms[batch->design->unit[data->layout->cluster[row]]];
-        own->d[row] =
-            arm == PAP_ARM_NEITHER || isnan(data->d[row]) ? data->d[row] : arm == PAP_ARM_TREATED;
-    }
-    *statistic = NAN;
-    if (!data->outcome->rebuild(data->outcome->context, own->d, own->y))
-        return;
-    for (size_t i = 0; i < data->count; i++)
-        own->residuals[i] =
-            data->residuals[i] + (own->y[data->rows[i]] - data->outcome->y[data->rows[i]]);
-    double t[PAP_NEYMAN_TILE];
-    pap_guard_totals(data, own->residuals, own->means, own->totals);
-    pap_neyman_load(batch->design, data->layout, own->totals, guard->side, own->means, &own->tile,
-                    0);
-    PAP_KERNEL_CHOOSE(pap_neyman_measure)(batch->design, &own->tile, draw->order, t);
-    *statistic = t[0];
+    *statistic = pap_guard_measure_rebuilt(batch->guards[0], batch->design, draw, arena, room);
 }
 
 static void load(guard_batch *batch, double *means)
@@ -124,19 +87,21 @@ static size_t next_round(size_t made)
 /* Enough to expect 250 draws beyond the level, unless that is too much work. */
 static double draws_allowed(const pap_guard *guard, const pap_neyman_design *design, size_t most)
 {
-    const double affordable = guard->data.outcome
-                                  ? MOST_REBUILT_ROWS / (double)guard->data.layout->rows
-                                  : MOST_PICKS / (double)design->cost;
+    const double affordable = guard->rebuilds ? MOST_REBUILT_ROWS / (double)guard->data.layout->rows
+                                              : MOST_PICKS / (double)design->cost;
     return fmin(fmin(fmax(USUAL_DRAWS, PLENTY / guard->test.level), affordable),
                 (double)(most ? most : MOST_DRAWS));
 }
 
+/* Whether more draws would change nothing that matters. */
 static bool is_plain(const pap_guard *guard)
 {
+    const double draws = (double)guard->tally.defined;
     const double extreme = (double)(guard->tally.beyond + guard->tally.tied);
-    const double at_most = (extreme + 2 * sqrt(extreme) + 4) / (double)guard->tally.defined;
-    return extreme >= (guard->tail < 0.125 ? PLENTY : PLENTY_FAR_OFF) ||
-           at_most < fmax(guard->tail, fmin(guard->test.level / 10, 0.0005));
+    const double error = 2 * sqrt(extreme), negligible = fmin(guard->test.level / 10, 0.0005);
+    if (guard->tail > FAR_OFF)
+        return draws >= ROUGH_DRAWS || extreme - error <= PAP_GUARD_TOLERANCE * guard->tail * draws;
+    return extreme >= PLENTY || extreme + error + 4 < fmax(guard->tail, negligible) * draws;
 }
 
 /* Whether the nominal p is too small is judged with ties counting half, as Student's t counts
@@ -181,7 +146,7 @@ static void draw_batch(guard_batch *batch, const pap_guard_draws *draws)
                                .sampling = enumerated ? PAP_SAMPLING_EVERY : PAP_SAMPLING_SHUFFLE,
                                .key = pap_seed_key(&draws->seed, "guard", "draws"),
                                .measure =
-                                   batch->guards[0]->data.outcome ? measure_rebuilt : measure_fixed,
+                                   batch->guards[0]->rebuilds ? measure_rebuilt : measure_fixed,
                                .context = batch,
                                .pool = draws->pool};
     pap_arena arena = {0};
@@ -209,7 +174,7 @@ static void draw_batch(guard_batch *batch, const pap_guard_draws *draws)
 
 static bool share_draws(const pap_guard *a, const pap_guard *b)
 {
-    return a == b || (!a->data.outcome && !b->data.outcome && a->data.layout == b->data.layout &&
+    return a == b || (!a->rebuilds && !b->rebuilds && a->data.layout == b->data.layout &&
                       memcmp(a->arms, b->arms, a->data.layout->clusters) == 0);
 }
 

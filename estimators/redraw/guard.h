@@ -11,7 +11,7 @@
 #define PAP_GUARD_H
 
 #include "base/pool.h"
-#include "estimators/design/layout.h"
+#include "estimators/design/frame.h"
 #include "schema/result.h"
 
 /* How a finding is tested, on the scale of its standard error. */
@@ -28,16 +28,7 @@ static inline pap_guard_test pap_guard_test_of(const pap_hypothesis *hypothesis,
                             pap_hypothesis_tail(hypothesis), level};
 }
 
-/* An outcome that is built from the treatment. */
-typedef struct {
-    const double *y; /* as observed, for each row of the layout */
-    /* Sets it anew under another `d`, or returns false. Called from any thread. */
-    bool (*rebuild)(const void *context, const double *d, double *y);
-    const void *context;
-} pap_guard_outcome;
-
-/* A comparison of two arms of a trial. The layout, `d`, `weights` and what `outcome` points to must
- * outlive the guard. */
+/* A comparison of two arms of a trial. All but `rows` and `residuals` must outlive the guard. */
 typedef struct {
     const pap_layout *layout; /* as treatment was drawn; its labels are not read */
     const double *d;          /* for each row of the layout: 1 treated, 0 control, else NaN */
@@ -47,7 +38,11 @@ typedef struct {
     /* For each of `rows`, unweighted: the outcome, less the null's effect and its fit without the
      * treatment. A constant in each block makes no difference. */
     const double *residuals;
-    const pap_guard_outcome *outcome; /* NULL unless it depends on the treatment */
+
+    /* Optional: the frame of the layout, and the names of two of its columns. If the outcome is
+     * built from the treatment, each draw builds it anew. */
+    const pap_frame *frame;
+    const char *outcome, *treatment;
 } pap_guard_data;
 
 typedef struct pap_guard pap_guard;

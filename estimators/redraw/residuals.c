@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "estimators/design/rebuild.h"
 #include "estimators/numeric/student.h"
 
 void pap_guard_totals(const pap_guard_data *data, const double *residuals, double *means,
@@ -101,7 +102,7 @@ static bool draws_may_matter(const pap_guard *guard)
     pap_arena_free(&arena);
     if (!(variance > 0))
         return false;
-    if (guard->data.outcome)
+    if (guard->rebuilds)
         return true;
     const double furthest = pap_student_critical(fmin(guard->test.level / 10, 0.0025), INFINITY);
     const double t = fmin(fabs(difference) / sqrt(variance) + 1.5, furthest), cube = t * t * t;
@@ -120,7 +121,10 @@ pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
     const pap_layout *layout = data->layout;
     pap_guard *guard = pap_alloc(1, sizeof *guard);
     pap_arena *arena = &guard->arena;
-    *guard = (pap_guard){.data = *data, .test = *test};
+    *guard = (pap_guard){
+        .data = *data,
+        .test = *test,
+        .rebuilds = data->frame && pap_frame_follows(data->frame, data->outcome, data->treatment)};
     guard->arms = PAP_NEW(arena, unsigned char, layout->clusters);
     guard->totals = PAP_NEW(arena, double, layout->clusters);
     pap_guard_totals(data, data->residuals, PAP_NEW(arena, double, 2 * layout->blocks),
@@ -129,12 +133,10 @@ pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
         pap_guard_free(guard);
         return NULL;
     }
-    const size_t kept = data->outcome ? data->count : 0;
+    const size_t kept = guard->rebuilds ? data->count : 0;
     guard->data.rows = keep(arena, data->rows, kept, sizeof *data->rows);
     guard->data.residuals = keep(arena, data->residuals, kept, sizeof *data->residuals);
     guard->data.count = kept;
-    if (data->outcome)
-        guard->data.outcome = keep(arena, data->outcome, 1, sizeof *data->outcome);
     return guard;
 }
 

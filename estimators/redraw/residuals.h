@@ -8,6 +8,7 @@
 struct pap_guard {
     pap_guard_data data; /* its rows and residuals are kept only if the outcome is rebuilt */
     pap_guard_test test;
+    bool rebuilds;
     unsigned char *arms; /* a pap_cluster_arm for each cluster */
     double *totals;
     double side;    /* 1 or -1: the direction in which draws are counted */

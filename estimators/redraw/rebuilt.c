@@ -1,0 +1,75 @@
+#include "estimators/redraw/rebuilt.h"
+
+#include "estimators/design/rebuild.h"
+
+typedef struct {
+    const pap_column *observed;
+    pap_column treatment; /* under the draw */
+    size_t row_of_arm[PAP_ARM_TREATED + 1];
+    const double *y;
+    unsigned char *arms; /* of each unit, and then of none */
+    double *residuals, *totals, *means;
+    pap_neyman_tile tile;
+} rebuilding;
+
+static pap_cluster_arm arm_of(double d)
+{
+    return isnan(d) ? PAP_ARM_NEITHER : d != 0 ? PAP_ARM_TREATED : PAP_ARM_CONTROL;
+}
+
+static rebuilding *make_room(pap_arena *arena, const pap_guard_data *data,
+                             const pap_neyman_design *design)
+{
+    const pap_layout *layout = data->layout;
+    const pap_column *observed = pap_frame_column(data->frame, data->treatment);
+    rebuilding *room = PAP_NEW(arena, rebuilding, 1);
+    *room = (rebuilding){.observed = observed,
+                         .treatment = *observed,
+                         .y = pap_frame_column(data->frame, data->outcome)->numbers,
+                         .arms = PAP_NEW(arena, unsigned char, design->units + 1),
+                         .residuals = PAP_NEW(arena, double, data->count),
+                         .totals = PAP_NEW(arena, double, layout->clusters),
+                         .means = PAP_NEW(arena, double, 2 * layout->blocks),
+                         .tile = pap_neyman_tile_new(arena, design)};
+    room->treatment.numbers = observed->numbers ? PAP_NEW(arena, double, layout->rows) : NULL;
+    room->treatment.codes = observed->codes ? PAP_NEW(arena, uint32_t, layout->rows) : NULL;
+    for (size_t row = 0; row < layout->rows; row++)
+        room->row_of_arm[arm_of(data->d[row])] = row;
+    return room;
+}
+
+/* A row that changes arms takes the cell of a row that was in its new one. */
+static void assign(const pap_guard_data *data, const pap_neyman_design *design, rebuilding *room)
+{
+    for (size_t row = 0; row < data->layout->rows; row++) {
+        const pap_cluster_arm was = arm_of(data->d[row]);
+        const pap_cluster_arm now = room->arms[design->unit[data->layout->cluster[row]]];
+        const bool stays = was == PAP_ARM_NEITHER || now == PAP_ARM_NEITHER || now == was;
+        const size_t from = stays ? row : room->row_of_arm[now];
+        if (room->treatment.numbers)
+            room->treatment.numbers[row] = room->observed->numbers[from];
+        if (room->treatment.codes)
+            room->treatment.codes[row] = room->observed->codes[from];
+    }
+}
+
+double pap_guard_measure_rebuilt(const pap_guard *guard, const pap_neyman_design *design,
+                                 const pap_draw *draw, pap_arena *arena, void **room)
+{
+    const pap_guard_data *data = &guard->data;
+    rebuilding *own = *room = *room ? *room : make_room(arena, data, design);
+    pap_draw_arms(&design->redraw, draw, own->arms);
+    assign(data, design, own);
+    pap_arena scratch = {0};
+    const double *y = pap_frame_rederive(data->frame, data->outcome, &own->treatment, &scratch);
+    /* The fit stays as it was, so each residual moves as its outcome does. */
+    for (size_t i = 0; i < data->count; i++)
+        own->residuals[i] =
+            y ? data->residuals[i] + (y[data->rows[i]] - own->y[data->rows[i]]) : NAN;
+    pap_arena_free(&scratch);
+    double t[PAP_NEYMAN_TILE];
+    pap_guard_totals(data, own->residuals, own->means, own->totals);
+    pap_neyman_load(design, data->layout, own->totals, guard->side, own->means, &own->tile, 0);
+    PAP_KERNEL_CHOOSE(pap_neyman_measure)(design, &own->tile, draw->order, t);
+    return t[0];
+}
