@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "estimators/redraw/draws.h"
+
 int pap_estimator_version(const json_t *options)
 {
     return json_object_get(options, "version") ? (int)pap_json_count(options, "version") : 1;
@@ -28,8 +30,7 @@ static bool takes_inference(const pap_method *method)
 }
 
 pap_status pap_resolve_version(const pap_plan *plan, const pap_method *method,
-                               const json_t *previous, json_t *options, const char *path,
-                               pap_error *err)
+json_t *options, const char *path, pap_error *err)
 {
     if (pap_json_double(options, "version") > method->version)
         return pap_fail(err, PAP_EINPUT,
@@ -37,26 +38,59 @@ pap_status pap_resolve_version(const pap_plan *plan, const pap_method *method,
                         path, method->version, method->name, pap_json_double(options, "version"));
     if (plan->logged)
         return PAP_OK;
-    if (!json_object_get(options, "version") && (!previous || json_object_get(previous, "version")))
-        json_object_set_new(
-            options, "version",
-            json_integer(previous ? pap_estimator_version(previous) : method->version));
-    if (!takes_inference(method) || json_object_get(options, "inference"))
-        return PAP_OK;
-    if (pap_estimator_version(options) > 1)
-        json_object_set_new(options, "inference", json_string("guarded"));
-    else if (!previous || json_object_get(previous, "inference"))
-        json_object_set_new(options, "inference", json_string("t"));
+    if (!json_object_get(options, "version"))
+        json_object_set_new(options, "version", json_integer(method->version));
+    if (takes_inference(method) && !json_object_get(options, "inference"))
+        json_object_set_new(options, "inference",
+                            json_string(pap_estimator_version(options) > 1 ? "guarded" : "t"));
     return PAP_OK;
+}
+
+bool pap_job_belies_share(const pap_job *job)
+{
+    const pap_plan *plan = job->frame->plan;
+    if (pap_design_of(&plan->design, job->hypothesis->treatment))
+        return false;
+    pap_arena arena = {0};
+    const pap_redraw drawn = pap_redraw_build(&arena, &job->frame->layout, job->view->d, NAN);
+    const double clusters = drawn.starts[drawn.blocks], share = pap_plan_share(plan, job->hypothesis);
+    double excess = -share * clusters;
+    for (size_t block = 0; block < drawn.blocks; block++)
+        excess += drawn.treated[block];
+    pap_arena_free(&arena);
+    return excess * excess > 16 * clusters * share * (1 - share);
+}
+
+const char *pap_flaw_of(const pap_plan *plan, const pap_hypothesis *hypothesis, const pap_job *job)
+{
+    const pap_method *method = pap_method_find(hypothesis->model->type);
+    if (job && pap_redraws_by_share(plan, hypothesis) && pap_job_belies_share(job))
+        return "its randomisation inference draws by design.p, which is not the share of this "
+               "treatment. Give its share in design.factors";
+    return method->flaw ? method->flaw(plan, hypothesis, job) : NULL;
 }
 
 const char *pap_refused_flaw(const pap_plan *plan, const pap_hypothesis *hypothesis,
                              const pap_job *job)
 {
-    const pap_method *method = pap_method_find(hypothesis->model->type);
-    return method->flaw && pap_estimator_version(hypothesis->model->options) > 1
-               ? method->flaw(plan, hypothesis, job)
+    return pap_estimator_version(hypothesis->model->options) > 1 ? pap_flaw_of(plan, hypothesis, job)
                : NULL;
+}
+
+bool pap_redraws_by_share(const pap_plan *plan, const pap_hypothesis *hypothesis)
+{
+    const json_t *options = hypothesis->model->options;
+    return plan->design.type == PAP_BERNOULLI && pap_estimator_version(options) == 1 &&
+           pap_json_is(options, "inference", "randomization");
+}
+
+bool pap_hypothesis_is_part(const pap_plan *plan, const pap_hypothesis *hypothesis)
+{
+    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count; h++)
+        for (size_t k = 0; k < h->part_count; k++)
+            if (&plan->hypotheses[h->parts[k].hypothesis] == hypothesis)
+                return true;
+    return false;
 }
 
 bool pap_job_is_guarded(const pap_job *job)

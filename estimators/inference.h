@@ -23,16 +23,26 @@ bool pap_inference_is_usual(const json_t *options);
 /* Whether the guard is to judge a model with these options. `services` may be NULL. */
 bool pap_inference_is_guarded(const json_t *options, const pap_services *services);
 
-/* Writes in the defaults of `version` and `inference`. In an amendment, `previous` has the options
- * that the hypothesis had under this method, so that it keeps its arithmetic; otherwise it is NULL.
- */
+/* Writes in the defaults of `version` and `inference`. */
 PAP_MUST_USE pap_status pap_resolve_version(const pap_plan *plan, const pap_method *method,
-                                            const json_t *previous, json_t *options,
-                                            const char *path, pap_error *err);
+                                            json_t *options, const char *path, pap_error *err);
 
-/* The flaw that the hypothesis's row finds, unless its version is 1; or NULL. `job` may be NULL. */
+/* Why the hypothesis's estimate or p would be wrong, as "Cause. Advice"; or NULL. `job` may be
+ * NULL. The second is NULL for version 1 too, which runs as it was logged. */
+const char *pap_flaw_of(const pap_plan *plan, const pap_hypothesis *hypothesis, const pap_job *job);
 const char *pap_refused_flaw(const pap_plan *plan, const pap_hypothesis *hypothesis,
                              const pap_job *job);
+
+/* Whether the job's own treatment borrows design.p, and its share of clusters treated is over four
+ * standard deviations from that. */
+bool pap_job_belies_share(const pap_job *job);
+
+/* Whether its randomisation inference draws each cluster by its share, as version 1 does in a
+ * Bernoulli design. Later versions keep the number treated, and need no share. */
+bool pap_redraws_by_share(const pap_plan *plan, const pap_hypothesis *hypothesis);
+
+/* Whether a combination or an adaptive estimate is built on the hypothesis. */
+bool pap_hypothesis_is_part(const pap_plan *plan, const pap_hypothesis *hypothesis);
 
 /* Whether the job is guarded. */
 bool pap_job_is_guarded(const pap_job *job);

@@ -44,6 +44,7 @@ typedef struct {
     const char *planned;       /* on the paper's scale; "" if the plan gives nothing */
     pap_grade grade;           /* a note: exploratory, and not checked */
     bool needs_manual;         /* it depends on an analysis that pap cannot run */
+    bool usual;                /* it is the usual p or interval, which the guard replaced */
     bool last_digit;           /* it fails by one unit of the last digit, and nothing turns on it */
     bool understated;          /* it holds only since the paper leaves out what a rejection needs */
 } pap_comparison;

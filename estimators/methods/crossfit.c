@@ -4,7 +4,6 @@
 #include "estimators/crossfit/adjustment.h"
 #include "estimators/crossfit/effect.h"
 #include "estimators/inference.h"
-#include "estimators/redraw/draws.h"
 
 /* Beyond, one class keeps the threads busy, and more at once would only take memory. */
 enum { SHORT_ROWS = 50000 };
@@ -71,19 +70,6 @@ static bool folds_split_blocks(const pap_layout *layout, const pap_folds *folds)
     return split;
 }
 
-/* Whether the share of clusters treated is over four standard deviations from `share`. */
-static bool belies_share(const pap_job *job, double share)
-{
-    pap_arena arena = {0};
-    const pap_redraw drawn = pap_redraw_build(&arena, &job->frame->layout, job->view->d, NAN);
-    const double clusters = drawn.starts[drawn.blocks];
-    double excess = -share * clusters;
-    for (size_t block = 0; block < drawn.blocks; block++)
-        excess += drawn.treated[block];
-    pap_arena_free(&arena);
-    return excess * excess > 16 * clusters * share * (1 - share);
-}
-
 static const char *flaw(const pap_plan *plan, const pap_hypothesis *hypothesis, const pap_job *job)
 {
     if (plan->design.type == PAP_OBSERVATIONAL)
@@ -91,8 +77,7 @@ static const char *flaw(const pap_plan *plan, const pap_hypothesis *hypothesis, 
                "in an observational design. Use aipw, or dml for a numeric treatment";
     if (!pap_json_flag(hypothesis->model->options, "known_p"))
         return NULL;
-    if (job && !pap_design_of(&plan->design, hypothesis->treatment) &&
-        belies_share(job, pap_plan_share(plan, hypothesis)))
+    if (job && pap_job_belies_share(job))
         return "known_p weights by design.p, which is not the share of this treatment. Give its "
                "share in design.factors";
     const bool may_be_whole = plan->folds.by_block || (plan->folds.file && plan->design.block);

@@ -94,7 +94,7 @@ void pap_randomization_test(const pap_regression *model, pap_linear_estimate est
     const pap_plan *plan = job->frame->plan;
     const bool apart = draws_apart(job);
     const double share =
-        apart && plan->design.type == PAP_BERNOULLI ? pap_plan_share(plan, job->hypothesis) : NAN;
+        pap_redraws_by_share(plan, job->hypothesis) ? pap_plan_share(plan, job->hypothesis) : NAN;
     pap_arena arena = {0};
     const randomization test = {model, estimate, context,
                                 pap_redraw_build(&arena, model->layout, model->view.d, share),
@@ -181,6 +181,9 @@ pap_status pap_resolve_inference(const pap_plan *plan, const pap_hypothesis *hyp
                         "%s.inference: an observational design has no randomization to repeat. "
                         "Remove it",
                         path);
+    if (pap_redraws_by_share(plan, hypothesis) && !plan->logged &&
+        pap_plan_require_share(plan, hypothesis, path, "inference", err) != PAP_OK)
+        return PAP_EINPUT;
     if (!json_object_get(options, "draws"))
         json_object_set_new(options, "draws", json_integer(PAP_DEFAULT_REDRAWS));
     return PAP_OK;

@@ -50,7 +50,7 @@ static pap_status resolve_estimator(pap_plan *plan, const pap_hypothesis *h, con
     pap_status status =
         pap_options_apply(pap_estimator_options, method->options, path, h->model->options, err);
     if (status == PAP_OK)
-        status = pap_resolve_version(plan, method, NULL, h->model->options, path, err);
+        status = pap_resolve_version(plan, method, h->model->options, path, err);
     for (const pap_option *option = method->options; status == PAP_OK && option && option->name;
          option++) {
         if (option->type != PAP_OPTION_LEARNER || !json_object_get(h->model->options, option->name))

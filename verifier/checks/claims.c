@@ -25,6 +25,17 @@ static const char *why_nothing(const pap_verdict *verdict, const pap_comparison 
 static void say_mismatch(pap_verification *verification, pap_comparison *c, pap_check *check)
 {
     const pap_verdict *verdict = verification->verdict;
+    if (c->usual) {
+        pap_reason_say(verification, check, c->grade,
+                       "Ask the authors to print the guarded number, or to say that the finding is "
+                       "not significant: `reject` no.",
+                       "%s: %s for \"%s\" reads %s. That is the usual one, which alone is "
+                       "significant; the guard gives %s.",
+                       pap_claim_place(verification, c->claim), c->field, c->claim->id, c->printed,
+                       c->planned)
+            ->comparison = c;
+        return;
+    }
     c->last_digit = pap_is_last_digit(verdict->result, c);
     const char *ask =
         c->last_digit ? "Ask the authors to correct the last digit."

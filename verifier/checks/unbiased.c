@@ -2,6 +2,7 @@
 #include "verifier/verification.h"
 
 #include "estimators/design/uses.h"
+#include "estimators/inference.h"
 
 static bool same_promise(const pap_finding *a, const pap_finding *b)
 {
@@ -32,6 +33,26 @@ static void state_guarantees(const pap_verification *verification, pap_check *ch
         pap_check_say(check, PAP_CHECK_NOTE, "No hypothesis has an estimate.");
 }
 
+/* Estimators that a new plan is refused, and a logged one keeps. */
+static void name_flaws(pap_verification *verification, const pap_inputs *inputs, pap_check *check)
+{
+    const pap_frame *frame = inputs->frame;
+    for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
+        const pap_hypothesis *h = &frame->plan->hypotheses[i];
+        if (h->kind != PAP_HYPOTHESIS_EFFECT || !frame->views[i].y)
+            continue;
+        const char *flaw = pap_flaw_of(
+            frame->plan, h,
+            &(pap_job){.frame = frame, .hypothesis = h, .view = &frame->views[i], .folds = &inputs->folds});
+        if (flaw)
+            pap_reason_say(verification, check,
+                           verification->report.omitted[i] && !pap_hypothesis_is_part(frame->plan, h) ? PAP_CHECK_NOTE : PAP_CHECK_UNPROVEN,
+                           "Ask the authors for the same analysis without that fault, beside the "
+                           "registered one.",
+                           "%s: %s.", h->id, flaw);
+    }
+}
+
 void pap_check_unbiased(pap_verification *verification, pap_check *check)
 {
     const pap_attempt *chosen = verification->chosen;
@@ -44,6 +65,7 @@ void pap_check_unbiased(pap_verification *verification, pap_check *check)
         const pap_result *step = chosen->steps[k];
         if (!step)
             continue;
+        name_flaws(verification, chosen->inputs[k], check);
         if (step->folds)
             pap_probe_leak(verification, chosen->inputs[k], step, check);
         for (size_t i = 0; i < plan->hypothesis_count; i++)

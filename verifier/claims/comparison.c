@@ -34,6 +34,7 @@ static double adjusted_p_for(const pap_report *report, size_t index, const pap_p
 /* What the plan gives for one id. */
 typedef struct {
     double numbers[PAP_CLAIM_FIELDS];
+    const pap_usual *usual; /* what the guard replaced, or NULL */
     bool rejects, rejects_as_reported;
     bool wholly_omitted; /* a test, none of whose hypotheses the paper reports */
     bool decided;        /* whether it can be said to reject or not */
@@ -83,6 +84,7 @@ static planned plan_for_hypothesis(const pap_report *report, const pap_claim *cl
                     [PAP_CLAIM_BOUND_LOW] = bound_of(f, 0),
                     [PAP_CLAIM_BOUND_HIGH] = bound_of(f, 1),
                     [PAP_CLAIM_N] = f->status == PAP_REPORTED ? (double)f->n : NAN},
+        .usual = f->usual.replaced ? &f->usual : NULL,
         .rejects = pap_ruling_on(result->plan, result->decisions, index).rejected,
         .rejects_as_reported = pap_ruling_on(result->plan, report->decisions, index).rejected,
         .decided = run,
@@ -163,6 +165,43 @@ static pap_comparison compare_decision(const pap_claim *claim, const planned *pl
     return out;
 }
 
+/* A paper may print the p or the interval that Stata or R gives, in place of the guard's. */
+static double usual_number(const planned *plan, pap_claim_field field)
+{
+    if (plan->usual && field == PAP_CLAIM_P)
+        return plan->usual->p;
+    if (plan->usual && (field == PAP_CLAIM_CI_LOW || field == PAP_CLAIM_CI_HIGH))
+        return plan->usual->ci[field == PAP_CLAIM_CI_HIGH];
+    return NAN;
+}
+
+/* Whether a number shows significance at the customary level. */
+static bool is_striking(const pap_hypothesis *h, pap_claim_field field, double value)
+{
+    if (field == PAP_CLAIM_P)
+        return value < PAP_CUSTOMARY_LEVEL;
+    return field == PAP_CLAIM_CI_LOW ? value > pap_printed_null(h) : value < pap_printed_null(h);
+}
+
+static pap_comparison compare_usual(const pap_report *report, const pap_claim *claim,
+                                    pap_claim_field field, const planned *plan)
+{
+    const pap_hypothesis *h = pap_plan_hypothesis(report->result->plan, claim->id);
+    const pap_printed *printed = &claim->numbers[field];
+    const double usual = usual_number(plan, field), guarded = plan->numbers[field];
+    const bool misleads = claim->reject != PAP_CLAIM_NO && is_striking(h, field, usual) &&
+                          !is_striking(h, field, guarded);
+    return (pap_comparison){.claim = claim,
+                            .field = pap_claim_field_name(field),
+                            .printed = printed->text,
+                            .number = printed,
+                            .value = misleads ? guarded : usual,
+                            .usual = true,
+                            .planned = as_printed(report->arena, printed, field,
+                                                  misleads ? guarded : usual),
+                            .grade = misleads ? PAP_CHECK_UNPROVEN : PAP_CHECK_PASS};
+}
+
 static pap_comparison compare_number(const pap_report *report, const pap_claim *claim,
                                      pap_claim_field field, const planned *plan)
 {
@@ -170,6 +209,8 @@ static pap_comparison compare_number(const pap_report *report, const pap_claim *
     const bool adjusted = field == PAP_CLAIM_ADJUSTED_P ||
                           (field == PAP_CLAIM_P && pap_plan_test(report->result->plan, claim->id));
     const bool holds = pap_printed_holds(printed, plan->numbers[field]);
+    if (!holds && pap_printed_holds(printed, usual_number(plan, field)))
+        return compare_usual(report, claim, field, plan);
     const bool unknown = !holds && adjusted && plan->beside_manual;
     const double value = unknown ? NAN : plan->numbers[field];
     return (pap_comparison){.claim = claim,
