@@ -29,8 +29,8 @@ static bool takes_inference(const pap_method *method)
     return option->name;
 }
 
-pap_status pap_resolve_version(const pap_plan *plan, const pap_method *method,
-json_t *options, const char *path, pap_error *err)
+pap_status pap_resolve_version(const pap_plan *plan, const pap_method *method, json_t *options,
+                               const char *path, pap_error *err)
 {
     if (pap_json_double(options, "version") > method->version)
         return pap_fail(err, PAP_EINPUT,
@@ -53,7 +53,8 @@ bool pap_job_belies_share(const pap_job *job)
         return false;
     pap_arena arena = {0};
     const pap_redraw drawn = pap_redraw_build(&arena, &job->frame->layout, job->view->d, NAN);
-    const double clusters = drawn.starts[drawn.blocks], share = pap_plan_share(plan, job->hypothesis);
+    const double clusters = drawn.starts[drawn.blocks],
+                 share = pap_plan_share(plan, job->hypothesis);
     double excess = -share * clusters;
     for (size_t block = 0; block < drawn.blocks; block++)
         excess += drawn.treated[block];
@@ -73,7 +74,8 @@ const char *pap_flaw_of(const pap_plan *plan, const pap_hypothesis *hypothesis, 
 const char *pap_refused_flaw(const pap_plan *plan, const pap_hypothesis *hypothesis,
                              const pap_job *job)
 {
-    return pap_estimator_version(hypothesis->model->options) > 1 ? pap_flaw_of(plan, hypothesis, job)
+    return pap_estimator_version(hypothesis->model->options) > 1
+               ? pap_flaw_of(plan, hypothesis, job)
                : NULL;
 }
 
@@ -86,7 +88,8 @@ bool pap_redraws_by_share(const pap_plan *plan, const pap_hypothesis *hypothesis
 
 bool pap_hypothesis_is_part(const pap_plan *plan, const pap_hypothesis *hypothesis)
 {
-    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count; h++)
+    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
+         h++)
         for (size_t k = 0; k < h->part_count; k++)
             if (&plan->hypotheses[h->parts[k].hypothesis] == hypothesis)
                 return true;
@@ -115,7 +118,9 @@ void pap_job_guard(const pap_job *job, const double *weights, const uint32_t *ro
                                  .residuals = residuals,
                                  .frame = job->frame,
                                  .outcome = job->hypothesis->model->outcome,
-                                 .treatment = job->hypothesis->treatment};
+                                 .treatment = job->hypothesis->treatment,
+                                 .is_part =
+                                     pap_hypothesis_is_part(job->frame->plan, job->hypothesis)};
     const pap_guard_test test = pap_guard_test_of(job->hypothesis, job->least_level);
     fit->guard = pap_guard_new(&data, &test);
 }

@@ -15,25 +15,24 @@ static double sign_of(const pap_deriving *job, size_t input)
 }
 
 /* Adds up each row's present inputs, times `weights`. With `shares`, it divides by the total
- * share of those present. */
+ * share of those present. The guard calls this in each of its draws, so it parses no expression. */
 static void add_up(const pap_deriving *job, const double *const *inputs, const double *weights,
                    const double *shares, double *out)
 {
     const size_t count = job->spec->of.count, rows = job->table->rows,
                  given = pap_json_count(job->spec->json, "min_present");
-    double *present = PAP_NEW(job->scratch, double, rows),
-           *share = PAP_NEW(job->scratch, double, rows);
-    memset(out, 0, rows * sizeof *out);
-    for (size_t i = 0; i < count; i++) {
-        pap_calculate(inputs[i], out, rows, out, "y + coalesce(%.17g * x, 0)", weights[i]);
-        pap_calculate(inputs[i], present, rows, present, "y + !is.na(x)");
-        if (shares)
-            pap_calculate(inputs[i], share, rows, share, "y + ifelse(is.na(x), 0, %.17g)",
-                          shares[i]);
+    for (size_t row = 0; row < rows; row++) {
+        double sum = 0, share = 0;
+        size_t present = 0;
+        for (size_t i = 0; i < count; i++)
+            if (!isnan(inputs[i][row])) {
+                sum += weights[i] * inputs[i][row];
+                share += shares ? shares[i] : 0;
+                present++;
+            }
+        const bool enough = present >= (given ? given : count) && (!shares || share > 0);
+        out[row] = !enough ? NAN : shares ? sum / share : sum;
     }
-    pap_calculate(out, present, rows, out, "ifelse(y >= %zu, x, NA)", given ? given : count);
-    if (shares)
-        pap_calculate(out, share, rows, out, "ifelse(y > 0, x / y, NA)");
 }
 
 /* A reversed item is reflected within its range, so that it stays on the others' scale. */
@@ -156,7 +155,8 @@ static pap_status standardize_input(const pap_deriving *job, size_t input, doubl
         return pap_fail(err, PAP_EINPUT,
                         "%s: column \"%s\" is too large to standardise. Rescale it",
                         job->table->source, job->inputs[input]->name);
-    pap_calculate(x, NULL, rows, out, "(x - %.17g) / %.17g", mean, scale);
+    for (size_t row = 0; row < rows; row++)
+        out[row] = (x[row] - mean) / scale;
     return PAP_OK;
 }
 

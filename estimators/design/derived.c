@@ -74,7 +74,7 @@ pap_status pap_derive_columns(const pap_plan *plan, const json_t *uses, pap_aren
         nothing[row] = NAN;
     for (size_t i = 0; i < plan->derive_count; i++) {
         pap_column column = {plan->derive[i].name, nothing, .missing = table->rows};
-        if (pap_uses_of(uses, column.name) &&
+        if ((!uses || pap_uses_of(uses, column.name)) &&
             derive_column(plan, i, arena, table, &column, absences, err) != PAP_OK)
             return PAP_EINPUT;
         pap_table_put(arena, table, &column);

@@ -7,9 +7,18 @@
 /* Whether the column is built from that treatment column. */
 bool pap_frame_follows(const pap_frame *frame, const char *column, const char *treatment);
 
+/* A derived column, with just the columns and derivations that it rests on. */
+typedef struct {
+    const char *column;
+    pap_plan plan; /* the frame's, less the other derivations; not to be freed */
+    const pap_table *table;
+} pap_recipe;
+
+pap_recipe pap_recipe_of(pap_arena *arena, const pap_frame *frame, const char *column);
+
 /* The column's numbers with `treatment` in place of the frame's column of that name; NULL if they
  * cannot be built. */
-const double *pap_frame_rederive(const pap_frame *frame, const char *column,
-                                 const pap_column *treatment, pap_arena *scratch);
+const double *pap_recipe_follow(const pap_recipe *recipe, const pap_column *treatment,
+                                pap_arena *scratch);
 
 #endif

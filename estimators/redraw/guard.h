@@ -43,6 +43,7 @@ typedef struct {
      * built from the treatment, each draw builds it anew. */
     const pap_frame *frame;
     const char *outcome, *treatment;
+    bool is_part; /* of a combination, so that it is kept for pap_guard_combine */
 } pap_guard_data;
 
 typedef struct pap_guard pap_guard;
@@ -50,6 +51,15 @@ typedef struct pap_guard pap_guard;
 /* NULL if the residuals are too even for draws to matter, or nothing can be drawn again. */
 pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test);
 void pap_guard_free(pap_guard *guard);
+
+typedef struct {
+    const pap_guard *guard; /* made with `is_part` */
+    double weight;
+} pap_guard_part;
+
+/* The guard of a weighted sum with this estimate. It is NULL too if a part has none. */
+pap_guard *pap_guard_combine(const pap_guard_part *parts, size_t count, double estimate,
+                             const pap_guard_test *test);
 
 typedef struct {
     pap_digest seed;

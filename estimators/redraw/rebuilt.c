@@ -3,6 +3,7 @@
 #include "estimators/design/rebuild.h"
 
 typedef struct {
+    pap_recipe recipe;
     const pap_column *observed;
     pap_column treatment; /* under the draw */
     size_t row_of_arm[PAP_ARM_TREATED + 1];
@@ -23,7 +24,8 @@ static rebuilding *make_room(pap_arena *arena, const pap_guard_data *data,
     const pap_layout *layout = data->layout;
     const pap_column *observed = pap_frame_column(data->frame, data->treatment);
     rebuilding *room = PAP_NEW(arena, rebuilding, 1);
-    *room = (rebuilding){.observed = observed,
+    *room = (rebuilding){.recipe = pap_recipe_of(arena, data->frame, data->outcome),
+                         .observed = observed,
                          .treatment = *observed,
                          .y = pap_frame_column(data->frame, data->outcome)->numbers,
                          .arms = PAP_NEW(arena, unsigned char, design->units + 1),
@@ -61,7 +63,7 @@ double pap_guard_measure_rebuilt(const pap_guard *guard, const pap_neyman_design
     pap_draw_arms(&design->redraw, draw, own->arms);
     assign(data, design, own);
     pap_arena scratch = {0};
-    const double *y = pap_frame_rederive(data->frame, data->outcome, &own->treatment, &scratch);
+    const double *y = pap_recipe_follow(&own->recipe, &own->treatment, &scratch);
     /* The fit stays as it was, so each residual moves as its outcome does. */
     for (size_t i = 0; i < data->count; i++)
         own->residuals[i] =

@@ -129,11 +129,13 @@ pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
     guard->totals = PAP_NEW(arena, double, layout->clusters);
     pap_guard_totals(data, data->residuals, PAP_NEW(arena, double, 2 * layout->blocks),
                      guard->totals);
-    if (!find_arms(data, guard->arms) || !draws_may_matter(guard)) {
+    const bool whole = find_arms(data, guard->arms);
+    guard->settled = whole && !draws_may_matter(guard);
+    if (!whole || (guard->settled && !data->is_part)) {
         pap_guard_free(guard);
         return NULL;
     }
-    const size_t kept = guard->rebuilds ? data->count : 0;
+    const size_t kept = guard->rebuilds || data->is_part ? data->count : 0;
     guard->data.rows = keep(arena, data->rows, kept, sizeof *data->rows);
     guard->data.residuals = keep(arena, data->residuals, kept, sizeof *data->residuals);
     guard->data.count = kept;

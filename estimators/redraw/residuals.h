@@ -6,7 +6,7 @@
 #include "estimators/redraw/guard.h"
 
 struct pap_guard {
-    pap_guard_data data; /* its rows and residuals are kept only if the outcome is rebuilt */
+    pap_guard_data data; /* its rows and residuals are kept only if it rebuilds, or is a part */
     pap_guard_test test;
     bool rebuilds;
     unsigned char *arms; /* a pap_cluster_arm for each cluster */

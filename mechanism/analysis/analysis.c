@@ -219,6 +219,9 @@ static pap_status report_all(const pap_analysis *analysis, workload *work, pap_r
     }
     pap_guard_fits(analysis, work->jobs, work->fits, work->count, result);
     pap_correlate_scores(result, scores, analysis->frame->layout.clusters, analysis->services.pool);
+    pap_compose_findings(analysis->frame, PAP_HYPOTHESIS_COMBINATION, result);
+    pap_guard_combinations(analysis, work->jobs, work->fits, work->count, result);
+    pap_compose_findings(analysis->frame, PAP_HYPOTHESIS_ADAPTIVE, result);
     return PAP_OK;
 }
 
@@ -275,7 +278,6 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
         pap_result_free(result);
         return status;
     }
-    pap_compose_findings(analysis->frame, result);
     carry_over(analysis, result);
     pap_result_decide_all(result, NULL);
     for (size_t i = 0; i < plan->hypothesis_count; i++)

@@ -62,7 +62,7 @@ static void combine(const pap_frame *frame, const pap_result *result, const pap_
         estimate += weight * part->estimate;
         variance += weight * covariance_of_parts(result, h, h->parts[k].hypothesis);
         unrelated += weight * part->se * weight * part->se;
-        df = fmin(df, part->df);
+        df = fmin(df, part->usual.replaced ? part->usual.df : part->df);
         pap_promise_join(&out->promise, &part->promise);
     }
     out->status = PAP_REPORTED;
@@ -123,13 +123,11 @@ static void compose(const pap_frame *frame, pap_result *result, size_t index)
     correlate(result, index);
 }
 
-void pap_compose_findings(const pap_frame *frame, pap_result *result)
+void pap_compose_findings(const pap_frame *frame, pap_hypothesis_kind kind, pap_result *result)
 {
-    for (int adaptive = 0; adaptive < 2; adaptive++)
-        for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
-            const pap_hypothesis *h = &frame->plan->hypotheses[i];
-            if (h->kind == (adaptive ? PAP_HYPOTHESIS_ADAPTIVE : PAP_HYPOTHESIS_COMBINATION) &&
-                pap_hypothesis_in(h, frame->dataset))
-                compose(frame, result, i);
-        }
+    for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
+        const pap_hypothesis *h = &frame->plan->hypotheses[i];
+        if (h->kind == kind && pap_hypothesis_in(h, frame->dataset))
+            compose(frame, result, i);
+    }
 }

@@ -26,15 +26,20 @@ double pap_least_level(const pap_plan *plan, const pap_hypothesis *hypothesis)
     return least;
 }
 
+static void draw(const pap_analysis *analysis, pap_guard *const *guards, size_t count)
+{
+    pap_guard_draw(
+        guards, count,
+        &(pap_guard_draws){analysis->seed, analysis->services.pool, analysis->services.most_draws});
+}
+
 void pap_guard_fits(const pap_analysis *analysis, const pap_job *jobs, const pap_fit *fits,
                     size_t count, pap_result *result)
 {
     pap_guard **guards = pap_alloc(count, sizeof *guards);
     for (size_t i = 0; i < count; i++)
         guards[i] = isnan(fits[i].se) ? NULL : fits[i].guard;
-    pap_guard_draw(
-        guards, count,
-        &(pap_guard_draws){analysis->seed, analysis->services.pool, analysis->services.most_draws});
+    draw(analysis, guards, count);
     for (size_t i = 0; i < count; i++) {
         pap_finding *finding = &result->findings[jobs[i].hypothesis - result->plan->hypotheses];
         const pap_guard_test test = pap_guard_test_of(jobs[i].hypothesis, jobs[i].least_level);
@@ -45,4 +50,69 @@ void pap_guard_fits(const pap_analysis *analysis, const pap_job *jobs, const pap
         pap_guard_raise(finding, &test, pap_guard_p(guards[i]), PAP_CAUSE_DRAWS);
     }
     free(guards);
+}
+
+/* Each part's error is stretched as its own correction would stretch it. */
+static pap_correction combine_corrections(const pap_result *result, const pap_hypothesis *h,
+                                          const pap_fit *const *fits)
+{
+    const size_t count = result->plan->hypothesis_count;
+    pap_correction sum = {.df = INFINITY};
+    double *errors = pap_alloc(h->part_count, sizeof *errors);
+    bool corrected = false;
+    for (size_t k = 0; k < h->part_count; k++) {
+        const pap_fit *fit = fits[h->parts[k].hypothesis];
+        const pap_correction own = fit->correction.df > 0
+                                       ? fit->correction
+                                       : (pap_correction){fit->se * fit->se, fit->df, 0};
+        errors[k] = h->parts[k].weight * sqrt(own.variance);
+        sum.df = fmin(sum.df, own.df);
+        sum.cause = own.cause > sum.cause ? own.cause : sum.cause;
+        corrected = corrected || fit->correction.df > 0;
+    }
+    for (size_t k = 0; k < h->part_count; k++)
+        for (size_t j = 0; j < h->part_count; j++)
+            if (errors[k] * errors[j] != 0)
+                sum.variance +=
+                    errors[k] * errors[j] *
+                    result->correlation[h->parts[k].hypothesis * count + h->parts[j].hypothesis];
+    free(errors);
+    return corrected ? sum : (pap_correction){0};
+}
+
+/* `fits` has one for each of the plan's hypotheses, or NULL. */
+static void guard_combination(const pap_analysis *analysis, const pap_hypothesis *h,
+                              const pap_fit *const *fits, pap_result *result)
+{
+    pap_finding *finding = &result->findings[h - result->plan->hypotheses];
+    for (size_t k = 0; k < h->part_count; k++)
+        if (!fits[h->parts[k].hypothesis])
+            return;
+    pap_guard_part *parts = pap_alloc(h->part_count, sizeof *parts);
+    size_t count = 0;
+    for (size_t k = 0; k < h->part_count; k++)
+        if (h->parts[k].weight != 0)
+            parts[count++] =
+                (pap_guard_part){fits[h->parts[k].hypothesis]->guard, h->parts[k].weight};
+    const pap_guard_test test = pap_guard_test_of(h, pap_least_level(result->plan, h));
+    const pap_correction correction = combine_corrections(result, h, fits);
+    pap_guard *guard = pap_guard_combine(parts, count, finding->estimate, &test);
+    draw(analysis, &guard, 1);
+    pap_guard_correct(finding, &test, &correction);
+    pap_guard_raise(finding, &test, pap_guard_p(guard), PAP_CAUSE_DRAWS);
+    pap_guard_free(guard);
+    free(parts);
+}
+
+void pap_guard_combinations(const pap_analysis *analysis, const pap_job *jobs, const pap_fit *fits,
+                            size_t count, pap_result *result)
+{
+    const pap_plan *plan = result->plan;
+    const pap_fit **by_hypothesis = pap_alloc(plan->hypothesis_count, sizeof *by_hypothesis);
+    for (size_t i = 0; i < count; i++)
+        by_hypothesis[jobs[i].hypothesis - plan->hypotheses] = &fits[i];
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        if (plan->hypotheses[i].kind == PAP_HYPOTHESIS_COMBINATION && result->findings[i].se > 0)
+            guard_combination(analysis, &plan->hypotheses[i], by_hypothesis, result);
+    free(by_hypothesis);
 }

@@ -12,4 +12,8 @@ double pap_least_level(const pap_plan *plan, const pap_hypothesis *hypothesis);
 void pap_guard_fits(const pap_analysis *analysis, const pap_job *jobs, const pap_fit *fits,
                     size_t count, pap_result *result);
 
+/* Guards the combinations of those fits, which have their usual numbers. */
+void pap_guard_combinations(const pap_analysis *analysis, const pap_job *jobs, const pap_fit *fits,
+                            size_t count, pap_result *result);
+
 #endif

@@ -18,7 +18,7 @@ void pap_finding_withhold(pap_finding *finding, const char *reason);
 void pap_correlate_scores(pap_result *result, const double *const *scores, size_t clusters,
                           pap_pool *pool);
 
-/* The findings of this dataset that are built from other findings, with their correlations. */
-void pap_compose_findings(const pap_frame *frame, pap_result *result);
+/* The combinations or the adaptive estimates of this dataset, with their correlations. */
+void pap_compose_findings(const pap_frame *frame, pap_hypothesis_kind kind, pap_result *result);
 
 #endif

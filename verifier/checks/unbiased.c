@@ -41,12 +41,17 @@ static void name_flaws(pap_verification *verification, const pap_inputs *inputs,
         const pap_hypothesis *h = &frame->plan->hypotheses[i];
         if (h->kind != PAP_HYPOTHESIS_EFFECT || !frame->views[i].y)
             continue;
-        const char *flaw = pap_flaw_of(
-            frame->plan, h,
-            &(pap_job){.frame = frame, .hypothesis = h, .view = &frame->views[i], .folds = &inputs->folds});
+        const char *flaw = pap_flaw_of(frame->plan, h,
+                                       &(pap_job){.frame = frame,
+                                                  .hypothesis = h,
+                                                  .view = &frame->views[i],
+                                                  .folds = &inputs->folds});
         if (flaw)
             pap_reason_say(verification, check,
-                           verification->report.omitted[i] && !pap_hypothesis_is_part(frame->plan, h) ? PAP_CHECK_NOTE : PAP_CHECK_UNPROVEN,
+                           verification->report.omitted[i] &&
+                                   !pap_hypothesis_is_part(frame->plan, h)
+                               ? PAP_CHECK_NOTE
+                               : PAP_CHECK_UNPROVEN,
                            "Ask the authors for the same analysis without that fault, beside the "
                            "registered one.",
                            "%s: %s.", h->id, flaw);

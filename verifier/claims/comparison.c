@@ -191,15 +191,15 @@ static pap_comparison compare_usual(const pap_report *report, const pap_claim *c
     const double usual = usual_number(plan, field), guarded = plan->numbers[field];
     const bool misleads = claim->reject != PAP_CLAIM_NO && is_striking(h, field, usual) &&
                           !is_striking(h, field, guarded);
-    return (pap_comparison){.claim = claim,
-                            .field = pap_claim_field_name(field),
-                            .printed = printed->text,
-                            .number = printed,
-                            .value = misleads ? guarded : usual,
-                            .usual = true,
-                            .planned = as_printed(report->arena, printed, field,
-                                                  misleads ? guarded : usual),
-                            .grade = misleads ? PAP_CHECK_UNPROVEN : PAP_CHECK_PASS};
+    return (pap_comparison){
+        .claim = claim,
+        .field = pap_claim_field_name(field),
+        .printed = printed->text,
+        .number = printed,
+        .value = misleads ? guarded : usual,
+        .usual = true,
+        .planned = as_printed(report->arena, printed, field, misleads ? guarded : usual),
+        .grade = misleads ? PAP_CHECK_UNPROVEN : PAP_CHECK_PASS};
 }
 
 static pap_comparison compare_number(const pap_report *report, const pap_claim *claim,

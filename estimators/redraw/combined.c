@@ -1,0 +1,102 @@
+/* A weighted sum of comparisons, as one comparison of rows' contributions to it. */
+#include "estimators/redraw/residuals.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* For each row of the layout. */
+typedef struct {
+    double *contribution; /* to the sum */
+    unsigned char *arms;  /* the pap_cluster_arm bits that the parts give it */
+} summed_rows;
+
+/* With `turned`, the part's control rows count as treated. */
+static void add_part(const pap_guard_part *part, bool turned, summed_rows *sum)
+{
+    const pap_guard_data *data = &part->guard->data;
+    const pap_layout *layout = data->layout;
+    pap_arena arena = {0};
+    double *means = PAP_NEW(&arena, double, 2 * layout->blocks), masses[2] = {0};
+    pap_guard_totals(data, data->residuals, means, PAP_NEW(&arena, double, layout->clusters));
+    for (size_t i = 0; i < data->count; i++)
+        if (!isnan(data->d[data->rows[i]]))
+            masses[data->d[data->rows[i]] != 0] += data->weights ? data->weights[data->rows[i]] : 1;
+    for (size_t i = 0; i < data->count; i++) {
+        const uint32_t row = data->rows[i];
+        if (isnan(data->d[row]))
+            continue;
+        const bool treated = data->d[row] != 0;
+        const double share = (data->weights ? data->weights[row] : 1) / masses[treated];
+        sum->contribution[row] += (treated ? part->weight : -part->weight) * share *
+                                  (data->residuals[i] - means[layout->block[row]]);
+        sum->arms[row] |= treated != turned ? PAP_ARM_TREATED : PAP_ARM_CONTROL;
+    }
+    pap_arena_free(&arena);
+}
+
+/* The blocks' differences in mean residuals, averaged by their sizes. */
+static double blocked_difference(pap_arena *arena, const pap_guard_data *data)
+{
+    const pap_layout *layout = data->layout;
+    double *sums = PAP_NEW(arena, double, 2 * layout->blocks);
+    double *counts = PAP_NEW(arena, double, 2 * layout->blocks), total = 0, rows = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        const size_t cell =
+            2 * (size_t)layout->block[data->rows[i]] + (data->d[data->rows[i]] != 0);
+        sums[cell] += data->residuals[i];
+        counts[cell]++;
+    }
+    for (size_t cell = 0; cell < 2 * layout->blocks; cell += 2)
+        if (counts[cell] > 0 && counts[cell + 1] > 0) {
+            const double size = counts[cell] + counts[cell + 1];
+            total += size * (sums[cell + 1] / counts[cell + 1] - sums[cell] / counts[cell]);
+            rows += size;
+        }
+    return rows > 0 ? total / rows : 0;
+}
+
+/* Parts of one contrast keep its arms. Otherwise the arms are the rows that raise the sum and those
+ * that lower it, and a row that does both, as a shared control does, is left out. */
+static summed_rows sum_parts(pap_arena *arena, const pap_guard_part *parts, size_t count)
+{
+    const size_t rows = parts->guard->data.layout->rows;
+    summed_rows sum = {PAP_NEW(arena, double, rows), PAP_NEW(arena, unsigned char, rows)};
+    bool one_contrast = true;
+    for (size_t k = 0; k < count; k++)
+        one_contrast = one_contrast && parts[k].guard->data.d == parts->guard->data.d;
+    for (size_t k = 0; k < count; k++)
+        add_part(&parts[k], !one_contrast && parts[k].weight < 0, &sum);
+    return sum;
+}
+
+pap_guard *pap_guard_combine(const pap_guard_part *parts, size_t count, double estimate,
+                             const pap_guard_test *test)
+{
+    for (size_t k = 0; k < count; k++)
+        if (!parts[k].guard || parts[k].guard->data.layout != parts->guard->data.layout)
+            return NULL;
+    const pap_layout *layout = parts->guard->data.layout;
+    pap_arena arena = {0};
+    const summed_rows sum = sum_parts(&arena, parts, count);
+    double *d = PAP_NEW(&arena, double, layout->rows), sizes[2] = {0};
+    double *residuals = PAP_NEW(&arena, double, layout->rows);
+    uint32_t *rows = PAP_NEW(&arena, uint32_t, layout->rows);
+    pap_guard_data data = {.layout = layout, .d = d, .rows = rows, .residuals = residuals};
+    for (uint32_t row = 0; row < layout->rows; row++)
+        if (sum.arms[row] == PAP_ARM_TREATED || sum.arms[row] == PAP_ARM_CONTROL) {
+            d[row] = sum.arms[row] == PAP_ARM_TREATED;
+            sizes[d[row] != 0]++;
+            rows[data.count++] = row;
+        }
+    for (size_t i = 0; i < data.count; i++)
+        residuals[i] = sum.contribution[rows[i]] * (d[rows[i]] != 0 ? sizes[1] : -sizes[0]);
+    /* This restores what rows that are left out contribute, and moves the null to the sum's. */
+    const double shift = estimate - test->null - blocked_difference(&arena, &data);
+    for (size_t i = 0; i < data.count; i++)
+        residuals[i] += shift * d[rows[i]];
+    pap_guard *guard = pap_guard_new(&data, test);
+    if (guard)
+        guard->data.d = NULL; /* only a guard that keeps its rows reads it again */
+    pap_arena_free(&arena);
+    return guard;
+}
