@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/sort.h"
 
 typedef struct {
     pap_json_style style;
@@ -87,7 +88,7 @@ static void write_members(const json_writer *writer, json_t *object, int depth)
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         members[count++] = at;
     if (writer->style == PAP_JSON_SORTED)
-        qsort((void *)members, count, sizeof *members, by_key);
+        pap_sort((void *)members, count, sizeof *members, by_key);
     for (size_t i = 0; i < count; i++) {
         const char *key = json_object_iter_key(members[i]);
         start_line(writer, i ? "," : "", depth);

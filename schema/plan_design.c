@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "data/table.h"
 
 static bool contrasts(const pap_design *design, const pap_hypothesis *h)
@@ -111,7 +112,7 @@ static pap_status parse_arms(pap_plan *plan, const char *path, json_t *p, pap_de
                                   ? parse_shares(plan, path, p, design, err)
                                   : parse_lone_share(plan, path, json_number_value(p), design, err);
     if (status == PAP_OK)
-        qsort(design->arms, design->arm_count, sizeof *design->arms, by_label);
+        pap_sort(design->arms, design->arm_count, sizeof *design->arms, by_label);
     return status;
 }
 
@@ -158,7 +159,7 @@ static pap_status parse_by_block(pap_plan *plan, json_t *json, pap_error *err)
     json_object_foreach (json, label, p)
         if (parse_block_shares(plan, label, p, err) != PAP_OK)
             return PAP_EINPUT;
-    qsort(design->by_block, design->by_block_count, sizeof *design->by_block, by_label);
+    pap_sort(design->by_block, design->by_block_count, sizeof *design->by_block, by_label);
     for (size_t i = 1; i < design->by_block_count; i++)
         if (strcmp(design->by_block[i - 1].label, design->by_block[i].label) == 0)
             return pap_fail(err, PAP_EINPUT,
@@ -179,7 +180,7 @@ static pap_status parse_factors(pap_plan *plan, json_t *json, pap_error *err)
     pap_names columns = {0}, taken = {0};
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
         pap_names_add(&plan->arena, &columns, json_object_iter_key(at));
-    qsort(columns.items, count, sizeof *columns.items, by_label);
+    pap_sort(columns.items, count, sizeof *columns.items, by_label);
     const char *const roles[] = {plan->id, plan->treatment, design->block, design->cluster};
     for (size_t i = 0; i < PAP_COUNT(roles); i++)
         pap_names_add(&plan->arena, &taken, roles[i]);

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
+
 /* The limits keep the work to a few seconds and some hundred megabytes. They count steps and not
  * time, so that every machine gives up on the same tables. */
 enum { MOST_ROWS = 20, MOST_PATHS = 1 << 23, MOST_STEPS = 400000000 };
@@ -56,7 +58,7 @@ static int by_node(const void *left, const void *right)
 static void merge(paths *list)
 {
     if (list->count)
-        qsort(list->items, list->count, sizeof *list->items, by_node);
+        pap_sort(list->items, list->count, sizeof *list->items, by_node);
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         const path *item = &list->items[i];
@@ -130,7 +132,7 @@ static uint64_t node_of(const network *net, const uint32_t *counts)
 {
     uint32_t sorted[MOST_ROWS];
     memcpy(sorted, counts, net->height * sizeof *sorted);
-    qsort(sorted, net->height, sizeof *sorted, by_size);
+    pap_sort(sorted, net->height, sizeof *sorted, by_size);
     uint64_t node = 0;
     for (size_t i = net->height; i-- > 0;)
         node = node * (net->row_totals[i] + 1) + sorted[i];
@@ -230,7 +232,7 @@ static const uint32_t *rising(pap_arena *arena, const double *totals, size_t cou
     uint32_t *out = PAP_NEW(arena, uint32_t, count);
     for (size_t i = 0; i < count; i++)
         out[i] = (uint32_t)totals[i];
-    qsort(out, count, sizeof *out, by_size);
+    pap_sort(out, count, sizeof *out, by_size);
     return out;
 }
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/regression/vector.h"
 
@@ -113,7 +114,7 @@ static bool admit(pap_lasso *lasso, double lambda, const double *loadings, doubl
             excess / sqrt(problem->diagonal[j]) > limit)
             entrants[found++] = (entrant){excess / sqrt(problem->diagonal[j]), j};
     }
-    qsort(entrants, found, sizeof *entrants, by_excess);
+    pap_sort(entrants, found, sizeof *entrants, by_excess);
     for (size_t k = 0; k < found && k < most; k++) {
         lasso->is_member[entrants[k].column] = true;
         lasso->members[lasso->size++] = entrants[k].column;

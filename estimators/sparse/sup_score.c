@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "estimators/numeric/student.h"
 #include "estimators/regression/vector.h"
 
@@ -93,7 +94,7 @@ pap_sup_score pap_sup_score_test(pap_arena *arena, const pap_moments *moments, s
     size_t pieces = 0;
     for (const pap_moments *m = moments; m < moments + count; m++)
         pieces += add_rejected(m, critical * critical * shortfall, rejected + pieces);
-    qsort(rejected, pieces, sizeof *rejected, by_start);
+    pap_sort(rejected, pieces, sizeof *rejected, by_start);
     rejected[pieces++] = (pap_interval){INFINITY, INFINITY};
 
     pap_sup_score test = {.p = fmin(1, 2 * used * pap_student_tail(largest / slack, INFINITY)),

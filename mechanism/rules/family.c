@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "estimators/numeric/multinormal.h"
 
 pap_family pap_family_new(pap_arena *arena, const pap_plan *plan, const pap_test *test,
@@ -65,7 +66,7 @@ size_t *pap_family_ranks(const pap_family *family)
     size_t *ranks = PAP_NEW(family->arena, size_t, family->count);
     for (size_t i = 0; i < family->count; i++)
         order[i] = (ranked){family->p[i], i};
-    qsort(order, family->count, sizeof *order, by_p);
+    pap_sort(order, family->count, sizeof *order, by_p);
     for (size_t i = 0; i < family->count; i++)
         ranks[i] = order[i].index;
     return ranks;

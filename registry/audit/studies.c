@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "registry/audit/parts.h"
 #include "registry/study/replay.h"
 
@@ -50,8 +51,8 @@ static void file_all(const pap_entries *log, replaying *job)
             next->entry = entry;
         }
     }
-    qsort(job->studies.items, job->studies.count, sizeof(filing), by_subject);
-    qsort(job->keys.items, job->keys.count, sizeof(filing), by_subject);
+    pap_sort(job->studies.items, job->studies.count, sizeof(filing), by_subject);
+    pap_sort(job->keys.items, job->keys.count, sizeof(filing), by_subject);
 }
 
 /* Adds the entries from `at` on that are filed under the subject. */
@@ -146,7 +147,7 @@ static void keep_open(const replaying *job, pap_audit *out)
         if (study.overdue || strcmp(study.stage, "published") != 0)
             out->open[out->open_count++] = study;
     }
-    qsort(out->open, out->open_count, sizeof *out->open, oldest_first);
+    pap_sort(out->open, out->open_count, sizeof *out->open, oldest_first);
 }
 
 pap_status pap_audit_studies(const pap_entries *log, pap_pool *pool, pap_audit *out, pap_error *err)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "registry/store/parts.h"
 #include "registry/study/head.h"
 #include "registry/study/people.h"
@@ -97,11 +98,11 @@ static void find_siblings(pap_store *store, const pap_study *study, pap_arena *a
     const size_t count = search.found.size / sizeof *found;
     size_t distinct = 0;
     if (count) {
-        qsort(found, count, sizeof *found, by_study);
+        pap_sort(found, count, sizeof *found, by_study);
         for (size_t i = 0; i < count; i++)
             if (!distinct || !pap_digest_equal(&found[i].study, &found[distinct - 1].study))
                 found[distinct++] = found[i];
-        qsort(found, distinct, sizeof *found, newest_first);
+        pap_sort(found, distinct, sizeof *found, newest_first);
     }
     head->more_siblings = distinct > PAP_MAX_SIBLINGS;
     head->sibling_count = head->more_siblings ? PAP_MAX_SIBLINGS : distinct;

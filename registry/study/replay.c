@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
+
 size_t pap_entry_keys(const pap_entry *entry, const pap_public_key *out[2])
 {
     const pap_kind kind = entry->statement.kind;
@@ -57,7 +59,7 @@ static pap_status gather(pap_buffer *keys, const pap_key_index *index, pap_entri
     pap_status status = PAP_OK;
     pap_entries found = {0};
     if (keys->size)
-        qsort(keys->data, keys->size / sizeof(pap_public_key), sizeof(pap_public_key), by_point);
+        pap_sort(keys->data, keys->size / sizeof(pap_public_key), sizeof(pap_public_key), by_point);
     for (size_t i = 0; i < keys->size / sizeof(pap_public_key) && status == PAP_OK; i++) {
         const pap_public_key *key = (const pap_public_key *)keys->data + i;
         if (i && pap_public_key_equal(key, key - 1))
@@ -87,7 +89,7 @@ pap_status pap_study_replay(const pap_entries *own, const pap_statement *next,
     for (size_t i = 0; i < own->count; i++)
         pap_entries_add(&all, own->items[i]);
     if (all.count > own->count)
-        qsort(all.items, all.count, sizeof *all.items, by_index);
+        pap_sort(all.items, all.count, sizeof *all.items, by_index);
     for (size_t i = 0; i < all.count && status == PAP_OK; i++)
         if (pap_study_add(out, (pap_entry *)all.items[i], err) != PAP_OK)
             status =

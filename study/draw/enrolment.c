@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "study/draw/roster.h"
 #include "study/files/cells.h"
 #include "study/files/pack.h"
@@ -202,7 +203,7 @@ static pap_status add_absent(matching *job, pap_enrolment *out, pap_error *err)
 {
     const pap_table *table = job->table;
     const size_t count = job->absent_count;
-    qsort(job->absent, count, sizeof *job->absent, by_id);
+    pap_sort(job->absent, count, sizeof *job->absent, by_id);
     const char **ids = PAP_NEW(job->arena, const char *, count);
     for (size_t i = 0; i < count; i++)
         ids[i] = job->absent[i].id;

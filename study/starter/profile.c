@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 /* A number that tells the row's value from the others; NaN if it is missing. */
 static double key_of(const pap_column *column, size_t row)
 {
@@ -24,7 +26,7 @@ pap_profile_entry *pap_profile_sorted(const pap_table *table, const pap_column *
     for (size_t row = 0; row < table->rows; row++)
         if (!isnan(key_of(column, row)))
             entries[count++] = (pap_profile_entry){key_of(column, row), row};
-    qsort(entries, count, sizeof *entries, compare_entries);
+    pap_sort(entries, count, sizeof *entries, compare_entries);
     return entries;
 }
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "estimators/design/assignment.h"
 
 /* Each cluster's code in the treatment column, which the frame has found constant within it. */
@@ -53,7 +54,7 @@ static size_t tally_arm(const pap_design *design, size_t arm, const pap_layout *
         block->count += codes[i] != PAP_NO_CODE && codes[i] == code;
     }
     if (design->by_block_count)
-        qsort(tallies, layout->blocks, sizeof *tallies, by_share);
+        pap_sort(tallies, layout->blocks, sizeof *tallies, by_share);
     size_t last = 0;
     for (size_t b = 1; b < layout->blocks; b++)
         if (tallies[b].share == tallies[last].share) {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "data/paper/openings.h"
 
 /* The lines of one column, or of a stretch across the page. */
@@ -48,7 +49,7 @@ static double usual_pitch(const stretch *all)
     for (size_t i = 1; i < all->count; i++)
         if (is_running_text(all, i - 1) && !pap_line_is_tabular(&all->lines[i]))
             steps[count++] = step_to(all, i);
-    qsort(steps, count, sizeof *steps, by_value);
+    pap_sort(steps, count, sizeof *steps, by_value);
     const double pitch = count > 2 ? steps[count / 3] : 1.4;
     free(steps);
     return fmin(pitch, 2.8);

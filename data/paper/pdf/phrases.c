@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
+
 static double height(pap_box box)
 {
     return box.bottom - box.top;
@@ -154,7 +156,7 @@ static size_t drop_numbering(pap_phrase *phrases, size_t count)
 pap_phrase *pap_page_phrases(pap_arena *arena, pap_pdf_page *page, size_t *count)
 {
     turn_upright(page);
-    qsort(page->words, page->count, sizeof *page->words, by_left);
+    pap_sort(page->words, page->count, sizeof *page->words, by_left);
     pap_phrase *phrases = PAP_NEW(arena, pap_phrase, page->count);
     bool *ends_in_number = PAP_NEW(arena, bool, page->count);
     size_t *open = PAP_NEW(arena, size_t, page->count); /* the phrases that may yet go on */
@@ -179,14 +181,14 @@ pap_phrase *pap_page_phrases(pap_arena *arena, pap_pdf_page *page, size_t *count
     for (size_t i = 0; i < made; i++)
         phrases[i].numeric =
             phrases[i].numeric && strpbrk(pap_buffer_text(&phrases[i].text), "0123456789");
-    qsort(phrases, made, sizeof *phrases, by_middle);
+    pap_sort(phrases, made, sizeof *phrases, by_middle);
     *count = drop_numbering(phrases, made);
     return phrases;
 }
 
 static void finish_line(pap_arena *arena, pap_line *line)
 {
-    qsort(line->phrases, line->count, sizeof *line->phrases, by_left);
+    pap_sort(line->phrases, line->count, sizeof *line->phrases, by_left);
     pap_buffer text = {0};
     size_t most_words = 0;
     for (const pap_phrase *phrase = line->phrases; phrase < line->phrases + line->count; phrase++) {
@@ -202,7 +204,7 @@ static void finish_line(pap_arena *arena, pap_line *line)
 
 pap_line *pap_phrases_lines(pap_arena *arena, pap_phrase *phrases, size_t count, size_t *lines)
 {
-    qsort(phrases, count, sizeof *phrases, by_middle);
+    pap_sort(phrases, count, sizeof *phrases, by_middle);
     pap_line *all = PAP_NEW(arena, pap_line, count);
     size_t made = 0;
     for (size_t i = 0; i < count; i++) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "estimators/numeric/gram.h"
 #include "estimators/regression/vector.h"
 
@@ -43,7 +44,7 @@ static void sort_by_block(pap_arena *arena, summariser *s)
     for (size_t i = 0; i < s->batch->count; i++)
         s->order[i] = (uint64_t)layout->block[s->batch->rows[i]] << 32 | i;
     if (layout->blocks > 1)
-        qsort(s->order, s->batch->count, sizeof *s->order, rising);
+        pap_sort(s->order, s->batch->count, sizeof *s->order, rising);
 }
 
 static void load_chunk(summariser *s, size_t first, size_t count)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 enum {
     SORTED_ROWS = 8192, /* cuts come from this many rows, evenly spread */
     FEW_LEVELS = 16,    /* up to here every level has a dummy */
@@ -48,14 +50,15 @@ static size_t tally(const pap_feature *feature, size_t rows, double *values, dou
         least = value < least ? value : least;
         most = value > most ? value : most;
     }
-    for (size_t i = 0; i < taken; i++) {
+    for (uint64_t i = 0; i < taken; i++) {
         /* A scrambled place in each stretch, so that a periodic column shows all its values. */
-        const size_t start = i * rows / taken, length = (i + 1) * rows / taken - start;
-        values[i] = pap_feature_value(feature, start + (i * i * 2654435761U >> 12) % length);
+        const uint64_t start = i * rows / taken, length = (i + 1) * rows / taken - start;
+        values[i] =
+            pap_feature_value(feature, (size_t)(start + (i * i * 2654435761U >> 12) % length));
     }
     values[taken] = least;
     values[taken + 1] = most;
-    qsort(values, taken + 2, sizeof *values, rising);
+    pap_sort(values, taken + 2, sizeof *values, rising);
     size_t distinct = 0;
     for (size_t i = 0; i < taken + 2; i++) {
         if (!distinct || values[i] != values[distinct - 1])
@@ -171,7 +174,7 @@ pap_bins pap_bins_build(pap_arena *arena, const pap_features *features, size_t r
     for (size_t j = 0; j < all.count; j++)
         all.columns[j].place = j;
     pap_pool_run(pool, rows ? all.count : 0, choose_cuts, &all);
-    qsort(all.columns, all.count, sizeof *all.columns, tallest_first);
+    pap_sort(all.columns, all.count, sizeof *all.columns, tallest_first);
     while (all.count && all.columns[all.count - 1].height < 2)
         all.count--;
 
