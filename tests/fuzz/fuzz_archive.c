@@ -1,0 +1,9 @@
+/* Zip archives and compressed files. Other bytes stay out of the corpus. */
+#include "data/read/archive/archive.h"
+#include "tests/fuzz/table.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return pap_is_archive(&(pap_input){(const char *)data, size, false}) ? read_as_table(data, size)
+                                                                         : -1;
+}

@@ -1,0 +1,9 @@
+/* R's files. Other bytes stay out of the corpus. */
+#include "data/read/rdata/rdata.h"
+#include "tests/fuzz/table.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return pap_is_rdata(&(pap_input){(const char *)data, size, false}) ? read_as_table(data, size)
+                                                                       : -1;
+}
