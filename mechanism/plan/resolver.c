@@ -215,7 +215,8 @@ static pap_status parse_and_resolve(const json_t *json, const char *source, pap_
     status = resolve(plan, err);
     if (status != PAP_OK) {
         pap_plan_free(plan);
-        return pap_fail_in(err, status, "%s: ", source);
+        pap_error_in_json(err, source);
+        return status;
     }
     *out = plan;
     return PAP_OK;

@@ -60,17 +60,33 @@ void pap_store_catalogue(pap_store *store, const pap_study *study, const pap_adm
     }
 }
 
-/* Each word goes in quotes, so that nothing a person types is an operator. */
-static pap_buffer match_of(const char *words)
+/* Chinese, Japanese and Thai put no spaces between words, so the index holds whole sentences. Their
+ * letters are U+0E00 to U+0EFF and U+3000 to U+9FFF. */
+static bool is_unspaced(const char *word, size_t length)
+{
+    const unsigned char *bytes = (const unsigned char *)word;
+    for (size_t i = 0; i + 2 < length; i++)
+        if ((bytes[i] >= 0xE3 && bytes[i] <= 0xE9) ||
+            (bytes[i] == 0xE0 && (bytes[i + 1] & 0xFC) == 0xB8))
+            return true;
+    return false;
+}
+
+/* Each word goes in quotes, so that nothing a person types is an operator. Those that are sought
+ * inside sentences go to `parts`, a JSON list. */
+static void split_words(const char *words, pap_buffer *match, pap_buffer *parts)
 {
     static const char gaps[] = " \t\r\n\"";
-    pap_buffer match = {0};
+    json_t *list = json_array();
     for (words += strspn(words, gaps); *words; words += strspn(words, gaps)) {
         const size_t length = strcspn(words, gaps);
-        pap_buffer_item(&match, " ", "\"%.*s\"", (int)length, words);
+        if (!is_unspaced(words, length) ||
+            json_array_append_new(list, json_stringn(words, length)) != 0)
+            pap_buffer_item(match, " ", "\"%.*s\"", (int)length, words);
         words += length;
     }
-    return match;
+    pap_json_write(list, PAP_JSON_COMPACT, parts);
+    json_decref(list);
 }
 
 static json_t *text_or_null(sqlite3_stmt *query, int column)
@@ -80,20 +96,24 @@ static json_t *text_or_null(sqlite3_stmt *query, int column)
 }
 
 #define COLUMNS "SELECT study, number, time, stage, embargoed, title, authors, until FROM "
+#define HAS_PARTS                                                                                  \
+    " AND (?3 = '[]' OR NOT EXISTS(SELECT 1 FROM json_each(?3) WHERE NOT instr(printf('%s %s "     \
+    "%s', title, authors, keywords), value)))"
 
 json_t *pap_store_search(pap_store *store, const pap_search *search)
 {
     pap_database *database = &store->database;
-    pap_buffer match = match_of(search->words);
-    sqlite3_stmt *query =
-        pap_query(database,
-                  match.size ? COLUMNS "words CROSS JOIN studies ON number = words.rowid"
-                                       " WHERE words.rowid < ?1 AND words MATCH ?3"
-                                       " ORDER BY words.rowid DESC LIMIT ?2"
-                             : COLUMNS "studies LEFT JOIN words ON words.rowid = number"
-                                       " WHERE number < ?1 ORDER BY number DESC LIMIT ?2",
-                  match.size ? "iit" : "ii", search->before ? search->before : (uint64_t)INT64_MAX,
-                  (uint64_t)search->limit, match.data);
+    pap_buffer match = {0}, parts = {0};
+    split_words(search->words, &match, &parts);
+    sqlite3_stmt *query = pap_query(
+        database,
+        match.size ? COLUMNS "words CROSS JOIN studies ON number = words.rowid"
+                             " WHERE words.rowid < ?1 AND words MATCH ?4" HAS_PARTS
+                             " ORDER BY words.rowid DESC LIMIT ?2"
+                   : COLUMNS "studies LEFT JOIN words ON words.rowid = number"
+                             " WHERE number < ?1" HAS_PARTS " ORDER BY number DESC LIMIT ?2",
+        match.size ? "iitt" : "iit", search->before ? search->before : (uint64_t)INT64_MAX,
+        (uint64_t)search->limit, parts.data, match.data);
     json_t *list = json_array();
     for (pap_digest id; pap_row(database, query) && pap_row_digest(query, 0, 0, &id);)
         json_array_append_new(
@@ -103,5 +123,6 @@ json_t *pap_store_search(pap_store *store, const pap_search *search)
                             sqlite3_column_int(query, 4), "title", text_or_null(query, 5),
                             "authors", text_or_null(query, 6), "until", text_or_null(query, 7)));
     pap_buffer_free(&match);
+    pap_buffer_free(&parts);
     return list;
 }

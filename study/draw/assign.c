@@ -8,6 +8,7 @@
 #include "study/draw/advice.h"
 #include "study/draw/draw_file.h"
 #include "study/draw/kept_folds.h"
+#include "study/draw/leftovers.h"
 #include "study/draw/pins.h"
 #include "study/draw/roster.h"
 #include "study/files/pack.h"
@@ -152,6 +153,8 @@ static pap_status check_new(pap_workspace *workspace, candidate *one, pap_names 
     const pap_plan *plan = one->roster.version->plan;
     const size_t count = history->roster_count;
     pap_status status = pap_workspace_allows(workspace, one->draft.statement, err);
+    if (status == PAP_OK)
+        status = pap_roster_check_leftovers(one->file, &plan->design, err);
     if (status == PAP_OK)
         status = pap_workspace_require(workspace, PAP_HOLDING(PAP_HOLDS_ROSTER), err);
     pap_roster *all = PAP_NEW(&one->draft.arena, pap_roster, count + 1);

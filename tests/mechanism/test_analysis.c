@@ -38,16 +38,22 @@ static void each_operation_builds_its_column(void **state)
     const struct {
         const char *members, *guarantee;
         double estimate;
-    } cases[] = {{"'op': 'sum', 'of': ['a', 'b'], 'signs': [1, -1]", "exact", 26},
-                 {"'op': 'mean', 'of': ['a', 'b']", "exact", 13},
-                 {"'op': 'mean', 'of': ['a', 'c'], 'min_present': 1", "exact", (67.5 - 9.5) / 4},
-                 {"'op': 'sum', 'of': ['a', 'c']", "assumed", (127 - 17) / 3.0},
-                 {"'op': 'log', 'of': 'a'", "exact", log(14000.0 / 36) / 4},
-                 {"'op': 'clip', 'of': 'a', 'min': 2, 'max': 6", "exact", (21 - 13) / 4.0},
-                 {"'op': 'winsorize', 'of': 'a', 'share': 0.125", "asymptotic", (23 - 13) / 4.0},
-                 {"'op': 'standardize', 'of': 'a'", "asymptotic", 26 / sd_a},
-                 {"'op': 'index', 'of': ['a', 'b'], 'signs': [-1, 1]", "asymptotic",
-                  (0 / sd_b - 26 / sd_a) / 2}};
+    } cases[] = {
+        {"'op': 'sum', 'of': ['a', 'b'], 'signs': [1, -1]", "exact", 26},
+        {"'op': 'mean', 'of': ['a', 'b']", "exact", 13},
+        {"'op': 'mean', 'of': ['a', 'c'], 'min_present': 1", "exact", (67.5 - 9.5) / 4},
+        {"'op': 'sum', 'of': ['a', 'c']", "assumed", (127 - 17) / 3.0},
+        {"'op': 'log', 'of': 'a'", "exact", log(14000.0 / 36) / 4},
+        {"'op': 'clip', 'of': 'a', 'min': 2, 'max': 6", "exact", (21 - 13) / 4.0},
+        {"'op': 'winsorize', 'of': 'a', 'share': 0.125", "asymptotic", (23 - 13) / 4.0},
+        {"'op': 'standardize', 'reference': 'control', 'of': 'a'", "asymptotic", 26 / sd_a},
+        {"'op': 'index', 'reference': 'control', 'of': ['a', 'b'], 'signs': [-1, 1]", "asymptotic",
+         (0 / sd_b - 26 / sd_a) / 2},
+        /* In R, of the signed scores z: w <- rowSums(solve(cov(z, use = "complete"))); z
+           %*% w / sum(w) */
+        {"'op': 'index', 'reference': 'control', 'method': 'anderson', 'of': ['a', 'b', 'c'], "
+         "'signs': [1, -1, 1]",
+         "assumed", 0.81718279017727768}};
     for (size_t i = 0; i < PAP_COUNT(cases); i++) {
         const json_t *found = derived(cases[i].members);
         assert_close(number_at(found, "estimate"), cases[i].estimate, 1e-12);
@@ -81,15 +87,16 @@ static void what_would_bias_or_mislead_is_refused(void **state)
 {
     (void)state;
     const char *cases[][3] = {
-        {"", "'outcome': 'a', 'covariates': ['a']", "\"a\""},
-        {"", "'outcome': 'a', 'covariates': ['d']", "\"d\""},
-        {"", "'outcome': 'a', 'where': {'column': 'a', 'min': 2}", "\"a\""},
+        {"", "'outcome': 'a', 'covariates': ['a']", "covariates: \"a\" is an outcome"},
+        {"", "'outcome': 'a', 'covariates': ['d']", "covariates: \"d\" is the treatment"},
+        {"", "'outcome': 'a', 'where': {'column': 'a', 'min': 2}", "where: \"a\" is an outcome"},
         {"{'name': 'echo', 'op': 'asinh', 'of': 'a'}", "'outcome': 'a', 'covariates': ['echo']",
          "echo"},
-        {"", "'outcome': 'a', 'where': {'column': 'sex', 'equals': 'f'}, 'contrast': [1, 2]", "2"},
+        {"", "'outcome': 'a', 'where': {'column': 'sex', 'equals': 'f'}, 'contrast': [1, 2]",
+         "no row of column \"d\" has the value \"2\""},
         {"", "'outcome': 'a', 'where': {'column': 'sex', 'equals': 'female'}", "female"},
         {"", "'outcome': 'a', 'treatment': 'arm'", "none"},
-        {"{'name': 'y', 'op': 'log', 'of': 'd'}", "'outcome': 'y'", "\"d\""}};
+        {"{'name': 'y', 'op': 'log', 'of': 'd'}", "'outcome': 'y'", "\"d\" is also an outcome"}};
     for (size_t i = 0; i < PAP_COUNT(cases); i++) {
         write_plan(cases[i][0], difference("h", cases[i][1]));
         refused(cases[i][2], "pap estimate plan.json data.csv");
@@ -125,7 +132,7 @@ static void tables_keep_users_text_as_text(void **state)
     assert_contains(read_text("t.tex"), "=a\\_1\\textbar{}\\&\\textless{}b\\textgreater{}");
     assert_contains(read_text("t.html"), "=a_1|&amp;&lt;b&gt;");
     assert_contains(read_text("t.html"), "<svg");
-    refused(".tex", "pap estimate plan.json data.csv --table t.docx");
+    refused(".tex", "pap estimate plan.json data.csv --table t.odt");
     refused("named twice", "pap estimate plan.json data.csv --table data.csv");
     refused("absent", "pap estimate plan.json data.csv --units absent/u.csv");
 }

@@ -1,6 +1,7 @@
 /* The registry's draw, and data held against it. */
 #include <string.h>
 
+#include "schema/option.h"
 #include "tests/support/people.h"
 
 static const char *label(const char *prefix, int number)
@@ -199,7 +200,13 @@ static void nothing_is_drawn_without_shares_or_after_the_data(void **state)
     write_study_plan("plan.json", "");
     const char *study = commit_study("");
     write_text("twice.csv", "id\n8\n8\n");
-    refused("8", ANN "assign %s twice.csv -o draw.csv", study);
+    refused("repeats the id \"8\"", ANN "assign %s twice.csv -o draw.csv", study);
+    for (const char *const *id = PAP_CHOICES("1,001", "#REF!", "N/A", "--", "1.23E+15"); *id;
+         id++) {
+        write_text("odd.csv", pap_arena_printf(&test_arena, "id\n997\n998\n\"%s\"\n999\n", *id));
+        refused(pap_arena_printf(&test_arena, "line 4, column \"id\" holds \"%s\"", *id),
+                ANN "assign %s odd.csv -o draw.csv", study);
+    }
     answer(0, ANN "run %s data.csv", study);
     refused("too late", ANN "assign %s data.csv -o draw.csv", study);
     assert_int_equal(logged_entries(), 4);

@@ -87,6 +87,11 @@ static bool is_xport(const pap_input *input)
     return pap_input_has(input, 0, "HEADER RECORD*******LIB");
 }
 
+bool pap_xport_is_cut(const pap_input *input)
+{
+    return is_xport(input) && input->size % 80 != 0;
+}
+
 static pap_date_scale sas_dates(const char *format)
 {
     if (is_named(format, "DATETIME DATEAMPM DTDATE MDYAMPM NLDATM E8601DT B8601DT IS8601DT E8601DN "

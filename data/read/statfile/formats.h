@@ -23,4 +23,7 @@ const pap_statfile_format *pap_statfile_format_of(const pap_input *input);
 /* The number of a Stata file's format, such as 118. */
 int pap_stata_version(const pap_input *input);
 
+/* A transport file states no number of rows, but it is made of whole records of 80 bytes. */
+bool pap_xport_is_cut(const pap_input *input);
+
 #endif

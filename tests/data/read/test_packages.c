@@ -39,17 +39,19 @@ static pap_status parse(const char *name, const char *sheet, double share, pap_t
     return status;
 }
 
-/* It frees the table. A portable file holds numbers in base 30. */
+/* It frees the table. A portable file holds numbers in base 30, and this one marks no dates. */
 static void assert_trial(pap_table *table)
 {
     const pap_column *y = pap_table_column(table, "y"), *b = pap_table_column(table, "b");
     const double *day = pap_table_column(table, "day")->numbers;
     assert_int_equal(table->rows, 3);
-    assert_near(y->numbers[0], 0.346, strstr(table->source, ".por") ? 1e-15 : 0);
+    const bool portable = strstr(table->source, ".por");
+    assert_near(y->numbers[0], 0.346, portable ? 1e-15 : 0);
     assert_true(isnan(y->numbers[1]) && y->numbers[2] == -1.5);
     assert_string_equal(b->levels[b->codes[1]], "south");
     assert_string_equal(b->levels[b->codes[2]], "north");
-    assert_true(day[0] == 18383 && day[1] == -1 && isnan(day[2]));
+    if (!portable)
+        assert_true(day[0] == 18383 && day[1] == -1 && isnan(day[2]));
     pap_table_free(table);
 }
 

@@ -87,7 +87,7 @@ static void search_takes_words_as_people_type_them(void **state)
     commit_titled(client, person(1),
                   "Deworming\", \"about\": {\"authors\": [\"José O'Neil\"], "
                   "\"keywords\": [\"school-age\", \"Kenya\"]}, \"x\": \"");
-    commit_titled(client, person(1), "NOT a drill");
+    commit_titled(client, person(1), "NOT a drill: 农村现金转移支付的效果");
     pap_client_free(client);
     static const struct {
         const char *words;
@@ -99,6 +99,10 @@ static void search_takes_words_as_people_type_them(void **state)
                     {"\"O'Neil\"", 1},
                     {"school-age", 1},
                     {"NOT", 1},
+                    {"现金", 1},
+                    {"效果 drill 农村", 1},
+                    {"现金 城市", 0},
+                    {"现金 kenya", 0},
                     {"kenya OR drill", 0},
                     {"'\"kenya'", 2},
                     {"'title:* ('", 0},
