@@ -269,12 +269,30 @@ static void every_command_is_described_and_has_help(void **state)
     }
 }
 
+static json_t *nth_example(const char *page, int n)
+{
+    while (n--)
+        page = strstr(page, "```json\n") + 8;
+    return keep(json_loads(page, JSON_DISABLE_EOF_CHECK, NULL));
+}
+
+static void the_manuals_request_gives_its_reply(void **state)
+{
+    (void)state;
+    const char *manual = read_text(source_path("docs/api.md"));
+    const json_t *want = nth_example(manual, 1);
+    assert_true(json_equal(keep(pap_api_call_json(nth_example(manual, 2), NULL)), want));
+    assert_true(
+        json_equal(keep(json_loads(shell("pap check absent.json --reply").out, 0, NULL)), want));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {scratch_test(a_study_is_estimated_in_memory),
                                        scratch_test(text_and_questions_go_to_the_host),
                                        scratch_test(a_new_password_is_asked_for_twice),
                                        scratch_test(a_failure_has_fields),
+                                       scratch_test(the_manuals_request_gives_its_reply),
                                        scratch_test(a_front_end_has_its_own_words),
                                        scratch_test(a_malformed_request_is_refused),
                                        scratch_test(every_command_is_described_and_has_help)};

@@ -1,10 +1,12 @@
 """Reading each format: all of `pap check --data` beside the peer's call alone, without R's start."""
 import json
+import shutil
 from dataclasses import dataclass
 
 from harness import HERE, Bench
 
-PEERS = {"csv": "fread", "dta": "haven", "sav": "haven", "xlsx": "readxl"}
+PEERS = {"csv": "fread", "dta": "haven", "sav": "haven", "xlsx": "readxl", "sas7bdat": "haven", "xpt": "haven",
+         "por": "haven", "rds": "readr", "csv.gz": "readr", "zip": "readr"}
 TO_EXCEL = "import pandas; pandas.read_csv('data.csv').to_excel('data.xlsx', index=False)"
 
 
@@ -19,7 +21,9 @@ class Job:
 
 JOBS = [Job("csv", 100_000, 200), Job("csv", 100_000, 200, 15), Job("csv", 200_000, 30),
         Job("csv", 20_000, 20, 2), Job("csv", 1_000_000, 3), Job("csv", 1_000_000, 3, ids="text"),
-        Job("dta", 100_000, 50), Job("sav", 100_000, 50), Job("xlsx", 20_000, 30)]
+        Job("dta", 100_000, 50), Job("sav", 100_000, 50), Job("xlsx", 20_000, 30),
+        Job("sas7bdat", 100_000, 50), Job("xpt", 100_000, 50), Job("por", 20_000, 30), Job("rds", 100_000, 50),
+        Job("csv.gz", 100_000, 50), Job("zip", 100_000, 50)]
 
 
 def run(bench: Bench) -> None:
@@ -28,6 +32,9 @@ def run(bench: Bench) -> None:
         bench.figure("files", "not run", note="R and pandas write the inputs, and are not installed.")
         return
     for job in JOBS:
+        if job.kind == "por" and not shutil.which("readstat"):
+            bench.figure("por", "not run", note="The readstat program writes the input, and is not installed.")
+            continue
         file = f"data.{job.kind}"
         bench.time(r, script, "write", file.replace("xlsx", "csv"), job.rows, job.width, job.digits, job.ids, runs=1)
         if job.kind == "xlsx":
