@@ -21,7 +21,7 @@ static pap_status draw(pap_call *call, const pap_corrections *all, pap_error *er
         rows[2 * i + 1] = (pap_interval_row){"", all->corrected[i], true, estimate, se};
     }
     return pap_intervals_plot(pap_call_text(call, "plot"), "Estimates corrected for screening",
-                              rows, 2 * set->count, err);
+                              all->level, rows, 2 * set->count, err);
 }
 
 static void print(pap_call *call, const pap_corrections *all)

@@ -152,7 +152,8 @@ static pap_status answer(pap_call *call, const pap_selection_request *request, p
         return status;
     lay_out(&out, sign);
     if (pap_call_has(call, "plot"))
-        status = pap_intervals_plot(pap_call_text(call, "plot"), out.title, out.rows, METHODS, err);
+        status = pap_intervals_plot(pap_call_text(call, "plot"), out.title, out.level, out.rows,
+                                    METHODS, err);
     if (status == PAP_OK && call->json)
         pap_call_answer(call, as_json(&call->arena, &out));
     else if (status == PAP_OK)

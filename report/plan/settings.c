@@ -14,8 +14,9 @@ enum { LONG_VALUE = 60, LONG_OBJECT = 80 };
 typedef struct {
     const char *help;    /* of the option that holds it */
     const char *meaning; /* of the row that it names */
-    json_t *members;     /* from each key to the list of its schemas */
-    json_t *inner;       /* the schemas of its items, or of members that have names of the user's */
+    bool has_choices;
+    json_t *members; /* from each key to the list of its schemas */
+    json_t *inner;   /* the schemas of its items, or of members that have names of the user's */
 } description;
 
 pap_settings pap_settings_open(pap_document *document, const pap_plan *plan, bool anonymous)
@@ -64,6 +65,7 @@ static void gather(const pap_settings *settings, json_t *schema, const json_t *v
         return;
     const char **words = constant ? &out->meaning : &out->help;
     *words = *words ? *words : pap_json_text(schema, "description");
+    out->has_choices |= json_object_get(schema, "enum") != NULL;
     json_object_foreach (json_object_get(schema, "properties"), key, member) {
         if (!json_object_get(out->members, key))
             json_object_set_new(out->members, key, json_array());
@@ -151,15 +153,52 @@ const char *pap_key_words(pap_arena *arena, const char *key)
     return words;
 }
 
-/* The help as the start of a sentence, less any advice or example that follows it. */
-static const char *opening(pap_arena *arena, const char *help)
+static const char *capitalised(pap_arena *arena, const char *text, size_t length)
 {
-    size_t length = strcspn(help, ";:");
-    const char *example = strstr(help, ", such as");
-    length = example && (size_t)(example - help) < length ? (size_t)(example - help) : length;
-    char *words = pap_arena_printf(arena, "%.*s", (int)length, help);
+    char *words = pap_arena_printf(arena, "%.*s", (int)length, text);
     *words = (char)toupper((unsigned char)*words);
     return words;
+}
+
+static bool has_word(const char *text, const char *word)
+{
+    for (const char *at = text; *word && (at = strstr(at, word)); at++)
+        if ((at == text || at[-1] == ' ') && strchr(" ,", at[strlen(word)]))
+            return true;
+    return false;
+}
+
+/* A value's words: what it is, to stand before it; and what this choice means. Either may be NULL.
+ */
+typedef struct {
+    const char *subject, *meaning;
+} gloss;
+
+/* An option's help is "SUBJECT; advice", "SUBJECT: one choice does this; another that" or the
+ * choices alone. Only the clause about the choice that was made is kept. */
+static gloss gloss_of(pap_arena *arena, const description *found, const json_t *value)
+{
+    const char *help = found->help ? found->help : "", *example = strstr(help, ", such as");
+    const char *choice =
+        found->has_choices && json_is_string(value) ? json_string_value(value) : "";
+    size_t length = strcspn(help, ";:");
+    const char *clause = help + (help[length] == ':' ? length + 1 : 0);
+    length = example && (size_t)(example - help) < length ? (size_t)(example - help) : length;
+    gloss out = {length ? capitalised(arena, help, length) : NULL, found->meaning};
+    const bool choices_alone = clause == help;
+    for (size_t size; !out.meaning && *clause; clause += size + (clause[size] != '\0')) {
+        clause += strspn(clause, " ");
+        size = strcspn(clause, ";");
+        const char *words = pap_arena_printf(arena, "%.*s", (int)size, clause);
+        if (strncmp(words, "by default", strlen("by default")) != 0 && has_word(words, choice)) {
+            out.meaning = words;
+            out.subject = choices_alone ? NULL : out.subject;
+        }
+    }
+    if (out.meaning)
+        out.meaning =
+            pap_arena_printf(arena, "%s.", capitalised(arena, out.meaning, strlen(out.meaning)));
+    return out;
 }
 
 static bool names_a_file(const pap_settings *settings, const char *key, const char *words)
@@ -214,13 +253,14 @@ static void add_value(pap_settings *settings, const char *key, const json_t *val
     else if (settings->anonymous && !parted && names_a_file(settings, key, words))
         words = "left out for blind review";
     const bool alone = parted && !earlier, brief = strlen(words) <= LONG_VALUE;
+    const gloss said = gloss_of(arena, &found, value);
     pap_element *fact =
-        pap_document_fact(settings->document, key, "%s%s%s%s",
-                          found.help ? opening(arena, found.help) : "", found.help ? ":" : "",
-                          found.help && !alone && !brief ? " " : "", alone || brief ? "" : words);
+        pap_document_fact(settings->document, key, "%s%s%s%s", said.subject ? said.subject : "",
+                          said.subject ? ":" : "", said.subject && !alone && !brief ? " " : "",
+                          alone || brief ? "" : words);
     fact->depth = at.depth;
     fact->value = brief && !alone ? words : NULL;
-    fact->aside = found.meaning ? pap_arena_printf(arena, "%s.", found.meaning) : NULL;
+    fact->aside = said.meaning;
     if (alone)
         add_parts(settings, value, &found, (whereabouts){at.name, at.depth + 1, NULL});
     release(&found);

@@ -70,7 +70,7 @@ const char *pap_design_words(pap_arena *arena, const pap_plan *plan)
     if (design->block)
         pap_buffer_printf(&text, ", within blocks of \"%s\"", design->block);
     for (size_t i = 0; i < design->arm_count; i++)
-        pap_buffer_printf(&text, "%s%.6g%% to %s", i ? ", " : ": ", 100 * design->arms[i].share,
+        pap_buffer_printf(&text, "%s%.3g%% to %s", i ? ", " : ": ", 100 * design->arms[i].share,
                           design->arms[i].label);
     pap_buffer_puts(&text, ".");
     return adopt(arena, &text);

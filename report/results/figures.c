@@ -24,19 +24,13 @@ static plotted choose(pap_arena *arena, const pap_result *result, bool ratios)
     return rows;
 }
 
-/* The standard error or, for a finding that has only an interval, the one that would give it. */
-static double spread_of(const pap_finding *finding)
-{
-    return finding->se > 0 ? finding->se : (finding->ci[1] - finding->ci[0]) / (2 * 1.96);
-}
-
 /* Outcomes come in different units, so a plot whose errors differ widely shows each estimate in
  * standard errors. */
 static bool scales_differ(const pap_result *result, const plotted *rows)
 {
     double least = INFINITY, most = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        const double spread = spread_of(&result->findings[rows->positions[i]]);
+        const double spread = pap_finding_scale(result, rows->positions[i]);
         if (spread > 0 && isfinite(spread)) {
             least = fmin(least, spread);
             most = fmax(most, spread);
@@ -59,7 +53,7 @@ static void add_forest(const pap_result *result, bool ratios, pap_document *docu
     for (size_t row = 0; row < rows.count; row++) {
         const pap_finding *f = &result->findings[rows.positions[row]];
         const pap_finding_text text = pap_finding_texts(arena, result, rows.positions[row]);
-        const double unit = scaled ? spread_of(f) : 1;
+        const double unit = scaled ? pap_finding_scale(result, rows.positions[row]) : 1;
         low[row] = !*text.low ? NAN : isnan(f->ci[0]) ? -INFINITY : f->ci[0] / unit;
         high[row] = !*text.high ? NAN : isnan(f->ci[1]) ? INFINITY : f->ci[1] / unit;
         point[row] = f->estimate / unit;

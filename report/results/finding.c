@@ -14,6 +14,14 @@ bool pap_finding_is_ratio(const pap_result *result, size_t index)
     return result->plan->hypotheses[index].term.exponentiate;
 }
 
+double pap_finding_scale(const pap_result *result, size_t index)
+{
+    const pap_finding *finding = &result->findings[index];
+    if (!(finding->se > 0))
+        return (finding->ci[1] - finding->ci[0]) / (2 * 1.96);
+    return pap_finding_is_ratio(result, index) ? finding->se * finding->estimate : finding->se;
+}
+
 static const char *statistic_words(pap_arena *arena, const pap_finding *finding)
 {
     const double statistic = pap_json_double(finding->details, "statistic");
@@ -31,7 +39,7 @@ static const char *statistic_words(pap_arena *arena, const pap_finding *finding)
 pap_finding_text pap_finding_texts(pap_arena *arena, const pap_result *result, size_t index)
 {
     const pap_finding *f = &result->findings[index];
-    const double scale = pap_finding_is_ratio(result, index) ? f->se * f->estimate : f->se;
+    const double scale = pap_finding_scale(result, index);
     const bool bounded = isfinite(f->ci[0]) || isfinite(f->ci[1]);
     pap_finding_text text = {.estimate = kept(arena, pap_digits(f->estimate, scale)),
                              .se = kept(arena, pap_digits(f->se, f->se)),

@@ -17,6 +17,10 @@ pap_finding_text pap_finding_texts(pap_arena *arena, const pap_result *result, s
 /* Whether the estimate is a ratio, whose error is in logs. */
 bool pap_finding_is_ratio(const pap_result *result, size_t index);
 
+/* The standard error on the estimate's own scale or, for a finding that has only an interval, the
+ * one that would give it. NaN if it has neither. */
+double pap_finding_scale(const pap_result *result, size_t index);
+
 /* "95% interval", or "interval" if the levels of the listed hypotheses differ. */
 const char *pap_interval_words(pap_arena *arena, const pap_plan *plan, const size_t *hypotheses,
                                size_t count);

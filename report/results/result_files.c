@@ -42,22 +42,35 @@ static void as_csv(const pap_result *result, pap_buffer *out)
 /* Bare tables, to \input. */
 static void as_latex(const pap_result *result, const pap_history *history, pap_buffer *out)
 {
-    pap_grid grids[] = {pap_findings_grid(result), pap_decisions_grid(result)};
-    pap_buffer_printf(out, "%% " PAP_OWN_FILE ". %s\n",
-                      pap_result_standing(&grids->arena, history));
+    pap_arena arena = {0};
+    pap_grid grids[] = {pap_findings_grid(result, pap_result_positions(&arena, result, history)),
+                        pap_decisions_grid(result)};
+    pap_buffer_printf(out, "%% " PAP_OWN_FILE ". %s\n", pap_result_standing(&arena, history));
     for (size_t i = 0; i < PAP_COUNT(grids); i++) {
         pap_buffer_puts(out, i ? "\n" : "");
         pap_latex_tabular(&grids[i], out);
         pap_grid_free(&grids[i]);
     }
+    const char *guarded = pap_guard_sentence(&arena, result);
+    if (guarded) {
+        pap_buffer_puts(out, "\n{\\footnotesize ");
+        pap_latex_text(guarded, out);
+        pap_buffer_puts(out, "\\par}\n");
+    }
+    pap_arena_free(&arena);
 }
 
 static void as_markdown(const pap_result *result, const pap_history *history, pap_buffer *out)
 {
     pap_document tables = {0};
-    pap_document_table(&tables, pap_findings_grid(result));
+    pap_arena *arena = &tables.arena;
+    const char *guarded = pap_guard_sentence(arena, result);
+    pap_document_table(&tables,
+                       pap_findings_grid(result, pap_result_positions(arena, result, history)));
     pap_document_table(&tables, pap_decisions_grid(result));
-    pap_document_add(&tables, PAP_PARAGRAPH, "%s", pap_result_standing(&tables.arena, history));
+    if (guarded)
+        pap_document_add(&tables, PAP_PARAGRAPH, "%s", guarded);
+    pap_document_add(&tables, PAP_PARAGRAPH, "%s", pap_result_standing(arena, history));
     pap_document_markdown(&tables, out);
     pap_document_free(&tables);
 }

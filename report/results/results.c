@@ -9,6 +9,7 @@
 #include "report/results/details.h"
 #include "report/results/figures.h"
 #include "report/results/finding.h"
+#include "report/results/standing.h"
 #include "report/study/record.h"
 
 static const char *percent(pap_arena *arena, double share)
@@ -24,16 +25,16 @@ static bool any_is_unusual(const pap_plan *plan)
     return false;
 }
 
-pap_grid pap_findings_grid(const pap_result *result)
+pap_grid pap_findings_grid(const pap_result *result, const pap_position *positions)
 {
     const pap_plan *plan = result->plan;
-    pap_grid grid = {.align = "lrrrrrlrrrrl"};
+    pap_grid grid = {.align = "lrrrrrlrrrrll"};
     pap_arena *arena = &grid.arena;
     const char *heading = pap_interval_words(
         arena, plan, pap_first_indices(arena, plan->hypothesis_count), plan->hypothesis_count);
-    const bool sided = any_is_unusual(plan);
+    const bool sided = any_is_unusual(plan), departs = pap_any_departs(plan, positions);
     pap_grid_cells(&grid, "hypothesis", "estimate", "se", heading, "statistic", "p", "test", "n",
-                   "missing", "r2", "gain", "guarantee", NULL);
+                   "missing", "r2", "gain", "guarantee", "standing", NULL);
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_finding *f = &result->findings[i];
         const pap_finding_text text = pap_finding_texts(arena, result, i);
@@ -50,6 +51,9 @@ pap_grid pap_findings_grid(const pap_result *result)
                        percent(arena, pap_json_double(f->details, "r2")),
                        percent(arena, pap_json_double(f->details, "gain")),
                        reported ? pap_guarantees[f->promise.guarantee] : "", NULL);
+        if (departs)
+            pap_position_cell(&grid, &positions[i]);
+        pap_grid_end_row(&grid);
     }
     return grid;
 }
@@ -97,6 +101,24 @@ const char *pap_described_words(pap_arena *arena, const json_t *value)
                             pap_digits(number, number == round(number) ? 100 : NAN).text);
 }
 
+const char *pap_guard_sentence(pap_arena *arena, const pap_result *result)
+{
+    pap_names changes = {0};
+    for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
+        const pap_finding *finding = &result->findings[i];
+        if (finding->usual.replaced)
+            pap_names_add(arena, &changes,
+                          pap_arena_printf(arena, "%s (from %.2g to %.2g)",
+                                           result->plan->hypotheses[i].id, finding->usual.p,
+                                           finding->p));
+    }
+    return changes.count ? pap_arena_printf(arena,
+                                            "The guard, which checks that a p holds its level in "
+                                            "these data, raised the usual p of %s.",
+                                            pap_names_join(arena, &changes))
+                         : NULL;
+}
+
 pap_names pap_result_notes(pap_arena *arena, const pap_result *result)
 {
     const pap_plan *plan = result->plan;
@@ -129,16 +151,24 @@ static pap_names column_notes(pap_arena *arena, const pap_result *result)
     return notes;
 }
 
-void pap_result_describe(const pap_result *result, pap_document *document)
+void pap_result_describe(const pap_result *result, const pap_position *positions,
+                         pap_document *document)
 {
     const pap_names columns = column_notes(&document->arena, result);
     const pap_names notes = pap_result_notes(&document->arena, result);
-    pap_document_table(document, pap_findings_grid(result));
+    pap_document_table(document, pap_findings_grid(result, positions));
     pap_result_forests(result, document);
     pap_result_plots(result, document);
     pap_document_table(document, pap_decisions_grid(result));
     pap_document_items(document, &notes, PAP_SHADE_MUTED);
     pap_document_items(document, &columns, PAP_SHADE_MUTED);
+}
+
+const pap_position *pap_result_positions(pap_arena *arena, const pap_result *result,
+                                         const pap_history *history)
+{
+    return history ? pap_positions_of(arena, history, result->plan, history->version_count, NULL)
+                   : NULL;
 }
 
 const char *pap_result_standing(pap_arena *arena, const pap_history *history)
@@ -164,7 +194,7 @@ pap_document pap_result_document(const pap_result *result, const pap_history *hi
         ->shade = PAP_SHADE_MUTED;
     if (changed)
         pap_document_add(&document, PAP_BANNER, "%s", changed)->shade = PAP_SHADE_WARY;
-    pap_result_describe(result, &document);
+    pap_result_describe(result, pap_result_positions(arena, result, history), &document);
     if (changed) {
         const pap_names departures = pap_record_departures(arena, history);
         pap_document_add(&document, PAP_SECTION, "Changes to the plan and the data");

@@ -39,8 +39,8 @@ static pap_series series_of(pap_arena *arena, const pap_interval_row *rows, size
                         .guide = !corrected};
 }
 
-pap_status pap_intervals_plot(const char *path, const char *title, const pap_interval_row *rows,
-                              size_t count, pap_error *err)
+pap_status pap_intervals_plot(const char *path, const char *title, double level,
+                              const pap_interval_row *rows, size_t count, pap_error *err)
 {
     pap_arena arena = {0};
     const char **names = PAP_NEW(&arena, const char *, 2 * count), **notes = names + count;
@@ -48,7 +48,8 @@ pap_status pap_intervals_plot(const char *path, const char *title, const pap_int
     for (size_t i = 0; i < count; i++) {
         const pap_interval_row *row = &rows[i];
         names[i] = row->name;
-        notes[i] = interval_text(&arena, row->interval, row->se);
+        notes[i] = pap_arena_printf(&arena, "%s %s", pap_digits(row->interval.median, row->se).text,
+                                    interval_text(&arena, row->interval, row->se));
         if (!isnan(row->interval.low)) {
             min = fmin(min, fmax(row->interval.low, row->estimate - 8 * row->se));
             max = fmax(max, fmin(row->interval.high, row->estimate + 8 * row->se));
@@ -58,13 +59,16 @@ pap_status pap_intervals_plot(const char *path, const char *title, const pap_int
     const pap_series series[] = {{PAP_MARK_VERTICALS, .count = 1, .x = &(double){0}, .guide = true},
                                  series_of(&arena, rows, count, false),
                                  series_of(&arena, rows, count, true)};
-    const pap_plot plot = {title,
-                           .x = {.label = "Effect", .min = min - margin, .max = max + margin},
-                           .series = series,
-                           .count = PAP_COUNT(series),
-                           .rows = names,
-                           .notes = notes,
-                           .row_count = count};
+    const pap_plot plot = {
+        title,
+        .x = {.label = pap_arena_printf(&arena, "Estimate, with its %g%% interval", 100 * level),
+              .min = min - margin,
+              .max = max + margin},
+        .series = series,
+        .count = PAP_COUNT(series),
+        .rows = names,
+        .notes = notes,
+        .row_count = count};
     const pap_status status = pap_plot_write(path, &plot, 1, err);
     pap_arena_free(&arena);
     return status;

@@ -16,7 +16,7 @@ typedef struct {
 } pap_interval_row;
 
 /* Writes a forest plot. */
-PAP_MUST_USE pap_status pap_intervals_plot(const char *path, const char *title,
+PAP_MUST_USE pap_status pap_intervals_plot(const char *path, const char *title, double level,
                                            const pap_interval_row *rows, size_t count,
                                            pap_error *err);
 

@@ -58,24 +58,41 @@ static double usual_size(pap_arena *arena, const double *values, size_t count)
     return gsl_stats_select(sizes, 1, count, count * 95 / 100);
 }
 
-static const char *titled(pap_arena *arena, const char *title, size_t hidden)
+static const char *titled(pap_arena *arena, const char *title, size_t beyond, const char *fate)
 {
-    return hidden ? pap_arena_printf(arena, "%s (%zu not shown)", title, hidden) : title;
+    return beyond ? pap_arena_printf(arena, "%s (%zu beyond the axes, %s)", title, beyond, fate)
+                  : title;
 }
 
+/* As far as the largest value, unless that would crowd the usual ones into a corner. */
+static double reach_of(pap_arena *arena, const double *values, size_t count)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, fabs(values[i]));
+    const double usual = usual_size(arena, values, count);
+    return largest <= 4 * usual || !usual ? 1.05 * largest : 2 * usual;
+}
+
+/* A large literature is thinned, but never of its outliers. */
 static pap_plot funnel(pap_arena *arena, const pap_estimates *set, const pap_publication *fit)
 {
     enum { MOST_POINTS = 5000 };
     const pap_screen_line line = pap_screen_unfold(&fit->screen);
-    const double width = 1.5 * usual_size(arena, set->estimates, set->count);
-    const double height = 1.5 * usual_size(arena, set->se, set->count);
-    double *x = PAP_NEW(arena, double, 2 * MOST_POINTS), *y = x + MOST_POINTS;
-    size_t points = 0;
-    for (size_t i = 0; i < set->count; i += (set->count - 1) / MOST_POINTS + 1)
-        if (fabs(set->estimates[i]) <= width && set->se[i] <= height) {
+    const double width = reach_of(arena, set->estimates, set->count);
+    const double height = reach_of(arena, set->se, set->count);
+    const double usual_width = usual_size(arena, set->estimates, set->count);
+    const size_t step = (set->count - 1) / MOST_POINTS + 1;
+    double *x = PAP_NEW(arena, double, 2 * set->count), *y = x + set->count;
+    size_t points = 0, beyond = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        const bool outside = fabs(set->estimates[i]) > width || set->se[i] > height;
+        beyond += outside;
+        if (i % step == 0 || outside || fabs(set->estimates[i]) > 2 * usual_width) {
             x[points] = set->estimates[i];
             y[points++] = set->se[i];
         }
+    }
     const size_t corners = 3 * (line.count - 1);
     double *edge_x = PAP_NEW(arena, double, 2 * corners), *edge_y = edge_x + corners;
     for (size_t j = 0; j + 1 < line.count; j++) {
@@ -84,11 +101,15 @@ static pap_plot funnel(pap_arena *arena, const pap_estimates *set, const pap_pub
         edge_x[3 * j + 2] = NAN;
     }
     pap_series *series = PAP_NEW(arena, pap_series, 3);
-    series[0] = (pap_series){PAP_MARK_POINTS, "Published estimates", points, .x = x, .y = y};
+    series[0] =
+        (pap_series){PAP_MARK_POINTS,
+                     step == 1 ? "Published estimates"
+                               : pap_arena_printf(arena, "One estimate in %zu, and outliers", step),
+                     points, .x = x, .y = y};
     series[1] = (pap_series){PAP_MARK_VERTICALS, "Mean before selection", 1, .x = &fit->mean.value};
     series[2] =
         (pap_series){PAP_MARK_LINE, "Cutoffs", corners, .x = edge_x, .y = edge_y, .guide = true};
-    return (pap_plot){titled(arena, "Funnel plot", set->count - points),
+    return (pap_plot){titled(arena, "Funnel plot", beyond, "as rings at the edge"),
                       .x = {"Estimate", .min = -width, .max = width},
                       .y = {"Standard error", .max = height, .reversed = true}, .series = series,
                       .count = 3};
@@ -125,7 +146,7 @@ static pap_plot histogram(pap_arena *arena, const pap_estimates *set, const pap_
         (pap_series){PAP_MARK_BARS, .count = bins, .x = edges, .x_end = edges + 1, .y = counts};
     series[1] = (pap_series){PAP_MARK_VERTICALS, "Cutoffs", line->count - 1, .x = line->edges + 1,
                              .guide = true};
-    return (pap_plot){titled(arena, "Histogram of z", hidden),
+    return (pap_plot){titled(arena, "Histogram of z", hidden, "not shown"),
                       .x = {"Estimate over standard error", .min = edges[0], .max = edges[bins]},
                       .y = {"Estimates", .zero = true, .whole = true}, .series = series,
                       .count = 2};

@@ -6,6 +6,7 @@
 #include "report/document/formats.h"
 #include "report/plan/plan_page.h"
 #include "report/results/results.h"
+#include "report/results/standing.h"
 #include "report/site/parts.h"
 #include "report/study/record.h"
 
@@ -165,7 +166,7 @@ static void add_results(view *study, pap_html *html)
         }
         pap_result *result = pap_result_from_json(logged->version->plan, logged->json);
         pap_document part = {0};
-        pap_result_describe(result, &part);
+        pap_result_describe(result, pap_logged_positions(&part.arena, history, logged), &part);
         pap_document_html(&part, html);
         pap_document_free(&part);
         pap_result_free(result);

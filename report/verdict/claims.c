@@ -1,6 +1,8 @@
 #include "report/verdict/claims.h"
 
 #include "report/results/finding.h"
+#include "report/results/results.h"
+#include "report/results/standing.h"
 #include "report/verdict/checks.h"
 
 static void add_comparison(const pap_comparison *comparison, pap_grid *grid)
@@ -66,66 +68,110 @@ void pap_verdict_comparisons(const pap_verdict *verdict, pap_document *document)
     add_folded(verdict, PAP_CHECK_PASS, PAP_CHECK_PASS, "holds", "hold", document);
 }
 
-static bool is_remarkable(const pap_verdict *verdict, size_t i)
+/* The verdict's standings, which also know the version of the data. */
+static const pap_position *positions_of(pap_arena *arena, const pap_verdict *verdict)
 {
-    const pap_hypothesis *hypothesis = &verdict->plan->hypotheses[i];
-    return verdict->standings[i] != PAP_CONFIRMATORY ||
-           pap_names_has(&verdict->omitted, hypothesis->id);
+    pap_position *positions = pap_logged_positions(arena, verdict->history, verdict->logged);
+    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++)
+        positions[i].standing = verdict->standings[i];
+    return positions;
+}
+
+static bool is_remarkable(const pap_verdict *verdict, const pap_position *positions, size_t i)
+{
+    return (positions[i].standing != PAP_CONFIRMATORY && !positions[i].only_in_tests) ||
+           pap_names_has(&verdict->omitted, verdict->plan->hypotheses[i].id);
+}
+
+static bool evidences_differ(const pap_verdict *verdict)
+{
+    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++)
+        if (verdict->evidences[i] != verdict->evidence)
+            return true;
+    return false;
 }
 
 /* Those for which `wanted` is true. */
-static pap_grid standings_grid(const pap_verdict *verdict, const bool *wanted)
+static pap_grid standings_grid(const pap_verdict *verdict, const pap_position *positions,
+                               const bool *wanted)
 {
+    const bool differ = evidences_differ(verdict);
     pap_grid grid = {.align = "lrrrllll"};
-    pap_grid_cells(&grid, "hypothesis", "estimate", "se", "p", "tests", "standing", "evidence",
+    pap_grid_cells(&grid, "hypothesis", "estimate", "se", "p", "decision", "standing", "evidence",
                    "paper", NULL);
     for (size_t i = 0; i < verdict->plan->hypothesis_count; i++) {
         if (!wanted[i])
             continue;
+        const pap_hypothesis *hypothesis = &verdict->plan->hypotheses[i];
         const pap_finding_status status = verdict->result->findings[i].status;
         const pap_finding_text text = pap_finding_texts(&grid.arena, verdict->result, i);
-        const char *id = verdict->plan->hypotheses[i].id;
-        pap_grid_cells(&grid, id,
+        pap_grid_cells(&grid, hypothesis->id,
                        status != PAP_REPORTED ? pap_finding_statuses[status]
                        : *text.estimate       ? text.estimate
                                               : text.statistic,
-                       text.se, text.p, pap_conclusion_words[verdict->conclusions.hypotheses[i]],
-                       NULL);
-        pap_grid_cell(&grid, "%s", pap_standing_words[verdict->standings[i]])->shade =
-            verdict->standings[i] == PAP_CONFIRMATORY ? PAP_SHADE_PLAIN : PAP_SHADE_WARY;
-        pap_grid_cell(&grid, "%s", pap_evidence_words[verdict->evidences[i]]);
-        pap_grid_cell(&grid, "%s", pap_names_has(&verdict->omitted, id) ? "omits it" : "")->shade =
-            PAP_SHADE_WARY;
+                       text.se, NULL);
+        pap_grid_cell(&grid, "%s", text.p)->aside =
+            *text.p && hypothesis->alternative != PAP_TWO_SIDED ? "one-sided" : NULL;
+        pap_grid_cell(&grid, "%s", pap_conclusion_words[verdict->conclusions.hypotheses[i]]);
+        pap_position_cell(&grid, &positions[i]);
+        pap_grid_cell(&grid, "%s", differ ? pap_evidence_words[verdict->evidences[i]] : "");
+        pap_grid_cell(&grid, "%s",
+                      pap_names_has(&verdict->omitted, hypothesis->id) ? "omits it" : "")
+            ->shade = PAP_SHADE_WARY;
     }
     return grid;
 }
 
+/* "38 as planned; 2 exploratory", of those for which `wanted` is true. */
+static const char *tally_words(pap_arena *arena, const pap_position *positions, const bool *wanted,
+                               size_t count)
+{
+    pap_names kinds = {0};
+    size_t *tallies = PAP_NEW(arena, size_t, count);
+    for (size_t i = 0; i < count; i++)
+        if (wanted[i]) {
+            pap_names_add(arena, &kinds, pap_position_words(&positions[i]));
+            tallies[pap_names_find(&kinds, pap_position_words(&positions[i]))]++;
+        }
+    const char *words = "";
+    for (size_t k = 0; k < kinds.count; k++)
+        words =
+            pap_arena_printf(arena, "%s%s%zu %s", words, k ? "; " : "", tallies[k], kinds.items[k]);
+    return words;
+}
+
 void pap_verdict_standings(const pap_verdict *verdict, pap_document *document)
 {
-    enum { ALWAYS_SHOWN = 12 };
+    enum { MOST_SHOWN = 12 };
+    pap_arena *arena = &document->arena;
+    const pap_position *positions = positions_of(arena, verdict);
     const size_t count = verdict->plan->hypothesis_count;
-    bool *shown = PAP_NEW(&document->arena, bool, 2 * count), *folded = shown + count;
-    size_t others = 0;
+    bool *shown = PAP_NEW(arena, bool, 2 * count), *folded = shown + count;
+    size_t shown_count = 0;
     for (size_t i = 0; i < count; i++) {
-        shown[i] = count <= ALWAYS_SHOWN || is_remarkable(verdict, i);
+        shown[i] = count <= MOST_SHOWN ||
+                   (shown_count < MOST_SHOWN && is_remarkable(verdict, positions, i));
         folded[i] = !shown[i];
-        others += folded[i];
+        shown_count += shown[i];
     }
     pap_document_add(document, PAP_SECTION, "Hypotheses")->anchor = "hypotheses";
     if (!verdict->replayed)
         pap_document_add(document, PAP_PARAGRAPH,
                          "These numbers are as the authors logged them. They were not replayed.");
-    pap_document_table(document, standings_grid(verdict, shown));
-    if (others) {
-        pap_document_add(document, PAP_FOLD, "%zu %shypothes%s as planned before the data.", others,
-                         others < count ? "more " : "", others == 1 ? "is is" : "es are");
-        pap_document_table(document, standings_grid(verdict, folded));
+    pap_document_table(document, standings_grid(verdict, positions, shown));
+    if (shown_count < count) {
+        pap_document_add(document, PAP_FOLD, "%s: %s.", shown_count ? "The others" : "In all",
+                         tally_words(arena, positions, folded, count));
+        pap_document_table(document, standings_grid(verdict, positions, folded));
         pap_document_add(document, PAP_FOLD_END, "%s", "");
     }
+    const char *guarded = pap_guard_sentence(arena, verdict->result);
+    if (guarded)
+        pap_document_add(document, PAP_PARAGRAPH, "%s", guarded);
     if (verdict->omitted.count)
         pap_document_add(
             document, PAP_PARAGRAPH,
-            "Under \"tests\", a hypothesis that the paper leaves out counts as having found "
+            "Under \"decision\", a hypothesis that the paper leaves out counts as having found "
             "nothing (p = 1), so a decision may differ from the logged result's.")
             ->shade = PAP_SHADE_MUTED;
 }

@@ -1,5 +1,6 @@
 #include "report/verdict/verdict.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/version.h"
@@ -58,20 +59,24 @@ static void add_evidence(const pap_verdict *verdict, pap_document *document)
 /* On the terminal, `worst` spares the sentences that were given as reasons. */
 static void add_checks(const pap_verdict *verdict, pap_grade worst, pap_document *document)
 {
-    pap_names passed = {0};
+    pap_buffer passed = {0};
+    size_t passes = 0;
     pap_document_add(document, PAP_SECTION, "Checks and notes");
     for (pap_grade grade = PAP_CHECK_FAIL; grade > PAP_CHECK_PASS; grade--)
         for (size_t i = 0; i < verdict->check_count; i++)
             if (verdict->checks[i].grade == grade)
                 pap_check_describe(&verdict->checks[i], pap_check_titles[i], worst, document);
     for (size_t i = 0; i < verdict->check_count; i++)
-        if (verdict->checks[i].grade == PAP_CHECK_PASS)
-            pap_names_add(&document->arena, &passed, verdict->checks[i].id);
-    if (!passed.count)
+        if (verdict->checks[i].grade == PAP_CHECK_PASS) {
+            pap_buffer_item(&passed, ", ", "%c%s", tolower(*pap_check_titles[i]),
+                            pap_check_titles[i] + 1);
+            passes++;
+        }
+    if (!passes)
         return;
-    pap_document_add(document, PAP_FOLD, "%zu check%s: %s.", passed.count,
-                     passed.count == 1 ? " passes" : "s pass",
-                     pap_names_join(&document->arena, &passed));
+    pap_document_add(document, PAP_FOLD, "%zu check%s: %s.", passes,
+                     passes == 1 ? " passes" : "s pass", passed.data);
+    pap_buffer_free(&passed);
     for (size_t i = 0; i < verdict->check_count; i++)
         if (verdict->checks[i].grade == PAP_CHECK_PASS)
             pap_check_describe(&verdict->checks[i], pap_check_titles[i], worst, document);
@@ -123,7 +128,7 @@ static void add_study(const pap_verdict *verdict, bool anonymous, pap_document *
                 "The paper's decisions are judged without those, under Hypotheses above.",
                 pap_names_join(&document->arena, &verdict->omitted));
         pap_document_add(document, PAP_FOLD, "Every estimate, with plots, tests and notes");
-        pap_result_describe(verdict->result, document);
+        pap_result_describe(verdict->result, NULL, document);
         pap_document_add(document, PAP_FOLD_END, "%s", "");
     }
     pap_document_add(document, PAP_SECTION, "Timeline");

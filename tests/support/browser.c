@@ -126,6 +126,49 @@ json_t *browser_ask(const char *expression)
     return json_at(result, "result.value");
 }
 
+const char *browser_text(const char *expression)
+{
+    const char *text = json_string_value(browser_ask(expression));
+    assert_non_null(text);
+    return text;
+}
+
+void browser_insist(const char *format, ...)
+{
+    pap_buffer expression = {0};
+    va_list args;
+    va_start(args, format);
+    pap_buffer_vprintf(&expression, format, args);
+    va_end(args);
+    if (!json_is_true(browser_ask(expression.data)))
+        fail_msg("%s: %s", browser_text("location.href + ', ' + innerWidth + ' wide'"),
+                 expression.data);
+    pap_buffer_free(&expression);
+}
+
+void browser_look_at(const char *address, const char *shown)
+{
+    static const struct {
+        int width;
+        const char *medium;
+    } views[] = {{1280, "screen"}, {320, "screen"}, {700, "print"}};
+    for (size_t i = 0; i < PAP_COUNT(views); i++) {
+        browser_open(address, views[i].width, views[i].medium);
+        assert_string_equal(browser_complaints(), "");
+        assert_contains(browser_text("document.body.textContent"), shown);
+        browser_ask("document.querySelectorAll('details').forEach(fold => fold.open = true)");
+        browser_insist("getComputedStyle(document.body).margin == '0px'");
+        browser_insist("document.documentElement.scrollWidth <= innerWidth");
+        browser_insist("!document.querySelector('script, img, [onerror], [style]')");
+        browser_insist("!performance.getEntriesByType('resource').length");
+        browser_insist("[...document.querySelectorAll('a[href^=\"#\"]')]"
+                       ".every(link => document.querySelector(link.hash))");
+        if (strcmp(views[i].medium, "print") == 0)
+            browser_insist(
+                "[...document.querySelectorAll('nav, form')].every(e => !e.offsetParent)");
+    }
+}
+
 void browser_follow(const char *expression)
 {
     leave_by("Runtime.evaluate", json_pack("{ss}", "expression", expression));

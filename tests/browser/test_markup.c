@@ -1,4 +1,4 @@
-/* Every kind of page in Chromium: wide, narrow and printed. */
+/* Every kind of page in Chromium, with markup and long words wherever users give text. */
 #include <signal.h>
 #include <string.h>
 
@@ -50,74 +50,33 @@ static int tear_down(void **state)
     return 0;
 }
 
-static const char *text_of(const char *expression)
-{
-    const char *text = json_string_value(browser_ask(expression));
-    assert_non_null(text);
-    return text;
-}
-
-static void insist(const char *address, int width, const char *expression)
-{
-    if (!json_is_true(browser_ask(expression)))
-        fail_msg("%s, %d wide: %s", address, width, expression);
-}
-
-static void look_at(const char *address, const char *shown)
-{
-    static const struct {
-        int width;
-        const char *medium;
-    } views[] = {{1280, "screen"}, {320, "screen"}, {700, "print"}};
-    for (size_t i = 0; i < PAP_COUNT(views); i++) {
-        const int width = views[i].width;
-        browser_open(address, width, views[i].medium);
-        assert_string_equal(browser_complaints(), "");
-        assert_contains(text_of("document.body.textContent"), shown);
-        insist(address, width, "getComputedStyle(document.body).margin == '0px'");
-        insist(address, width, "document.documentElement.scrollWidth <= innerWidth");
-        insist(address, width, "!document.querySelector('script, img, [onerror], [style]')");
-        insist(address, width, "!performance.getEntriesByType('resource').length");
-        insist(address, width,
-               "[...document.querySelectorAll('a[href^=\"#\"]')]"
-               ".every(link => document.querySelector(link.hash))");
-        insist(address, width,
-               "[...document.querySelectorAll('.prose')]"
-               ".every(e => e.getBoundingClientRect().right <= innerWidth)");
-        if (strcmp(views[i].medium, "print") == 0)
-            insist(address, width,
-                   "[...document.querySelectorAll('nav, form')].every(e => !e.offsetParent)");
-    }
-}
-
 static void reports_fit_and_keep_text_as_text(void **state)
 {
     (void)state;
-    look_at("verify.html", MARKUP);
-    insist("verify.html", 700,
-           "document.querySelector('.banner').getBoundingClientRect().top < 300");
-    look_at("check.html", MARKUP);
-    look_at("table.html", MARKUP);
+    browser_look_at("verify.html", MARKUP);
+    browser_insist("document.querySelector('.banner').getBoundingClientRect().top < 300");
+    browser_look_at("check.html", MARKUP);
+    browser_look_at("table.html", MARKUP);
 }
 
 static void plots_fit_and_keep_text_as_text(void **state)
 {
     (void)state;
-    look_at("adapt.html", "Pre-test");
-    look_at("screen.html", MARKUP);
-    look_at("publication.html", "Histogram of z");
+    browser_look_at("adapt.html", "Pre-test");
+    browser_look_at("screen.html", MARKUP);
+    browser_look_at("publication.html", "Histogram of z");
     browser_open("winners.svg", 800, "screen");
-    assert_string_equal(text_of("document.documentElement.tagName"), "svg");
-    insist("winners.svg", 800, "!document.querySelector('parsererror')");
-    insist("winners.svg", 800, "getComputedStyle(document.querySelector('.range')).fill == 'none'");
+    assert_string_equal(browser_text("document.documentElement.tagName"), "svg");
+    browser_insist("!document.querySelector('parsererror')");
+    assert_contains(browser_text("document.documentElement.textContent"), "95% interval");
 }
 
 static void registry_pages_fit_and_keep_text_as_text(void **state)
 {
     (void)state;
-    look_at(server.url, MARKUP);
-    look_at(pap_arena_printf(&test_arena, "%s/study/%s", server.url, study), MARKUP);
-    assert_string_equal(text_of("document.title"), "Cash & care " MARKUP);
+    browser_look_at(server.url, MARKUP);
+    browser_look_at(pap_arena_printf(&test_arena, "%s/study/%s", server.url, study), MARKUP);
+    assert_string_equal(browser_text("document.title"), "Cash & care " MARKUP);
 }
 
 static void a_reader_searches_and_follows_a_title(void **state)
@@ -126,12 +85,11 @@ static void a_reader_searches_and_follows_a_title(void **state)
     browser_open(server.url, 320, "screen");
     browser_follow("document.querySelector('input').value = 'cash & care';"
                    "document.querySelector('button').click()");
-    assert_string_equal(text_of("document.querySelector('input').value"), "cash & care");
+    assert_string_equal(browser_text("document.querySelector('input').value"), "cash & care");
     browser_follow("document.querySelector('.listing a').click()");
-    assert_contains(text_of("location.pathname"), study);
-    insist("the study", 320,
-           "{ const [old, now] = document.querySelectorAll('.sides td');"
-           "old.offsetTop == now.offsetTop && old.offsetLeft < now.offsetLeft }");
+    assert_contains(browser_text("location.pathname"), study);
+    browser_insist("{ const [old, now] = document.querySelectorAll('.sides td');"
+                   "old.offsetTop == now.offsetTop && old.offsetLeft < now.offsetLeft }");
 }
 
 int main(void)
