@@ -60,6 +60,11 @@ static secrets gather(const pap_verification *verification, pap_arena *arena)
     hide(&all, pap_arena_printf(arena, "%.10s", request->record->head.time.text), "(a date)");
     hide(&all, request->registry ? pap_client_location(request->registry) : NULL, "(withheld)");
     hide(&all, request->claims ? request->claims->source : NULL, "the claims");
+    for (size_t i = 0; i < request->record->head.sibling_count; i++)
+        hide(&all,
+             pap_arena_printf(arena, "%.12s",
+                              pap_digest_hex(&request->record->head.siblings[i]).text),
+             "(withheld)");
     hide_entries(&all, &request->record->study.entries);
     hide_entries(&all, &request->record->study.key_entries);
     for (size_t i = 0; history && i < history->version_count; i++)

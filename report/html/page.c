@@ -79,7 +79,7 @@ static const char sheet[] =
     ".cards td::before{content:attr(data-label);display:block;color:#566170;font-size:.75rem}}"
     "@media print{body{font-size:10.5pt}main{max-width:none;padding:0}nav,form{display:none}"
     "tr,li,figure,.banner,.journal{break-inside:avoid}h2,h3,summary,caption{break-after:avoid}"
-    "table{font-size:9pt}th,td{padding:.2rem .4rem}td{overflow-wrap:anywhere}"
+    "table{font-size:9pt}th,td{padding:.2rem .4rem}td,.journal th{overflow-wrap:anywhere}"
     "details{border:0;padding:0}summary{color:inherit;list-style:none}"
     "details::details-content{content-visibility:visible}"
     ".scroll{overflow:visible;background:none}a{color:inherit}.badge{border:1px solid}}";

@@ -63,7 +63,7 @@ static void plots_fit_and_keep_text_as_text(void **state)
 {
     (void)state;
     browser_look_at("adapt.html", "Pre-test");
-    browser_look_at("screen.html", MARKUP);
+    browser_look_at("screen.html", "<img src=x");
     browser_look_at("publication.html", "Histogram of z");
     browser_open("winners.svg", 800, "screen");
     assert_string_equal(browser_text("document.documentElement.tagName"), "svg");

@@ -47,7 +47,7 @@ static int set_up(void **state)
 {
     enter_registry(state);
     write_plan("plan.json", 1234.56);
-    write_plan("next.json", 1234.99);
+    write_plan("next.json", 20);
     write_units("data.csv", 96, NULL);
     write_literature();
     const char *study = commit_study("");
@@ -59,7 +59,8 @@ static int set_up(void **state)
     verdict_of(1, "ann", study, "--data other.csv --claims claims.csv --html other.html");
     answer(0, ANN "amend %s next.json --reason 'a referee asked'", study);
     answer(0, ANN "run %s data.csv --table results.html", study);
-    verdict_of(3, "ann", study, "--data data.csv --claims claims.csv --html amended.html");
+    assert_int_equal(shell(ANN "claims %s -o later.csv", study).status, 0);
+    verdict_of(3, "ann", study, "--data data.csv --claims later.csv --html amended.html");
     answer(0, ANN "report %s --data data.csv -o populated.html", study);
     answer(0, ANN "check plan.json --html plan.html");
     answer(0, "pap publication literature.csv --plot funnel.html");

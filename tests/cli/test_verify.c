@@ -7,7 +7,7 @@ static void the_report_is_signed_and_its_text_stays_text(void **state)
 {
     (void)state;
     run_paper("'title': '<b>Bold</b>'");
-    write_text("claims.csv", "id,n,location\nhours,600,<i>Table</i>\n");
+    write_text("claims.csv", "id,reject,location\nhours,no,<i>Table</i>\n");
     answer(0, "PAP_HOME=journal pap keygen --no-password");
     judge_paper(0, "--data trial.csv --claims claims.csv --html report.html --sign");
     const char *page = read_text("report.html");
@@ -45,7 +45,8 @@ static void the_anonymous_report_names_nobody(void **state)
     judge_paper(1, "--data peru.csv --claims windsor.csv --html blind.html --anonymous");
     for (size_t i = 0; i < PAP_COUNT(secrets); i++) {
         assert_contains(read_text("open.html"), secrets[i]);
-        assert_null(strstr(read_text("blind.html"), secrets[i]));
+        if (strstr(read_text("blind.html"), secrets[i]))
+            fail_msg("The blind page has %.200s", strstr(read_text("blind.html"), secrets[i]));
     }
 }
 
