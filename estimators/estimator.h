@@ -29,7 +29,7 @@ typedef struct {
     const double *const *predictions;
     bool scripts_precede_draw; /* the plan's scripts were logged before the registry's draw */
     bool guards_all;           /* guard the hypotheses that ask for the usual p too */
-    size_t most_draws;         /* of the guard, for a rougher answer; 0 for as many as it needs */
+    bool rough; /* the guard makes fewer draws, as a simulation can afford */
 } pap_services;
 
 typedef struct pap_peer pap_peer;

@@ -1,5 +1,6 @@
 #include "api/outputs.h"
 #include "mechanism/analysis/analysis.h"
+#include "mechanism/analysis/least_p.h"
 #include "mechanism/plan/dataset.h"
 #include "mechanism/plan/resolver.h"
 #include "mechanism/rules/rules.h"
@@ -56,6 +57,9 @@ static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *
     const size_t count = policy ? CHECKS : POLICY;
     check_promises(&call->arena, plan, &checks[UNBIASED]);
     pap_tests_prove(plan, NULL, &checks[SIZE]);
+    const pap_names least_p = frame ? pap_least_p_notes(&call->arena, frame) : (pap_names){0};
+    for (size_t i = 0; i < least_p.count; i++)
+        pap_check_say(&checks[SIZE], PAP_CHECK_NOTE, "%s", least_p.items[i]);
     if (policy)
         pap_policy_check_plan(policy, plan, &checks[POLICY]);
     const pap_status status = pap_checks_status(checks, count);

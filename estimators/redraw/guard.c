@@ -13,6 +13,7 @@ enum {
     MOST_DRAWS = 1 << 21,
     PLENTY = 500,         /* extreme draws, which give a p to within a twentieth */
     ROUGH_DRAWS = 1024,   /* enough for a p that is near no level, and is to be reported */
+    ROUGH_PLENTY = 100,
     MOST_PICKS = 1 << 29, /* of units, over all of one guard's draws */
     MOST_REBUILT_ROWS = 1 << 24,
     MOST_AT_ONCE = 8 * PAP_NEYMAN_TILE
@@ -85,12 +86,23 @@ static size_t next_round(size_t made)
 }
 
 /* Enough to expect 250 draws beyond the level, unless that is too much work. */
-static double draws_allowed(const pap_guard *guard, const pap_neyman_design *design, size_t most)
+static double draws_allowed(const pap_guard *guard, const pap_neyman_design *design, bool rough)
 {
     const double affordable = guard->rebuilds ? MOST_REBUILT_ROWS / (double)guard->data.layout->rows
                                               : MOST_PICKS / (double)design->cost;
-    return fmin(fmin(fmax(USUAL_DRAWS, PLENTY / guard->test.level), affordable),
-                (double)(most ? most : MOST_DRAWS));
+    const double wanted =
+        rough ? ROUGH_PLENTY / guard->test.level : fmax(USUAL_DRAWS, PLENTY / guard->test.level);
+    return fmin(fmin(wanted, affordable), MOST_DRAWS);
+}
+
+/* Whether p is plainly below the least level, or plainly above 0.05. */
+static bool is_roughly_plain(const pap_guard *guard)
+{
+    const double sides = guard->test.alternative == PAP_TWO_SIDED ? 2 : 1;
+    const double draws = (double)guard->tally.defined / sides;
+    const double extreme = (double)(guard->tally.beyond + guard->tally.tied);
+    const double error = 2 * sqrt(extreme) + 1;
+    return extreme + error + 1 < guard->test.level * draws || extreme - error > 0.05 * draws;
 }
 
 /* Whether more draws would change nothing that matters. */
@@ -141,7 +153,7 @@ static void draw_batch(guard_batch *batch, const pap_guard_draws *draws)
 {
     const pap_neyman_design *design = batch->design;
     const double possible = pap_redraw_possible(&design->redraw);
-    const bool enumerated = possible <= (double)(draws->most ? draws->most : USUAL_DRAWS);
+    const bool enumerated = possible <= (double)(draws->rough ? ROUGH_DRAWS : USUAL_DRAWS);
     const pap_redrawing job = {.redraw = &design->redraw,
                                .sampling = enumerated ? PAP_SAMPLING_EVERY : PAP_SAMPLING_SHUFFLE,
                                .key = pap_seed_key(&draws->seed, "guard", "draws"),
@@ -161,8 +173,8 @@ static void draw_batch(guard_batch *batch, const pap_guard_draws *draws)
         size_t left = 0;
         for (size_t k = 0; k < batch->count; k++) {
             pap_guard *guard = batch->guards[k];
-            if (enumerated || is_plain(guard) ||
-                (double)end >= draws_allowed(guard, design, draws->most))
+            if (enumerated || is_plain(guard) || (draws->rough && is_roughly_plain(guard)) ||
+                (double)end >= draws_allowed(guard, design, draws->rough))
                 settle(guard, possible, enumerated);
             else
                 batch->guards[left++] = guard;

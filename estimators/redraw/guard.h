@@ -64,7 +64,7 @@ pap_guard *pap_guard_combine(const pap_guard_part *parts, size_t count, double e
 typedef struct {
     pap_digest seed;
     pap_pool *pool;
-    size_t most; /* for a rougher answer, the most draws to make; 0 for as many as are needed */
+    bool rough; /* draw only until it is plain on which side of the level p lies */
 } pap_guard_draws;
 
 /* Draws for all guards that are not NULL. Those on the same clusters share their draws, and none

@@ -30,7 +30,7 @@ static void draw(const pap_analysis *analysis, pap_guard *const *guards, size_t 
 {
     pap_guard_draw(
         guards, count,
-        &(pap_guard_draws){analysis->seed, analysis->services.pool, analysis->services.most_draws});
+        &(pap_guard_draws){analysis->seed, analysis->services.pool, analysis->services.rough});
 }
 
 void pap_guard_fits(const pap_analysis *analysis, const pap_job *jobs, const pap_fit *fits,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "mechanism/analysis/analysis.h"
+#include "mechanism/analysis/least_p.h"
 
 /* If this many draws fail before one succeeds, the fault is the plan's or the file's. */
 enum { FIRST_DRAWS = 10 };
@@ -128,7 +129,7 @@ static pap_status analyse_draw(run *job, size_t draw, pap_arena *arena, pap_erro
     pap_random_start(&random, &job->key, draw);
     pap_analysis analysis = {.fold_seed = simulation->seed,
                              .folds = job->folds.count ? &job->folds : NULL,
-                             .services.run_script = simulation->services.run_script};
+                             .services = {.run_script = simulation->services.run_script, .rough = true}};
     for (size_t i = 0; i < sizeof analysis.seed.bytes; i += sizeof(uint32_t))
         memcpy(analysis.seed.bytes + i, &(uint32_t){pap_random_word(&random)}, sizeof(uint32_t));
     pap_frame *frame = NULL;
@@ -238,6 +239,9 @@ static void conclude(run *job)
     }
     for (size_t i = 0; i < out->pilot->notes.count; i++)
         pap_names_add(&out->arena, &out->notes, out->pilot->notes.items[i]);
+    const pap_names least_p = pap_least_p_notes(&out->arena, out->pilot->frame);
+    for (size_t i = 0; i < least_p.count; i++)
+        pap_names_add(&out->arena, &out->notes, least_p.items[i]);
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const double effect = out->hypotheses[i].effect;
         if (effect != 0 && pap_looks_down(&plan->hypotheses[i], effect) != (effect < 0))

@@ -1,5 +1,7 @@
 #include "mechanism/diagnosis/diagnosis.h"
 
+#include "mechanism/analysis/least_p.h"
+
 /* Sets the figure in `object`, and its error under the same key of `simulation_error`. */
 static void set_figure(json_t *object, const char *key, pap_figure figure)
 {
@@ -49,9 +51,11 @@ json_t *pap_diagnosis_json(const pap_diagnosis *diagnosis)
     const pap_frame *frame = diagnosis->pilot->frame;
     const pap_plan *plan = frame->plan;
     json_t *hypotheses = json_array(), *tests = json_array();
-    for (size_t i = 0; i < plan->hypothesis_count; i++)
-        json_array_append_new(hypotheses,
-                              hypothesis_json(plan->hypotheses[i].id, &diagnosis->hypotheses[i]));
+    for (size_t i = 0; i < plan->hypothesis_count; i++) {
+        json_t *own = hypothesis_json(plan->hypotheses[i].id, &diagnosis->hypotheses[i]);
+        json_object_set_new(own, "least_p", pap_json_number(pap_least_p(frame, i)));
+        json_array_append_new(hypotheses, own);
+    }
     for (size_t i = 0; i < plan->test_count; i++)
         json_array_append_new(tests, test_json(plan, &plan->tests[i], &diagnosis->tests[i]));
     return json_pack("{sI sI sI so so so}", "rows", (json_int_t)frame->layout.rows, "draws",
