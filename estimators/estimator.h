@@ -29,7 +29,7 @@ typedef struct {
     const double *const *predictions;
     bool scripts_precede_draw; /* the plan's scripts were logged before the registry's draw */
     bool guards_all;           /* guard the hypotheses that ask for the usual p too */
-    bool rough; /* the guard makes fewer draws, as a simulation can afford */
+    bool rough;                /* the guard makes fewer draws, as a simulation can afford */
 } pap_services;
 
 typedef struct pap_peer pap_peer;

@@ -104,9 +104,12 @@ pap_status pap_select_contrast(pap_frame *frame, const pap_hypothesis *hypothesi
         if (isnan(d[row]) && !hypothesis->has_contrast && code != PAP_NO_CODE)
             return pap_fail_at(err, PAP_EINPUT, pap_table_at(frame->table, column, row),
                                "%s: the treatment is \"%s\", not 1 or 0. Mend the cell, or give "
-                               "hypothesis \"%s\" a \"contrast\": [treated, control]",
+                               "hypothesis \"%s\" a \"contrast\": [treated, control]%s",
                                pap_table_cell(&frame->arena, frame->table, column, row),
-                               column->levels[code], hypothesis->id);
+                               column->levels[code], hypothesis->id,
+                               frame->plan->design.type == PAP_OBSERVATIONAL
+                                   ? ". For a treatment that is any number, use the method dml"
+                                   : "");
     }
     view->d = d;
     view->binary = true;

@@ -5,9 +5,9 @@
 #include "estimators/regression/strata.h"
 
 static bool redrawn(const pap_regression *model, const void *context, const pap_view *view,
-                    double *factors)
+                    pap_kept_room *kept, double *factors)
 {
-    (void)context;
+    (void)context, (void)kept;
     pap_arena arena = {0};
     const pap_sample sample =
         pap_sample_take(&arena, model->layout, view, PAP_SAMPLE_SUBGROUP | PAP_SAMPLE_BOTH_ARMS);

@@ -117,7 +117,8 @@ static void span_both(lin_fit *lin, const pap_view *view, const pap_sample *samp
     for (int a = 0; a < 2; a++) {
         arm_fit *arm = &lin->arms[a];
         arm->piece = pap_strata_piece(lin->arena, lin->model, &lin->strata, a);
-        arm->columns = pap_basis_vectors(lin->arena, &arm->piece.basis, count);
+        if (!arm->columns)
+            arm->columns = pap_basis_vectors(lin->arena, &arm->piece.basis, count);
         arm->means = PAP_NEW(lin->arena, double, count * arm->piece.basis.groups);
     }
     double *shifts = PAP_NEW(lin->arena, double, 2 * count);
@@ -125,13 +126,24 @@ static void span_both(lin_fit *lin, const pap_view *view, const pap_sample *samp
     borrow_slopes(lin, shifts);
 }
 
+/* Room for each arm's columns under any draw. Fresh pages would cost a third of a draw's time. */
+static double **lasting_columns(const pap_regression *model, size_t count, pap_kept_room *kept)
+{
+    if (!kept->room)
+        kept->room =
+            pap_basis_vectors(kept->arena, &(pap_basis){.n = model->layout->rows}, 2 * count);
+    return kept->room;
+}
+
 static bool redrawn(const pap_regression *model, const void *context, const pap_view *view,
-                    double *factors)
+                    pap_kept_room *kept, double *factors)
 {
     pap_arena arena = {0};
     const pap_sample sample =
         pap_sample_take(&arena, model->layout, view, PAP_SAMPLE_SUBGROUP | PAP_SAMPLE_BOTH_ARMS);
     lin_fit lin = {.model = model, .controls = context, .arena = &arena};
+    lin.arms[0].columns = lasting_columns(model, lin.controls->count, kept);
+    lin.arms[1].columns = lin.arms[0].columns + lin.controls->count;
     span_both(&lin, view, &sample);
     pap_strata_factors(model, &lin.strata, factors);
     for (int a = 0; sample.count && a < 2; a++) {
@@ -147,12 +159,30 @@ static bool redrawn(const pap_regression *model, const void *context, const pap_
     return sample.count;
 }
 
-/* The guard's residuals are those of one regression on both arms, without the treatment. */
-static void guard(pap_regression *model, const pap_controls *controls, pap_fit *fit)
+/* With this many rows for each of an arm's slopes and blocks, no row sways the fit. */
+enum { AMPLE_ROWS = 1000 };
+
+/* The guard's residuals are those of one regression on both arms, without the treatment. In a large
+ * study each arm's own serve as well, with the effect put back, and cost nothing. */
+static void guard(pap_regression *model, const lin_fit *lin, pap_fit *fit)
 {
     if (!pap_job_is_redrawn(model->job))
         return;
-    const pap_basis pooled = pap_controls_basis(model, controls);
+    const pap_piece *arms[] = {&lin->arms[0].piece, &lin->arms[1].piece};
+    if (arms[0]->basis.n > AMPLE_ROWS * pap_basis_size(&arms[0]->basis) &&
+        arms[1]->basis.n > AMPLE_ROWS * pap_basis_size(&arms[1]->basis)) {
+        double *residuals = PAP_NEW(&model->arena, double, model->sample.count);
+        size_t taken[2] = {0};
+        for (size_t i = 0; i < model->sample.count; i++) {
+            const int a = model->view.d[model->sample.rows[i]] != 0;
+            const size_t at = taken[a]++;
+            residuals[i] =
+                arms[a]->residuals[at] / pap_basis_root(&arms[a]->basis, at) + a * fit->estimate;
+        }
+        pap_regression_guard(model, residuals, fit);
+        return;
+    }
+    const pap_basis pooled = pap_controls_basis(model, lin->controls);
     double *d = pap_basis_take(&model->arena, &pooled, model->view.d);
     pap_basis_residual(&pooled, d, PAP_COLLINEAR);
     pap_slope_guard(model, &pooled, &(pap_residuals){pap_outcome_residuals(model, &pooled), d, d},
@@ -206,7 +236,7 @@ static pap_status by_arm(pap_regression *model, pap_fit *fit, pap_error *err)
     spread.variance += small.variance;
     pap_correction_add(&fit->correction, small);
     pap_regression_report(model, spread, scores, fit);
-    guard(model, &controls, fit);
+    guard(model, &lin, fit);
     pap_randomization_test(model, redrawn, &controls);
     return PAP_OK;
 }

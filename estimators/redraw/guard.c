@@ -11,8 +11,8 @@ enum {
     FIRST_ROUND = 2 * PAP_DRAWS_FOR_A_TASK,
     USUAL_DRAWS = 20480, /* they resolve the level 0.05, and a tenth of it */
     MOST_DRAWS = 1 << 21,
-    PLENTY = 500,         /* extreme draws, which give a p to within a twentieth */
-    ROUGH_DRAWS = 1024,   /* enough for a p that is near no level, and is to be reported */
+    PLENTY = 500,       /* extreme draws, which give a p to within a twentieth */
+    ROUGH_DRAWS = 1024, /* enough for a p that is near no level, and is to be reported */
     ROUGH_PLENTY = 100,
     MOST_PICKS = 1 << 29, /* of units, over all of one guard's draws */
     MOST_REBUILT_ROWS = 1 << 24,

@@ -4,7 +4,7 @@
 
 #include "estimators/regression/vector.h"
 
-/* With this many degrees of freedom, no p that matters moves by a tenth. */
+/* Unless 1 / df rises by more than 1 / AMPLE_DF, no p above 0.00002 moves by a tenth. */
 #define AMPLE_DF 1000
 
 /* Sums over rows, whose outcomes have the factors a in the estimate, and leverages h. */
@@ -80,8 +80,9 @@ pap_correction pap_sandwich_correction(const pap_piece *pieces, size_t count,
     /* By row, Satterthwaite's degrees of freedom are at least this. */
     const double least_df = sums.squares * sums.squares / sums.fourths;
     pap_spread spread = usual;
-    if (kind != PAP_CR2 && !(by_row && least_df > AMPLE_DF))
-        spread = pap_sandwich(pieces, count, layout, PAP_CR2, pool);
+    const bool ample = by_row && 1 / least_df - 1 / usual.df < 1.0 / AMPLE_DF;
+    if (kind != PAP_CR2 && !(ample && kind == PAP_HC2))
+        spread = pap_sandwich(pieces, count, layout, ample ? PAP_HC2 : PAP_CR2, pool);
     if (kind == PAP_HC2)
         spread.variance = usual.variance;
     pap_correction correction = {spread.variance, spread.df, PAP_CAUSE_LEVERAGE};

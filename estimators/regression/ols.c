@@ -10,9 +10,9 @@ typedef struct {
 } partialled;
 
 static bool redrawn(const pap_regression *model, const void *context, const pap_view *view,
-                    double *factors)
+                    pap_kept_room *kept, double *factors)
 {
-    (void)model;
+    (void)model, (void)kept;
     const partialled *fixed = context;
     const pap_basis *basis = fixed->basis;
     pap_arena arena = {0};

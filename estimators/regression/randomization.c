@@ -7,7 +7,7 @@
 
 typedef struct {
     const pap_regression *model;
-    pap_linear_estimate estimate;
+    pap_redrawn_estimate estimate;
     const void *context;
     pap_redraw redraw;
     double **outcomes; /* of each peer, for each row of the frame */
@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     unsigned char *arms;
     double *d, *factors;
+    pap_kept_room kept;
 } draw_room;
 
 /* The peer's outcomes less the null's effect, centred so that sums keep their digits, and 0 in rows
@@ -38,15 +39,15 @@ static double take_outcomes(const pap_regression *model, const pap_job *peer, do
 }
 
 /* Each peer's estimate, turned so that larger is further towards its alternative. */
-static void measure_under(const randomization *test, const double *d, double *factors,
-                          double *strengths)
+static void measure_under(const randomization *test, const double *d, pap_kept_room *kept,
+                          double *factors, double *strengths)
 {
     const pap_regression *model = test->model;
     const size_t rows = model->layout->rows;
     pap_view view = model->view;
     view.d = d;
     memset(factors, 0, rows * sizeof *factors);
-    const bool defined = test->estimate(model, test->context, &view, factors);
+    const bool defined = test->estimate(model, test->context, &view, kept, factors);
     for (size_t k = 0; k < model->job->peer_count; k++) {
         const pap_alternative alternative = model->job->peers[k].job->hypothesis->alternative;
         const double estimate =
@@ -65,16 +66,17 @@ static void measure(const void *context, const pap_draw *draw, pap_arena *arena,
     draw_room *own = *room;
     if (!own) {
         *room = own = PAP_NEW(arena, draw_room, 1);
-        *own =
-            (draw_room){PAP_NEW(arena, unsigned char, layout->clusters),
-                        PAP_NEW(arena, double, layout->rows), PAP_NEW(arena, double, layout->rows)};
+        *own = (draw_room){PAP_NEW(arena, unsigned char, layout->clusters),
+                           PAP_NEW(arena, double, layout->rows),
+                           PAP_NEW(arena, double, layout->rows),
+                           {arena, NULL}};
     }
     pap_draw_arms(&test->redraw, draw, own->arms);
     for (size_t row = 0; row < layout->rows; row++)
         own->d[row] = isnan(test->model->view.d[row])
                           ? NAN
                           : (double)(own->arms[layout->cluster[row]] == PAP_ARM_TREATED);
-    measure_under(test, own->d, own->factors, strengths);
+    measure_under(test, own->d, &own->kept, own->factors, strengths);
 }
 
 /* The first version draws for each hypothesis apart, and repeats independent draws as they were
@@ -84,7 +86,7 @@ static bool draws_apart(const pap_job *job)
     return pap_estimator_version(job->hypothesis->model->options) == 1;
 }
 
-void pap_randomization_test(const pap_regression *model, pap_linear_estimate estimate,
+void pap_randomization_test(const pap_regression *model, pap_redrawn_estimate estimate,
                             const void *context)
 {
     const pap_job *job = model->job;
@@ -104,7 +106,8 @@ void pap_randomization_test(const pap_regression *model, pap_linear_estimate est
         test.outcomes[k] = PAP_NEW(&arena, double, rows);
         rounding[k] = 1e-14 * take_outcomes(model, job->peers[k].job, test.outcomes[k]);
     }
-    measure_under(&test, model->view.d, PAP_NEW(&arena, double, rows), observed);
+    measure_under(&test, model->view.d, &(pap_kept_room){&arena, NULL},
+                  PAP_NEW(&arena, double, rows), observed);
     /* An estimate of 0 has no size of its own by which to tell a tie from rounding. */
     for (size_t k = 0; k < count; k++)
         rounding[k] = fmax(rounding[k], 1e-9 * fmax(fabs(observed[k]), job->peers[k].fit->se));

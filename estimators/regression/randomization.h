@@ -15,14 +15,20 @@ enum { PAP_MAX_REDRAWS = 1000000, PAP_DEFAULT_REDRAWS = 9999 };
             .help = "How often randomization inference draws; by default 9999"                     \
     }
 
+/* Memory that an estimator may reuse from draw to draw. `room` starts as NULL. */
+typedef struct {
+    pap_arena *arena;
+    void *room;
+} pap_kept_room;
+
 /* Adds to `factors`, for each row of the frame, the factor that its outcome has in the estimate
  * under the treatment in `view`. They sum to 0. False if there is no estimate. Called from any
- * thread. */
-typedef bool (*pap_linear_estimate)(const pap_regression *model, const void *context,
-                                    const pap_view *view, double *factors);
+ * thread; `kept` lasts for a run of draws. */
+typedef bool (*pap_redrawn_estimate)(const pap_regression *model, const void *context,
+                                     const pap_view *view, pap_kept_room *kept, double *factors);
 
 /* For an estimator to call on every run. It sets the p of the job's peers, if there are any. */
-void pap_randomization_test(const pap_regression *model, pap_linear_estimate estimate,
+void pap_randomization_test(const pap_regression *model, pap_redrawn_estimate estimate,
                             const void *context);
 
 /* Once the jobs have their fits, runs the method again for each set of them that ask for

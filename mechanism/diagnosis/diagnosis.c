@@ -127,9 +127,10 @@ static pap_status analyse_draw(run *job, size_t draw, pap_arena *arena, pap_erro
     const pap_pilot *pilot = simulation->pilot;
     pap_random random;
     pap_random_start(&random, &job->key, draw);
-    pap_analysis analysis = {.fold_seed = simulation->seed,
-                             .folds = job->folds.count ? &job->folds : NULL,
-                             .services = {.run_script = simulation->services.run_script, .rough = true}};
+    pap_analysis analysis = {
+        .fold_seed = simulation->seed,
+        .folds = job->folds.count ? &job->folds : NULL,
+        .services = {.run_script = simulation->services.run_script, .rough = true}};
     for (size_t i = 0; i < sizeof analysis.seed.bytes; i += sizeof(uint32_t))
         memcpy(analysis.seed.bytes + i, &(uint32_t){pap_random_word(&random)}, sizeof(uint32_t));
     pap_frame *frame = NULL;

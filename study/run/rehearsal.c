@@ -40,7 +40,8 @@ pap_status pap_rehearse(const pap_inputs *inputs, pap_error *err)
         .frame = &frame,
         .folds = &inputs->folds,
         .services = {.pool = inputs->analysis.services.pool,
-                     .predictions = inputs->analysis.services.predictions, .rough = true}};
+                     .predictions = inputs->analysis.services.predictions,
+                     .rough = true}};
     pap_result *result = NULL;
     if (status == PAP_OK)
         status = pap_analyse(&analysis, &result, err);
