@@ -122,7 +122,7 @@ static pap_status choose_table(reading *job, pap_error *err)
 static pap_status check_magnitude(const reading *job, const pap_sheet_column *column, double value,
                                   pap_error *err)
 {
-    if (!(value > 0 && value < 1e-200) ||
+    if (!(fabs(value) < 1e-200) || value <= 0 ||
         !pap_input_holds(job->rdata.stream.out.input, "integer64"))
         return PAP_OK;
     return pap_fail_at(err, PAP_EINPUT, PAP_AT(.column = column->name),
