@@ -1,7 +1,7 @@
 /* Questions that several checks ask of a study. */
 #include "verifier/verification.h"
 
-#include "estimators/learners/learner.h"
+#include "estimators/script/script.h"
 #include "mechanism/plan/columns.h"
 #include "study/files/manifest.h"
 
@@ -47,7 +47,7 @@ bool pap_plan_runs_script(const pap_plan *plan)
 {
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++)
-        if (pap_hypothesis_learns_by(h, "external"))
+        if (pap_hypothesis_runs_script(h))
             return true;
     return false;
 }

@@ -125,7 +125,7 @@ double pap_sheet_numeral(pap_sheet *sheet, double value, int decimals, const cha
 double pap_sheet_number_as_text(pap_sheet *sheet, pap_sheet_column *column, double value)
 {
     const pap_date_scale dates = column->dates;
-    const double days = dates.units ? (value - dates.origin) / dates.units : NAN;
+    const double days = dates.units > 0 ? (value - dates.origin) / dates.units : NAN;
     column->shapes |= PAP_SHAPE_TEXT;
     if (!(fabs(days) < 1e7))
         return pap_sheet_numeral(sheet, column->floats ? pap_decimal_name_float(value) : value, 0,

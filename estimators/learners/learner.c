@@ -70,7 +70,7 @@ pap_status pap_learner_resolve(json_t *owner, const char *key, const char *path,
         json_object_set_new(options, "version", json_integer(learner->version));
     if (pap_options_apply(pap_learner_options, learner->options, path, options, err) != PAP_OK)
         return PAP_EINPUT;
-    if (pap_json_double(options, "version") != learner->version)
+    if (pap_json_double(options, "version") > learner->version)
         return pap_fail(err, PAP_EINPUT,
                         "%s.version: this pap has version %d of %s, not %.0f. Use a later pap",
                         path, learner->version, learner->name, pap_json_double(options, "version"));

@@ -70,10 +70,10 @@ typedef struct {
     const char *name;
     const char *help;
     const pap_option *options; /* beside pap_learner_options; may be NULL */
-    int version;               /* from 1; a change that moves any bit of a result raises it */
-    bool only_probability;     /* it cannot predict other targets */
-    bool quick;                /* it can afford the many fits of leaving out each cluster */
-    bool by_batch; /* it reads the batches, so a fit's arrays for each row are left NULL */
+    int version; /* the latest; a change that moves any bit raises it, and the old one stays */
+    bool only_probability; /* it cannot predict other targets */
+    bool quick;            /* it can afford the many fits of leaving out each cluster */
+    bool by_batch;         /* it reads the batches, so a fit's arrays for each row are left NULL */
 
     /* Optional. Refuses what the options' types cannot. Doing it twice changes nothing. */
     pap_status (*resolve)(json_t *options, const char *path, pap_error *err);

@@ -5,6 +5,7 @@
 
 #include "estimators/design/uses.h"
 #include "estimators/learners/learner.h"
+#include "estimators/script/script.h"
 #include "study/analyst/predictions.h"
 #include "study/draw/enrolment.h"
 #include "study/draw/kept_folds.h"
@@ -128,7 +129,7 @@ pap_status pap_inputs_check_ready(const pap_inputs *inputs, pap_error *err)
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++)
         if (!inputs->analysis.services.run_script && pap_hypothesis_in(h, inputs->frame->dataset) &&
-            pap_hypothesis_learns_by(h, "external"))
+            pap_hypothesis_runs_script(h))
             return pap_fail(err, PAP_EINPUT,
                             "hypothesis \"%s\" runs a script. Read it, then give --allow-exec",
                             h->id);

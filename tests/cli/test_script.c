@@ -48,6 +48,25 @@ static void a_script_gets_its_files_a_seed_and_no_held_out_outcome(void **state)
                         "id,x1,town,x3,x3_missing\n201\n101\n[]\n");
 }
 
+static void only_a_script_of_version_1_sees_ids(void **state)
+{
+    (void)state;
+    write_script("cut -d, -f1 $2 | sed -n 2,3p >$HERE/ids; cut -d, -f2 $2 "
+                 ">$HERE/x.$VERSION.$PAP_SEED\n" ANSWER);
+    const double want =
+        number_at(answer(0, UNCONFINED "export VERSION=2; " ESTIMATE " --threads 1"),
+                  "hypotheses.0.estimate");
+    assert_string_equal(read_text("ids"), "101\n102\n");
+    write_study("{'type': 'external', 'command': ['sh', 'code/learn.sh'], 'files': "
+                "['code/learn.sh'], 'version': 1}");
+    assert_close(number_at(answer(0, UNCONFINED "export VERSION=1; " ESTIMATE " --threads 1"),
+                           "hypotheses.0.estimate"),
+                 want, 1e-12);
+    assert_contains(read_text("ids"), "u000");
+    assert_string_equal(shell("cat x.1.* | sort").out, shell("cat x.2.* | sort").out);
+    assert_string_not_equal(shell("cat x.1.*").out, shell("cat x.2.*").out);
+}
+
 static void a_failing_script_is_named_with_its_last_words(void **state)
 {
     (void)state;
@@ -143,7 +162,7 @@ static pap_status predict_nothing(const pap_script *script, pap_buffer *out, pap
     (void)script, (void)err;
     pap_buffer_puts(out, "id,prediction\n");
     for (int i = 0; i < 20; i++)
-        pap_buffer_printf(out, "u%05d,0\n", i);
+        pap_buffer_printf(out, "%d,0\n", i + 1);
     return PAP_OK;
 }
 
@@ -163,6 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_script_gets_its_files_a_seed_and_no_held_out_outcome),
+        scratch_test(only_a_script_of_version_1_sees_ids),
         scratch_test(a_failing_script_is_named_with_its_last_words),
         scratch_test(nothing_that_a_script_starts_outlives_it),
         scratch_test(a_confined_script_sees_software_and_nothing_private),

@@ -1,6 +1,8 @@
 /* The analysis gives the logged result. */
 #include "verifier/verification.h"
 
+#include "base/platform/process.h"
+
 static void judge_attempt(const pap_verification *verification, const pap_attempt *attempt,
                           pap_check *check)
 {
@@ -11,7 +13,10 @@ static void judge_attempt(const pap_verification *verification, const pap_attemp
     const pap_grade grade = script ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL;
     if (attempt->status != PAP_OK) {
         pap_check_say(
-            check, attempt->status == PAP_UNPROVEN ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL,
+            check,
+            attempt->status == PAP_UNPROVEN ? PAP_CHECK_UNPROVEN
+            : attempt->misassigned          ? PAP_CHECK_FAIL
+                                            : grade,
             "The analysis of %s cannot be run again: %s.", name,
             pap_failure_words(verification, attempt->logged->version->plan, &attempt->failure));
     } else if (attempt->differences.count) {
@@ -24,12 +29,26 @@ static void judge_attempt(const pap_verification *verification, const pap_attemp
     }
 }
 
+static void say_how_scripts_ran(pap_check *check)
+{
+    if (pap_can_confine())
+        pap_check_say(check, PAP_CHECK_PASS,
+                      "Its scripts ran confined, with no network and no view of the home folder.");
+    else
+        pap_check_say(check, PAP_CHECK_NOTE,
+                      "Its scripts ran unconfined, so they could have read other files or the "
+                      "network. They are confined where bubblewrap works.");
+}
+
 void pap_check_replay(pap_verification *verification, pap_check *check)
 {
     const pap_attempt *chosen = verification->chosen;
     for (size_t i = 0; i < verification->history->result_count; i++)
         if (verification->attempts[i].tried)
             judge_attempt(verification, &verification->attempts[i], check);
+    if (chosen->tried && verification->request->services.run_script &&
+        pap_plan_runs_script(chosen->logged->version->plan))
+        say_how_scripts_ran(check);
     for (size_t k = 0; k < chosen->logged->rests_on_count; k++)
         if (!chosen->readings[k])
             pap_check_say(check, PAP_CHECK_UNPROVEN,

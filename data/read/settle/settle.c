@@ -80,7 +80,7 @@ static pap_status settle_column(void *context, size_t index, pap_error *err)
     if (count_missing(sheet, raw, column, err) != PAP_OK)
         return forgive(job, index, PAP_EINPUT);
     column->floats = raw->floats && !words;
-    column->dates = raw->dates.units && !words;
+    column->dates = raw->dates.units > 0 && !words;
     if (words || raw->want & PAP_WANT_LABELS || index == job->id)
         pap_labels_build(sheet, raw->cells, column);
     if (!words && !pap_sheet_is_labels(raw)) {

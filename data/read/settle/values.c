@@ -187,9 +187,9 @@ static void rescale(const pap_sheet *sheet, pap_sheet_column *column)
     double *cells = column->cells;
     for (size_t row = 0; column->shapes & PAP_SHAPE_PERCENT && row < sheet->table->rows; row++)
         cells[row] = isnan(cells[row]) ? cells[row] : pap_hundredth(cells[row]);
-    for (size_t row = 0; dates.units && row < sheet->table->rows; row++)
+    for (size_t row = 0; dates.units > 0 && row < sheet->table->rows; row++)
         cells[row] = isnan(cells[row]) ? cells[row] : (cells[row] - dates.origin) / dates.units;
-    column->floats = column->floats && !dates.units;
+    column->floats = column->floats && dates.units == 0;
 }
 
 pap_status pap_values_decide(const pap_sheet *sheet, pap_sheet_column *column,

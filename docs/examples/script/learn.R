@@ -3,8 +3,7 @@
 paths <- commandArgs(trailingOnly = TRUE)
 set.seed(as.integer(Sys.getenv("PAP_SEED")))  # for a learner that draws at random
 
-# Ids stay text, so that 007 is written back as 007.
-read <- function(path) read.csv(path, colClasses = c(id = "character"), na.strings = character())
+read <- function(path) read.csv(path, na.strings = character())
 train <- read(paths[1])
 test <- read(paths[2])
 

@@ -6,37 +6,9 @@
 #include "data/csv_writer.h"
 #include "data/units.h"
 #include "estimators/learners/learner.h"
+#include "estimators/script/script.h"
 
-static const pap_option options[] = {
-    {"command", PAP_OPTION_TEXTS, "the program and its arguments, before TRAIN TEST OUT",
-     .required = true},
-    {"files", PAP_OPTION_TEXTS, "the script's files, which are committed with the plan",
-     .fallback = "[]"},
-    {"time_limit", PAP_OPTION_INTEGER, "the seconds that one fit may take", .fallback = "600",
-     .min = 1, .max = 86400},
-    {0}};
-
-static bool stays_inside(const char *name)
-{
-    return *name != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
-}
-
-static pap_status resolve(json_t *chosen, const char *path, pap_error *err)
-{
-    const json_t *files = json_object_get(chosen, "files");
-    if (!json_array_size(json_object_get(chosen, "command")))
-        return pap_fail(err, PAP_EINPUT,
-                        "%s.command must name a program, as in [\"Rscript\", \"learn.R\"]", path);
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const char *name = json_string_value(json_array_get(files, i));
-        if (!stays_inside(name))
-            return pap_fail(err, PAP_EINPUT,
-                            "%s.files: \"%s\" lies outside the plan's folder. Move it there, or "
-                            "to a folder below",
-                            path, name);
-    }
-    return PAP_OK;
-}
+static const pap_option options[] = {PAP_SCRIPT_OPTIONS("TRAIN TEST OUT"), {0}};
 
 static const char *const own_columns[] = {"id", "outcome", "treated", "weight"};
 
@@ -57,10 +29,36 @@ static void write_header(const pap_features *features, bool training, pap_csv_wr
     pap_arena_free(&arena);
 }
 
-static void write_covariates(const pap_covariates *covariates, uint32_t row, pap_csv_writer *csv)
+/* The rows of TRAIN or TEST as the script sees them. */
+typedef struct {
+    const uint32_t *order; /* for each line, a place among the rows */
+    const char **ids;      /* for each place */
+} shown_rows;
+
+/* Version 1 showed the ids, in their order. Since then lines are numbered, from `first`. */
+static shown_rows show_rows(pap_arena *arena, const pap_training *training, const uint32_t *rows,
+                            size_t count, size_t first)
 {
-    const pap_features *features = covariates->features;
-    pap_csv_text(csv, covariates->layout->ids[row]);
+    shown_rows shown = {.ids = PAP_NEW(arena, const char *, count)};
+    if (pap_json_count(training->options, "version") == 1) {
+        uint32_t *order = PAP_NEW(arena, uint32_t, count);
+        for (uint32_t i = 0; i < count; i++) {
+            order[i] = i;
+            shown.ids[i] = training->covariates->layout->ids[rows[i]];
+        }
+        shown.order = order;
+        return shown;
+    }
+    shown.order = pap_script_order(arena, &training->key, first == 1 ? "train" : "test", count);
+    for (size_t line = 0; line < count; line++)
+        shown.ids[shown.order[line]] = pap_arena_printf(arena, "%zu", first + line);
+    return shown;
+}
+
+static void write_covariates(const pap_features *features, const char *id, uint32_t row,
+                             pap_csv_writer *csv)
+{
+    pap_csv_text(csv, id);
     for (const pap_feature *f = features->items; f < features->items + features->count; f++) {
         if (f->kind != PAP_FEATURE_CATEGORY)
             pap_csv_number(csv, pap_feature_value(f, row));
@@ -70,14 +68,31 @@ static void write_covariates(const pap_covariates *covariates, uint32_t row, pap
     }
 }
 
-static void write_batch(const pap_training *training, const pap_batch *batch, pap_csv_writer *csv)
+static void write_train(pap_arena *arena, const pap_training *training, pap_csv_writer *csv)
 {
-    for (size_t i = 0; i < batch->count; i++) {
-        const uint32_t row = batch->rows[i], block = training->covariates->layout->block[row];
-        write_covariates(training->covariates, row, csv);
-        pap_csv_number(csv, batch->targets[training->target][i] - training->means[block]);
-        pap_csv_number(csv, batch->treated[i]);
-        pap_csv_number(csv, batch->weight[i]);
+    double *treated = PAP_NEW(arena, double, training->count), *next = treated;
+    for (const pap_batch *b = training->batches; b < training->batches + training->batch_count;
+         next += b++->count)
+        memcpy(next, b->treated, b->count * sizeof *next);
+    const shown_rows shown = show_rows(arena, training, training->rows, training->count, 1);
+    write_header(training->covariates->features, true, csv);
+    for (size_t line = 0; line < training->count; line++) {
+        const uint32_t i = shown.order[line];
+        write_covariates(training->covariates->features, shown.ids[i], training->rows[i], csv);
+        pap_csv_number(csv, training->y[i]);
+        pap_csv_number(csv, treated[i]);
+        pap_csv_number(csv, training->weight[i]);
+        pap_csv_end_row(csv);
+    }
+}
+
+static void write_test(const pap_features *features, const pap_query *query, shown_rows shown,
+                       pap_csv_writer *csv)
+{
+    write_header(features, false, csv);
+    for (size_t line = 0; line < query->count; line++) {
+        write_covariates(features, shown.ids[shown.order[line]], query->rows[shown.order[line]],
+                         csv);
         pap_csv_end_row(csv);
     }
 }
@@ -87,13 +102,13 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static pap_status match_predictions(const pap_table *table, const pap_layout *layout,
+static pap_status match_predictions(const pap_table *table, const char *const *shown_ids,
                                     const pap_query *query, pap_error *err)
 {
     const char **ids = pap_table_column(table, "id")->levels;
     const double *predictions = pap_table_column(table, "prediction")->numbers;
     for (size_t i = 0; i < query->count; i++) {
-        const char *id = layout->ids[query->rows[i]];
+        const char *id = shown_ids[i];
         const char **found = bsearch(&id, ids, table->rows, sizeof *ids, by_text);
         if (!found || isnan(predictions[found - ids]))
             return pap_fail(err, PAP_UNPROVEN,
@@ -105,7 +120,7 @@ static pap_status match_predictions(const pap_table *table, const pap_layout *la
     return PAP_OK;
 }
 
-static pap_status read_predictions(const pap_training *training, const pap_buffer *out,
+static pap_status read_predictions(const char *const *shown_ids, const pap_buffer *out,
                                    const pap_query *query, pap_error *err)
 {
     static const pap_column_request columns[] = {{"id", PAP_WANT_LABELS, false},
@@ -114,8 +129,7 @@ static pap_status read_predictions(const pap_training *training, const pap_buffe
     pap_table *table = NULL;
     pap_status status =
         pap_units_parse(pap_buffer_text(out), out->size, "the script's OUT", &request, &table, err);
-    status = status == PAP_OK ? match_predictions(table, training->covariates->layout, query, err)
-                              : PAP_UNPROVEN;
+    status = status == PAP_OK ? match_predictions(table, shown_ids, query, err) : PAP_UNPROVEN;
     pap_table_free(table);
     return status;
 }
@@ -126,23 +140,21 @@ static pap_status predict(const pap_training *training, const pap_query *query, 
         return pap_fail(err, PAP_UNPROVEN,
                         "its learner is a script. Read it, then give --allow-exec");
     pap_csv_writer train = {0}, test = {0};
-    write_header(training->covariates->features, true, &train);
-    for (size_t b = 0; b < training->batch_count; b++)
-        write_batch(training, &training->batches[b], &train);
-    write_header(training->covariates->features, false, &test);
-    for (size_t i = 0; i < query->count; i++) {
-        write_covariates(training->covariates, query->rows[i], &test);
-        pap_csv_end_row(&test);
-    }
+    pap_arena arena = {0};
+    const shown_rows shown =
+        show_rows(&arena, training, query->rows, query->count, training->count + 1);
+    write_train(&arena, training, &train);
+    write_test(training->covariates->features, query, shown, &test);
     pap_buffer out = {0};
     const pap_script script = {training->plan, training->options, training->key, &train.text,
                                &test.text};
     pap_status status = training->run_script(&script, &out, err);
     if (status == PAP_OK)
-        status = read_predictions(training, &out, query, err);
+        status = read_predictions(shown.ids, &out, query, err);
     pap_buffer_free(&train.text);
     pap_buffer_free(&test.text);
     pap_buffer_free(&out);
+    pap_arena_free(&arena);
     return status;
 }
 
@@ -150,8 +162,7 @@ const pap_learner pap_learner_external = {
     .name = "external",
     .help = "a committed script, in any language",
     .options = options,
-    .version = 1,
-    .by_batch = true,
-    .resolve = resolve,
+    .version = 2,
+    .resolve = pap_script_resolve,
     .predict = predict,
 };

@@ -133,7 +133,7 @@ static pap_status leaky_script(const pap_script *script, pap_buffer *out, pap_er
 static void a_learner_that_sees_its_own_fold_is_biased(void **state)
 {
     (void)state;
-    const char *script = "{'type': 'external', 'command': 'learn'}";
+    const char *script = "{'type': 'external', 'command': 'learn', 'version': 1}"; /* sees ids */
     for (size_t d = 0; d < PAP_COUNT(designs); d++) {
         assert_near(bias_of(&designs[d], script, (pap_services){.run_script = honest_script}), 0,
                     1e-10);
