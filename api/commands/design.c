@@ -102,13 +102,13 @@ static pap_status compare(pap_call *call, json_t *input, pap_error *err)
         return pap_fail(err, PAP_EINPUT, "--compare makes no test to write. Remove --output");
     if (pap_curves_compute(&call->arena, input, &curves, err) != PAP_OK)
         return pap_fail_in(err, PAP_EINPUT, "%s, with --compare: ", call->operands.items[0]);
-    pap_series series[PAP_CURVES];
+    pap_plot_series series[PAP_CURVES];
     for (size_t c = 0; c < PAP_CURVES; c++)
-        series[c] = (pap_series){.mark = PAP_MARK_LINE,
-                                 .name = names[c],
-                                 .count = curves.count,
-                                 .x = curves.effects,
-                                 .y = curves.power[c]};
+        series[c] = (pap_plot_series){.mark = PAP_MARK_LINE,
+                                      .name = names[c],
+                                      .count = curves.count,
+                                      .x = curves.effects,
+                                      .y = curves.power[c]};
     const pap_plot plot = {.title = "The chance of rejecting",
                            .x.label = "Effect, in standard errors",
                            .y = {.label = "Chance", .min = 0, .max = 1},

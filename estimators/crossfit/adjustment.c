@@ -149,10 +149,10 @@ pap_status pap_adjustment_fit(const pap_prepared_learner *prepared, const pap_fo
                               pap_error *err)
 {
     const pap_sample *summed = &cells->summed;
-    pap_response responses[PAP_MAX_TARGETS];
+    pap_training_target responses[PAP_MAX_TARGETS];
     for (size_t t = 0; t < count; t++)
-        responses[t] = (pap_response){jobs[t]->hypothesis->model->seed_key, "outcome",
-                                      jobs[t]->view->y, false};
+        responses[t] = (pap_training_target){jobs[t]->hypothesis->model->seed_key, "outcome",
+                                             jobs[t]->view->y, false};
     pap_arena arena = {0};
     fitting all = {prepared, cells,
                    pap_group_rows(&arena, summed->rows, summed->count, cells->folds->of_row,

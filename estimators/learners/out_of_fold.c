@@ -37,10 +37,11 @@ static pap_status fit_together(round_of_fits *round, pap_training_set set, pap_e
 {
     const pap_job *job = round->prepared->job;
     const bool *train = round->targets[0].train;
-    pap_response responses[PAP_MAX_TARGETS];
+    pap_training_target responses[PAP_MAX_TARGETS];
     for (size_t t = 0; t < set.response_count; t++)
-        responses[t] = (pap_response){job->hypothesis->model->seed_key, round->targets[t].name,
-                                      round->targets[t].values, round->targets[t].probability};
+        responses[t] =
+            (pap_training_target){job->hypothesis->model->seed_key, round->targets[t].name,
+                                  round->targets[t].values, round->targets[t].probability};
     uint32_t *rows = pap_alloc(set.count, sizeof *rows);
     size_t count = 0;
     for (size_t i = 0; i < set.count; i++)

@@ -268,7 +268,7 @@ pap_status pap_trainer_predict(const pap_trainer *trainer, size_t response,
                                const uint32_t without[2], const pap_query *query, pap_error *err)
 {
     const pap_prepared_learner *prepared = trainer->prepared;
-    const pap_response *target = &trainer->set.responses[response];
+    const pap_training_target *target = &trainer->set.responses[response];
     pap_arena arena = {0};
     pap_batch *batches = PAP_NEW(&arena, pap_batch, trainer->batch_count);
     pap_training training = {.covariates = &prepared->covariates,

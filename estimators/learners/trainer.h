@@ -32,7 +32,7 @@ typedef struct {
     const char *hypothesis, *name; /* these key its random streams */
     const double *values;          /* for every row of the frame */
     bool probability;
-} pap_response;
+} pap_training_target;
 
 /* What to learn, and from which rows. */
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
     size_t count;
     const double *treated; /* for every row of the frame */
     const double *share;   /* treated, in each block, which sets the weights; NULL for equal ones */
-    const pap_response *responses;
+    const pap_training_target *responses;
     size_t response_count;
     const double *unevenness; /* as in pap_fold_cells; or NULL */
 } pap_training_set;

@@ -64,7 +64,8 @@ static double edge(const pap_problem *problem, size_t level)
 }
 
 /* A box for each run of equal values in a row. */
-static pap_series boxes_of(pap_arena *arena, const pap_problem *problem, const pap_region *region)
+static pap_plot_series boxes_of(pap_arena *arena, const pap_problem *problem,
+                                const pap_region *region)
 {
     const size_t room = region->columns * region->rows;
     double *x = PAP_NEW(arena, double, 5 * room), *x_end = x + room, *y = x_end + room,
@@ -82,8 +83,8 @@ static pap_series boxes_of(pap_arena *arena, const pap_problem *problem, const p
         }
         x_end[count - 1] = edge(problem, column + 1);
     }
-    return (pap_series){PAP_MARK_CELLS, "rejects (pale: sometimes)", count, x, y, x_end, y_end,
-                        .value = value};
+    return (pap_plot_series){PAP_MARK_CELLS, "rejects (pale: sometimes)", count, x, y, x_end, y_end,
+                             .value = value};
 }
 
 pap_status pap_designed_draw(pap_arena *arena, const pap_designed *design, const char *path,
@@ -92,7 +93,7 @@ pap_status pap_designed_draw(pap_arena *arena, const pap_designed *design, const
     const pap_problem *problem = &design->problem;
     static const char *const strip[] = {""}; /* the one row of a lone statistic */
     picture pictures[2];
-    pap_series boxes[2];
+    pap_plot_series boxes[2];
     pap_plot plots[2];
     const size_t count = pictures_of(arena, design, pictures);
     for (size_t i = 0; i < count; i++) {

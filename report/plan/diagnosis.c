@@ -102,10 +102,11 @@ static pap_plot curve_of(pap_arena *arena, const pap_diagnosis *diagnosis, size_
     static const double wanted = PAP_WANTED_POWER;
     const pap_characteristics *found = &diagnosis->hypotheses[index];
     const pap_hypothesis *hypothesis = &plan_of(diagnosis)->hypotheses[index];
-    pap_series *series = PAP_NEW(arena, pap_series, 2);
-    series[0] = (pap_series){
+    pap_plot_series *series = PAP_NEW(arena, pap_plot_series, 2);
+    series[0] = (pap_plot_series){
         .mark = PAP_MARK_LINE, .count = PAP_CURVE_POINTS, .x = found->effects, .y = found->powers};
-    series[1] = (pap_series){.mark = PAP_MARK_HORIZONTALS, .count = 1, .y = &wanted, .guide = true};
+    series[1] =
+        (pap_plot_series){.mark = PAP_MARK_HORIZONTALS, .count = 1, .y = &wanted, .guide = true};
     return (pap_plot){.title = pap_arena_printf(arena, "Power for %s", hypothesis->id),
                       .x = {.label = pap_looks_down(hypothesis, found->effect)
                                          ? "Fall in the outcome"

@@ -28,16 +28,16 @@ static pap_axis axis_of(const json_t *json)
                       .log = pap_json_flag(json, "log")};
 }
 
-static pap_series series_of(pap_arena *arena, const json_t *json)
+static pap_plot_series series_of(pap_arena *arena, const json_t *json)
 {
     static const char *const names[] = {
         [PAP_MARK_LINE] = "line",           [PAP_MARK_STEPS] = "steps",
         [PAP_MARK_POINTS] = "points",       [PAP_MARK_RANGES] = "ranges",
         [PAP_MARK_VERTICALS] = "verticals", [PAP_MARK_HORIZONTALS] = "horizontals"};
-    pap_series series = {.mark = PAP_MARK_POINTS,
-                         .name = pap_json_text(json, "name"),
-                         .guide = pap_json_flag(json, "guide"),
-                         .same_colour = pap_json_flag(json, "same_colour")};
+    pap_plot_series series = {.mark = PAP_MARK_POINTS,
+                              .name = pap_json_text(json, "name"),
+                              .guide = pap_json_flag(json, "guide"),
+                              .same_colour = pap_json_flag(json, "same_colour")};
     for (pap_mark mark = 0; mark < PAP_COUNT(names); mark++)
         if (names[mark] && pap_json_is(json, "mark", names[mark]))
             series.mark = mark;
@@ -76,7 +76,7 @@ const pap_plot *pap_plot_from_json(pap_arena *arena, const json_t *json)
     const size_t count = length_of(json, "series");
     if (!count)
         return NULL;
-    pap_series *series = PAP_NEW(arena, pap_series, count);
+    pap_plot_series *series = PAP_NEW(arena, pap_plot_series, count);
     for (size_t i = 0; i < count; i++)
         series[i] = series_of(arena, json_array_get(json_object_get(json, "series"), i));
     pap_plot *plot = PAP_NEW(arena, pap_plot, 1);

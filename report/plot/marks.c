@@ -52,14 +52,14 @@ static void clip(const pap_scale *scale, double from, double to, double part[2])
 }
 
 /* A line's corners, in the axes' values. Steps have two for each point but the first. */
-static pap_spot corner_of(const pap_series *series, size_t i)
+static pap_spot corner_of(const pap_plot_series *series, size_t i)
 {
     if (series->mark == PAP_MARK_STEPS)
         return (pap_spot){series->x[(i + 1) / 2], series->y[i / 2]};
     return (pap_spot){series->x[i], series->y[i]};
 }
 
-static void draw_line(const pap_plot_panel *panel, const pap_series *series, pap_pen pen)
+static void draw_line(const pap_plot_panel *panel, const pap_plot_series *series, pap_pen pen)
 {
     const size_t corners =
         series->mark == PAP_MARK_STEPS && series->count ? 2 * series->count - 1 : series->count;
@@ -94,7 +94,7 @@ static void draw_end(pap_drawing *drawing, pap_pen pen, pap_spot at, pap_spot al
     pap_draw_line(drawing, pen, corners, PAP_COUNT(corners));
 }
 
-static void draw_interval(const pap_plot_panel *panel, const pap_series *series, size_t i,
+static void draw_interval(const pap_plot_panel *panel, const pap_plot_series *series, size_t i,
                           pap_pen pen)
 {
     const bool upright = series->mark == PAP_MARK_RANGES;
@@ -121,7 +121,8 @@ static void draw_interval(const pap_plot_panel *panel, const pap_series *series,
         pap_draw_dot(panel->drawing, solid(pen, 0), places[2], 4);
 }
 
-static void draw_box(const pap_plot_panel *panel, const pap_series *series, size_t i, pap_pen pen)
+static void draw_box(const pap_plot_panel *panel, const pap_plot_series *series, size_t i,
+                     pap_pen pen)
 {
     const bool bar = series->mark == PAP_MARK_BARS;
     const double y_end = bar ? 0 : series->y_end[i];
@@ -135,7 +136,8 @@ static void draw_box(const pap_plot_panel *panel, const pap_series *series, size
                      place(panel, series->x[i], series->y[i]), opposite);
 }
 
-static void draw_point(const pap_plot_panel *panel, const pap_series *series, size_t i, pap_pen pen)
+static void draw_point(const pap_plot_panel *panel, const pap_plot_series *series, size_t i,
+                       pap_pen pen)
 {
     const double x = series->x[i], y = series->y[i];
     const bool inside = pap_scale_holds(&panel->x, x) && pap_scale_holds(&panel->y, y);
@@ -146,7 +148,8 @@ static void draw_point(const pap_plot_panel *panel, const pap_series *series, si
                      place(panel, x, y), crowded ? 2.5 : 4);
 }
 
-static void draw_one(const pap_plot_panel *panel, const pap_series *series, size_t i, pap_pen pen)
+static void draw_one(const pap_plot_panel *panel, const pap_plot_series *series, size_t i,
+                     pap_pen pen)
 {
     switch (series->mark) {
     case PAP_MARK_VERTICALS:
@@ -174,7 +177,7 @@ static void draw_one(const pap_plot_panel *panel, const pap_series *series, size
 void pap_marks_draw(const pap_plot_panel *panel, const pap_plot *plot)
 {
     for (size_t s = 0; s < plot->count; s++) {
-        const pap_series *series = &plot->series[s];
+        const pap_plot_series *series = &plot->series[s];
         const pap_pen pen = pen_of(plot, s);
         if (series->mark == PAP_MARK_LINE || series->mark == PAP_MARK_STEPS)
             draw_line(panel, series, pen);

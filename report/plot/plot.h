@@ -1,7 +1,7 @@
 /* A plot is plain data that borrows its arrays and strings:
  *
- *   const pap_series line = {.mark = PAP_MARK_LINE, .name = "Holm", .count = n, .x = x, .y = y};
- *   const pap_plot plot = {.title = "Power", .x.label = "Effect", .series = &line, .count = 1};
+ *   const pap_plot_series line = {.mark = PAP_MARK_LINE, .name = "Holm", .count = n, .x = x, .y =
+ * y}; const pap_plot plot = {.title = "Power", .x.label = "Effect", .series = &line, .count = 1};
  *
  * A value that is NaN is skipped, and breaks a line. What lies beyond an axis is cut at its end. */
 #ifndef PAP_PLOT_H
@@ -29,7 +29,7 @@ typedef struct {
     const double *x, *y, *x_end, *y_end, *value;
     bool guide;       /* grey, and dashed if a line; other series take the next of six colours */
     bool same_colour; /* as the series before it */
-} pap_series;
+} pap_plot_series;
 
 typedef struct {
     const char *label;
@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     const char *title;
     pap_axis x, y;
-    const pap_series *series;
+    const pap_plot_series *series;
     size_t count;
 
     /* A forest plot has labelled rows for its y axis: y = 0 is the top one, and intervals whose

@@ -21,7 +21,8 @@ static void cover(pap_scale *scale, const double *values, size_t count)
 static bool cover_data(const pap_plot *plot, bool vertical, pap_scale *scale)
 {
     bool room = false, filled = false;
-    for (const pap_series *series = plot->series; series < plot->series + plot->count; series++) {
+    for (const pap_plot_series *series = plot->series; series < plot->series + plot->count;
+         series++) {
         cover(scale, vertical ? series->y : series->x, series->count);
         cover(scale, vertical ? series->y_end : series->x_end, series->count);
         if (series->mark == (vertical ? PAP_MARK_RANGES : PAP_MARK_INTERVALS))

@@ -60,10 +60,10 @@ static void add_forest(const pap_result *result, bool ratios, pap_document *docu
         ids[row] = pap_arena_printf(arena, "%s", result->plan->hypotheses[rows.positions[row]].id);
         notes[row] = pap_arena_printf(arena, "%s %s", text.estimate, text.interval);
     }
-    pap_series *series = PAP_NEW(arena, pap_series, 2);
-    series[0] =
-        (pap_series){.mark = PAP_MARK_VERTICALS, .count = 1, .x = &nulls[ratios], .guide = true};
-    series[1] = (pap_series){
+    pap_plot_series *series = PAP_NEW(arena, pap_plot_series, 2);
+    series[0] = (pap_plot_series){
+        .mark = PAP_MARK_VERTICALS, .count = 1, .x = &nulls[ratios], .guide = true};
+    series[1] = (pap_plot_series){
         .mark = PAP_MARK_INTERVALS, .count = rows.count, .x = low, .x_end = high, .value = point};
     const pap_plot plot = {.title = pap_arena_printf(
                                arena, "%s with %ss", ratios ? "Ratios" : "Estimates",

@@ -19,8 +19,8 @@ void pap_interval_cells(pap_grid *grid, pap_corrected interval, double se)
                    interval_text(&grid->arena, interval, se), NULL);
 }
 
-static pap_series series_of(pap_arena *arena, const pap_interval_row *rows, size_t count,
-                            bool corrected)
+static pap_plot_series series_of(pap_arena *arena, const pap_interval_row *rows, size_t count,
+                                 bool corrected)
 {
     double *low = PAP_NEW(arena, double, 3 * count), *high = low + count, *median = high + count;
     for (size_t i = 0; i < count; i++) {
@@ -30,13 +30,13 @@ static pap_series series_of(pap_arena *arena, const pap_interval_row *rows, size
         high[i] = shown.high;
         median[i] = shown.median;
     }
-    return (pap_series){PAP_MARK_INTERVALS,
-                        corrected ? "Corrected" : "Uncorrected",
-                        count,
-                        .x = low,
-                        .x_end = high,
-                        .value = median,
-                        .guide = !corrected};
+    return (pap_plot_series){PAP_MARK_INTERVALS,
+                             corrected ? "Corrected" : "Uncorrected",
+                             count,
+                             .x = low,
+                             .x_end = high,
+                             .value = median,
+                             .guide = !corrected};
 }
 
 pap_status pap_intervals_plot(const char *path, const char *title, double level,
@@ -56,9 +56,10 @@ pap_status pap_intervals_plot(const char *path, const char *title, double level,
         }
     }
     const double margin = (max - min) / 25;
-    const pap_series series[] = {{PAP_MARK_VERTICALS, .count = 1, .x = &(double){0}, .guide = true},
-                                 series_of(&arena, rows, count, false),
-                                 series_of(&arena, rows, count, true)};
+    const pap_plot_series series[] = {
+        {PAP_MARK_VERTICALS, .count = 1, .x = &(double){0}, .guide = true},
+        series_of(&arena, rows, count, false),
+        series_of(&arena, rows, count, true)};
     const pap_plot plot = {
         title,
         .x = {.label = pap_arena_printf(&arena, "Estimate, with its %g%% interval", 100 * level),

@@ -19,7 +19,7 @@ pap_status pap_risk_plot(const char *path, const pap_adapt_comparison *compariso
                                       PAP_RIVAL_GMM,      PAP_RIVAL_SOFT,    PAP_RIVAL_HARD};
     const pap_standard_form *form = &comparison->adaptive.form;
     double bias[POINTS], oracle[POINTS], risks[PAP_COUNT(shown)][POINTS], highest = 1.1;
-    pap_series series[PAP_COUNT(shown) + 1];
+    pap_plot_series series[PAP_COUNT(shown) + 1];
     size_t count = 0;
     for (size_t k = 0; k < (path ? PAP_COUNT(shown) : ON_TERMINAL); k++) {
         if (shown[k] >= comparison->count)
@@ -28,15 +28,15 @@ pap_status pap_risk_plot(const char *path, const pap_adapt_comparison *compariso
             risks[k][i] = pap_rival_risk(comparison, shown[k], (double)i / 10);
         if (shown[k] != PAP_RIVAL_GMM)
             highest = fmax(highest, comparison->rivals[shown[k]].max_risk);
-        series[count++] = (pap_series){PAP_MARK_LINE, pap_rival_names[shown[k]], POINTS, .x = bias,
-                                       .y = risks[k]};
+        series[count++] = (pap_plot_series){PAP_MARK_LINE, pap_rival_names[shown[k]], POINTS,
+                                            .x = bias, .y = risks[k]};
     }
     for (size_t i = 0; i < POINTS; i++) {
         bias[i] = (double)i / 10 * form->se * form->spread[form->axes - 1];
         oracle[i] = pap_comparison_oracle(comparison, (double)i / 10);
     }
     series[count++] =
-        (pap_series){PAP_MARK_LINE, "Oracle", POINTS, .x = bias, .y = oracle, .guide = true};
+        (pap_plot_series){PAP_MARK_LINE, "Oracle", POINTS, .x = bias, .y = oracle, .guide = true};
     const pap_plot plot = {"Risk against bias",
                            .x = {form->axes > 1 ? "Bias of the last restricted estimate"
                                                 : "Bias of the restricted estimate",
@@ -100,15 +100,16 @@ static pap_plot funnel(pap_arena *arena, const pap_estimates *set, const pap_pub
         edge_y[3 * j + 1] = height;
         edge_x[3 * j + 2] = NAN;
     }
-    pap_series *series = PAP_NEW(arena, pap_series, 3);
-    series[0] =
-        (pap_series){PAP_MARK_POINTS,
-                     step == 1 ? "Published estimates"
-                               : pap_arena_printf(arena, "One estimate in %zu, and outliers", step),
-                     points, .x = x, .y = y};
-    series[1] = (pap_series){PAP_MARK_VERTICALS, "Mean before selection", 1, .x = &fit->mean.value};
-    series[2] =
-        (pap_series){PAP_MARK_LINE, "Cutoffs", corners, .x = edge_x, .y = edge_y, .guide = true};
+    pap_plot_series *series = PAP_NEW(arena, pap_plot_series, 3);
+    series[0] = (pap_plot_series){
+        PAP_MARK_POINTS,
+        step == 1 ? "Published estimates"
+                  : pap_arena_printf(arena, "One estimate in %zu, and outliers", step),
+        points, .x = x, .y = y};
+    series[1] =
+        (pap_plot_series){PAP_MARK_VERTICALS, "Mean before selection", 1, .x = &fit->mean.value};
+    series[2] = (pap_plot_series){PAP_MARK_LINE, "Cutoffs",   corners,
+                                  .x = edge_x,   .y = edge_y, .guide = true};
     return (pap_plot){titled(arena, "Funnel plot", beyond, "as rings at the edge"),
                       .x = {"Estimate", .min = -width, .max = width},
                       .y = {"Standard error", .max = height, .reversed = true}, .series = series,
@@ -141,11 +142,11 @@ static pap_plot histogram(pap_arena *arena, const pap_estimates *set, const pap_
     }
     pap_screen_line *line = PAP_NEW(arena, pap_screen_line, 1);
     *line = pap_screen_unfold(screen);
-    pap_series *series = PAP_NEW(arena, pap_series, 2);
-    series[0] =
-        (pap_series){PAP_MARK_BARS, .count = bins, .x = edges, .x_end = edges + 1, .y = counts};
-    series[1] = (pap_series){PAP_MARK_VERTICALS, "Cutoffs", line->count - 1, .x = line->edges + 1,
-                             .guide = true};
+    pap_plot_series *series = PAP_NEW(arena, pap_plot_series, 2);
+    series[0] = (pap_plot_series){PAP_MARK_BARS, .count = bins, .x = edges, .x_end = edges + 1,
+                                  .y = counts};
+    series[1] = (pap_plot_series){PAP_MARK_VERTICALS, "Cutoffs", line->count - 1,
+                                  .x = line->edges + 1, .guide = true};
     return (pap_plot){titled(arena, "Histogram of z", hidden, "not shown"),
                       .x = {"Estimate over standard error", .min = edges[0], .max = edges[bins]},
                       .y = {"Estimates", .zero = true, .whole = true}, .series = series,

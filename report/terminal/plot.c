@@ -37,7 +37,7 @@ static double along(const pap_scale *scale, int at, int count)
     return scale->min + (scale->max - scale->min) * at / (count - 1);
 }
 
-static void draw(canvas *sheet, const pap_series *series, char symbol)
+static void draw(canvas *sheet, const pap_plot_series *series, char symbol)
 {
     const double *x = series->x, *y = series->y;
     for (size_t i = 0; i < series->count; i++) {
@@ -101,7 +101,7 @@ void pap_plot_print(const pap_plot *plot)
     memset(sheet.cells, ' ', sizeof sheet.cells);
     pap_buffer legend = {0};
     for (size_t i = 0, used = 0; i < plot->count; i++) {
-        const pap_series *series = &plot->series[i];
+        const pap_plot_series *series = &plot->series[i];
         const char *symbol = series->guide
                                  ? "."
                                  : &symbols[(series->same_colour && used ? used - 1 : used++) %

@@ -95,11 +95,11 @@ static void a_failed_script_leaves_a_run_that_finishes_when_repeated(void **stat
     const char *study = commit_study("");
     refused("--allow-exec", ANN "run %s data.csv", study);
     assert_int_equal(logged_entries(), 1);
-    const outcome failed = shell(ANN "run %s data.csv --allow-exec", study);
+    const outcome failed = shell("PAP_CONFINE=no " ANN "run %s data.csv --allow-exec", study);
     assert_int_equal(failed.status, PAP_UNPROVEN);
     assert_contains(failed.err, "logged as entry 1");
     write_text("ready", "");
-    answer(0, ANN "run %s data.csv --allow-exec", study);
+    answer(0, "PAP_CONFINE=no " ANN "run %s data.csv --allow-exec", study);
     assert_int_equal(logged_entries(), 3);
 }
 

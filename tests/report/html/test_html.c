@@ -54,7 +54,7 @@ static void any_values_give_finite_coordinates(void **state)
     for (size_t pair = 0; pair < count * count; pair++)
         for (pap_mark mark = 0; mark <= PAP_MARK_HORIZONTALS; mark++) {
             const double ends[] = {values[pair / count], values[pair % count]};
-            const pap_series series = {mark, "name", 2, ends, ends, ends, .y_end = ends};
+            const pap_plot_series series = {mark, "name", 2, ends, ends, ends, .y_end = ends};
             const pap_plot plot = {.x.log = mark % 2 == pair % 2, .series = &series, .count = 1};
             pap_html html = {0};
             pap_svg_inline(&html, pap_plot_draw(&test_arena, &plot, PAP_WIDE_DRAWING), "Plot");
