@@ -40,26 +40,13 @@ double pap_decimal_name_float(double widened);
 /* The value to so many significant digits, from 1 to 17, as printf rounds and strtod reads back. */
 double pap_decimal_round(double value, int digits);
 
-/* Appends a run of digits to `*digits`, eight at a time, and returns its end. */
+/* Appends a run of digits to `*digits`, and returns its end. */
 static inline const char *pap_decimal_digits(const char *at, const char *end, uint64_t *digits)
 {
-    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
-    while (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && end - at >= 8) {
-        uint64_t word;
-        memcpy(&word, at, 8);
-        word ^= 0x3030303030303030U;
-        const uint64_t others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
-        const int count = others ? __builtin_ctzll(others) >> 3 : 8;
-        word = word << (32 - 4 * count) << (32 - 4 * count);
-        word = (word * 2561 >> 8) & 0x00FF00FF00FF00FFU;
-        word = (word * 6553601 >> 16) & 0x0000FFFF0000FFFFU;
-        *digits = *digits * tens[count] + (word * 42949672960001U >> 32);
-        at += count;
-        if (others)
-            return at;
-    }
-    for (; at < end && *at >= '0' && *at <= '9'; at++)
-        *digits = *digits * 10 + (uint64_t)(*at - '0');
+    uint64_t sum = *digits;
+    for (unsigned digit; at < end && (digit = (unsigned)(*at - '0')) <= 9; at++)
+        sum = sum * 10 + digit;
+    *digits = sum;
     return at;
 }
 
