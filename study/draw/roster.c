@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "base/sort.h"
 #include "estimators/design/assignment.h"
 #include "estimators/design/uses.h"
 #include "study/draw/pins.h"
@@ -139,7 +140,7 @@ static listing find_shared(const pap_roster *rosters, size_t count, sort which)
         for (size_t j = 0; j < own.count; j++)
             *next++ = (listing){own.items[j], &rosters[i]};
     }
-    qsort(all, total, sizeof *all, by_label);
+    pap_sort(all, total, sizeof *all, by_label);
     for (size_t i = 1; !shared.label && i < total; i++)
         if (strcmp(all[i - 1].label, all[i].label) == 0)
             shared = all[i];

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/sort.h"
 #include "study/files/pack.h"
 
 pap_cell pap_cell_at(const pap_column *column, size_t row)
@@ -86,7 +87,7 @@ static void extend_labels(const extension *job, const pap_column *old, pap_colum
         if (labels[i])
             sorted[count++] = labels[i];
     }
-    qsort((void *)sorted, count, sizeof *sorted, by_text);
+    pap_sort((void *)sorted, count, sizeof *sorted, by_text);
     out->levels = PAP_NEW(job->arena, const char *, old->level_count + count);
     out->level_count = merge(old->levels, old->level_count, sorted, count, out->levels,
                              PAP_NEW(&scratch, uint32_t, old->level_count + count));
