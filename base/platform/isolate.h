@@ -7,8 +7,19 @@
 #include "base/error.h"
 
 typedef struct {
-    /* Runs apart, so it can tell `receive` nothing but what it writes to `out`. */
-    void (*send)(void *context, FILE *out);
+    void *bytes;
+    size_t size;
+} pap_part;
+
+enum { PAP_ISOLATED_PARTS = 3 };
+
+/* Runs in another copy of pap, on copies of the job's parts. A pointer in them holds only if it is
+ * to a function or a constant. It can tell `receive` nothing but what it writes to `out`. */
+typedef void (*pap_isolated_sender)(const pap_part *parts, FILE *out);
+
+typedef struct {
+    pap_isolated_sender send;
+    pap_part parts[PAP_ISOLATED_PARTS];
     /* Runs in the caller's thread. If `send` crashed or overran, `in` just ends early. */
     pap_status (*receive)(void *context, FILE *in, pap_error *err);
     void *context;

@@ -1,5 +1,7 @@
 #include "data/read/stream.h"
 
+#include <assert.h>
+
 #include "base/platform/isolate.h"
 
 /* If the receiver has gone, there is no one to tell. */
@@ -72,13 +74,22 @@ pap_span pap_receive_text(pap_receiver *in, uint64_t word)
     return (pap_span){text, size};
 }
 
-static void be_sender(void *context, FILE *pipe)
+enum { STREAM, INPUT, COLUMNS };
+
+static void be_sender(const pap_part *parts, FILE *pipe)
 {
-    pap_stream *stream = context;
+    pap_stream *stream = parts[STREAM].bytes;
+    const pap_input input = {parts[INPUT].bytes, parts[INPUT].size, stream->out.mapped};
+    pap_sheet sheet = {.at = parts[COLUMNS].bytes,
+                       .width = parts[COLUMNS].size / sizeof(pap_sheet_column *)};
+    stream->sheet = &sheet;
+    stream->out.input = &input;
     stream->out.pipe = pipe;
     stream->out.offset = stream->out.released = stream->out.count = 0;
     stream->send(stream);
     pap_send_flush(&stream->out);
+    stream->sheet = NULL;
+    stream->out.input = NULL;
 }
 
 static pap_status be_receiver(void *context, FILE *pipe, pap_error *err)
@@ -94,12 +105,20 @@ static pap_status be_receiver(void *context, FILE *pipe, pap_error *err)
 pap_status pap_stream_run(pap_stream *stream, void (*send)(void *context),
                           pap_status (*receive)(void *context, pap_error *err), pap_error *err)
 {
+    assert(stream->size >= sizeof *stream);
+    const pap_input *input = stream->out.input;
+    const pap_sheet *sheet = stream->sheet;
     stream->send = send;
     stream->receive = receive;
-    return pap_isolate(&(pap_isolated_job){.send = be_sender,
-                                           .receive = be_receiver,
-                                           .context = stream,
-                                           .seconds = 10 + (double)stream->out.input->size / 1e6,
-                                           .source = stream->sheet->table->source},
-                       err);
+    stream->out.mapped = input->mapped;
+    const pap_isolated_job job = {
+        .send = be_sender,
+        .parts = {[STREAM] = {stream, stream->size},
+                  [INPUT] = {(void *)input->bytes, input->size},
+                  [COLUMNS] = {sheet->at, sheet->width * sizeof(pap_sheet_column *)}},
+        .receive = be_receiver,
+        .context = stream,
+        .seconds = 10 + (double)input->size / 1e6,
+        .source = sheet->table->source};
+    return pap_isolate(&job, err);
 }

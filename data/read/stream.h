@@ -26,6 +26,7 @@ enum { PAP_STREAM_WORDS = 8192 };
 typedef struct {
     FILE *pipe;
     const pap_input *input;
+    bool mapped;             /* as the input is */
     size_t offset, released; /* in the input */
     size_t count;
     uint64_t words[PAP_STREAM_WORDS];
@@ -92,10 +93,12 @@ static inline uint64_t pap_receive_word(pap_receiver *in)
 pap_span pap_receive_text(pap_receiver *in, uint64_t word);
 
 /* Runs `send` apart, and `receive` on what it sends. Both get `context`, which starts with the
- * streams that they use. */
+ * streams that they use. `send` has a copy of the context's first `size` bytes, the input, and a
+ * sheet that tells only which of `at` are NULL. */
 typedef struct {
     pap_sender out;
     pap_receiver in;
+    size_t size;
     pap_sheet *sheet;
     void (*send)(void *context);
     pap_status (*receive)(void *context, pap_error *err);

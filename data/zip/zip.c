@@ -27,7 +27,7 @@ static struct {
 } lib;
 static pap_library library = {.file = "libarchive.so.13",
                               .package = "libarchive13",
-                              .names = (const char *const[]){FUNCTIONS(PAP_LIBRARY_NAME) NULL},
+                              .names = PAP_LIBRARY_ENTRIES(FUNCTIONS),
                               .functions = &lib};
 
 #define MOST_UNPACKED (UINT64_C(4) << 30)

@@ -1,157 +1,90 @@
-/* The transport over HTTP, on libcurl. Every request may be repeated: a statement that is sent
- * twice gives its first receipt. */
-#define CURL_DISABLE_TYPECHECK /* its macros cannot call through a table */
-#include <curl/curl.h>
+/* The transport over HTTP. Every request may be repeated: a statement that is sent twice gives its
+ * first receipt. */
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/notice.h"
-#include "base/platform/library.h"
+#include "base/platform/http.h"
 #include "base/platform/system.h"
 #include "registry/http/remote.h"
 #include "registry/keys/text.h"
 
-// clang-format off
-#define FUNCTIONS(X) \
-    X(curl_easy_init) X(curl_easy_setopt) X(curl_easy_perform) X(curl_easy_getinfo) \
-    X(curl_easy_strerror) X(curl_easy_cleanup)
-// clang-format on
-static struct {
-    FUNCTIONS(PAP_LIBRARY_MEMBER)
-} lib;
-static pap_library library = {.file = "libcurl.so.4",
-                              .package = "libcurl4",
-                              .names = (const char *const[]){FUNCTIONS(PAP_LIBRARY_NAME) NULL},
-                              .functions = &lib};
-
-enum {
-    TRIES = 6,
-    FIRST_WAIT_MILLISECONDS = 50,
-    LONGEST_WAIT_SECONDS = 5,
-    SILENT_SECONDS = 3,
-    PATIENCE_SECONDS = 90
-};
+enum { TRIES = 6, FIRST_WAIT_MILLISECONDS = 50, LONGEST_WAIT_SECONDS = 5, SILENT_SECONDS = 3 };
 
 typedef struct {
     pap_transport transport;
-    CURL *curl;
-    char failure[CURL_ERROR_SIZE];
-    curl_off_t moved;   /* the bytes sent and received in this try */
-    double quiet_since; /* when that last changed */
+    pap_connection *connection;
     bool said_waiting;
 } web;
 
-typedef struct {
-    pap_buffer *out;
-    size_t start, limit;
-    CURLcode result;
-    long code;
-    curl_off_t retry_after;
-} answer;
-
-static size_t receive(char *bytes, size_t one, size_t size, void *context)
+static void watch_silence(void *context, double seconds)
 {
-    (void)one;
-    const answer *into = context;
-    if (into->out->size - into->start + size > into->limit)
-        return 0;
-    pap_buffer_add(into->out, bytes, size);
-    return size;
-}
-
-/* libcurl calls this about once a second, even when nothing moves. */
-static int watch_silence(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
-                         curl_off_t sent)
-{
-    (void)to_get, (void)to_send;
     web *self = context;
-    const double now = pap_steady_seconds();
-    if (got + sent != self->moved) {
-        self->moved = got + sent;
-        self->quiet_since = now;
-    } else if (now > self->quiet_since + SILENT_SECONDS && !self->said_waiting) {
+    if (seconds > SILENT_SECONDS && !self->said_waiting) {
         self->said_waiting = true;
         pap_notice("Waiting for %s, for up to %d seconds.", self->transport.location,
-                   PATIENCE_SECONDS);
+                   PAP_HTTP_PATIENCE_SECONDS);
     }
-    return 0;
 }
 
-static bool may_pass(const answer *got)
+static bool may_pass(const pap_http_answer *got)
 {
-    switch (got->result) {
-    case CURLE_OK:
-        return (got->code == 408 || got->code == 429 || got->code >= 500) &&
-               got->retry_after <= LONGEST_WAIT_SECONDS;
-    case CURLE_COULDNT_CONNECT:
-    case CURLE_PARTIAL_FILE:
-    case CURLE_GOT_NOTHING:
-    case CURLE_SEND_ERROR:
-    case CURLE_RECV_ERROR:
-    case CURLE_HTTP2_STREAM:
-        return true;
-    default:
-        return false;
-    }
+    if (got->how != PAP_HTTP_ANSWERED)
+        return got->how == PAP_HTTP_BROKEN;
+    return (got->code == 408 || got->code == 429 || got->code >= 500) &&
+           got->retry_after <= LONGEST_WAIT_SECONDS;
 }
 
 /* Waits differ at random, so that clients that failed together do not return together. */
-static void wait_before(int attempt, const answer *got)
+static void wait_before(int attempt, const pap_http_answer *got)
 {
     const uint32_t base = (uint32_t)FIRST_WAIT_MILLISECONDS << attempt;
-    const long wait = 1000 * (long)got->retry_after + (long)(base + randombytes_uniform(base));
-    pap_sleep((double)wait / 1000);
+    pap_sleep(got->retry_after + (base + randombytes_uniform(base)) / 1000.0);
 }
 
-static void exchange(web *self, answer *got)
+static pap_http_answer exchange(web *self, const pap_http_request *request, pap_buffer *out)
 {
+    const size_t start = out->size;
     for (int attempt = 0;; attempt++) {
-        pap_buffer_truncate(got->out, got->start);
-        *self->failure = '\0';
-        self->moved = -1;
-        got->result = lib.curl_easy_perform(self->curl);
-        lib.curl_easy_getinfo(self->curl, CURLINFO_RESPONSE_CODE, &got->code);
-        lib.curl_easy_getinfo(self->curl, CURLINFO_RETRY_AFTER, &got->retry_after);
-        if (got->retry_after < 0) /* a date in the past */
-            got->retry_after = 0;
-        if (attempt + 1 == TRIES || !may_pass(got))
-            return;
-        wait_before(attempt, got);
+        pap_buffer_truncate(out, start);
+        const pap_http_answer got = pap_http_exchange(self->connection, request, out);
+        if (attempt + 1 == TRIES || !may_pass(&got))
+            return got;
+        wait_before(attempt, &got);
     }
 }
 
-static pap_status unreached(const web *self, const answer *got, bool posted, pap_error *err)
+static pap_status unreached(const web *self, const pap_http_answer *got, bool posted,
+                            pap_error *err)
 {
     const char *location = self->transport.location;
-    const char *why = got->result == CURLE_WRITE_ERROR ? "its answer is too long"
-                      : *self->failure                 ? self->failure
-                                                       : lib.curl_easy_strerror(got->result);
-    if (got->result == CURLE_URL_MALFORMAT || got->result == CURLE_UNSUPPORTED_PROTOCOL)
+    const char *why = got->how == PAP_HTTP_TOO_LONG ? "its answer is too long" : got->failure;
+    if (got->how == PAP_HTTP_BAD_ADDRESS)
         return pap_fail(err, PAP_EINPUT, "%s is not a registry's address: %s", location, why);
     return pap_fail(err, PAP_ESYSTEM, "cannot reach %s: %s. %s", location, why,
                     posted ? "Repeat the command: if the entry arrived, it is not logged twice"
                            : "Check the address and your network, and repeat the command");
 }
 
-static pap_status refused(const web *self, const answer *got, const char *path, pap_error *err)
+static pap_status refused(const web *self, const pap_http_answer *got, const char *body,
+                          const char *path, pap_error *err)
 {
-    const char *location = self->transport.location, *moved = NULL;
+    const char *location = self->transport.location;
     const bool input = got->code == 400 || got->code == 404 || got->code == 405 ||
                        got->code == 413 || got->code == 414 || got->code == 422;
-    json_t *object =
-        json_loadb(pap_buffer_text(got->out) + got->start, got->out->size - got->start, 0, NULL);
+    json_t *object = json_loads(body, 0, NULL);
     const char *why = pap_json_text(object, "error");
-    lib.curl_easy_getinfo(self->curl, CURLINFO_REDIRECT_URL, &moved);
-    if (moved)
+    if (*got->moved)
         pap_error_set(err, "%s has moved to %s. Use the new address if you trust it", location,
-                      moved);
+                      got->moved);
     else if (why && input)
         pap_error_set(err, "%s", why);
     else if (why)
         pap_error_set(err, "%s says: %s", location, why);
     else
-        pap_error_set(err, "%s answered %.*s with HTTP status %ld. %s", location,
+        pap_error_set(err, "%s answered %.*s with HTTP status %d. %s", location,
                       (int)strcspn(path, "?"), path, got->code,
                       got->code == 413 ? "The public files are too large for it"
                       : got->code == 401 || got->code == 403
@@ -167,33 +100,25 @@ static pap_status ask(pap_transport *transport, const char *path, const pap_buff
                       size_t limit, pap_buffer *out, pap_error *err)
 {
     web *self = (web *)transport;
-    static char json[] = "Content-Type: application/json";
-    struct curl_slist headers = {json, NULL};
-    answer got = {.out = out, .start = out->size, .limit = limit};
+    const size_t start = out->size;
     pap_buffer url = {0};
     pap_buffer_printf(&url, "%s/%s", transport->location, path);
-    lib.curl_easy_setopt(self->curl, CURLOPT_URL, url.data);
-    lib.curl_easy_setopt(self->curl, CURLOPT_WRITEDATA, &got);
-    lib.curl_easy_setopt(self->curl, CURLOPT_HTTPHEADER, body ? &headers : NULL);
-    if (body) {
-        lib.curl_easy_setopt(self->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body->size);
-        lib.curl_easy_setopt(self->curl, CURLOPT_POSTFIELDS, body->data);
-    } else {
-        lib.curl_easy_setopt(self->curl, CURLOPT_HTTPGET, 1L);
-    }
-    exchange(self, &got);
+    const pap_http_answer got =
+        exchange(self, &(pap_http_request){url.data, body, limit, watch_silence, self}, out);
     pap_buffer_free(&url);
-    const pap_status status = got.result != CURLE_OK ? unreached(self, &got, body != NULL, err)
-                              : got.code == 200 || got.code == 201 ? PAP_OK
-                                                                   : refused(self, &got, path, err);
+    pap_status status = PAP_OK;
+    if (got.how != PAP_HTTP_ANSWERED)
+        status = unreached(self, &got, body != NULL, err);
+    else if (got.code != 200 && got.code != 201)
+        status = refused(self, &got, pap_buffer_text(out) + start, path, err);
     if (status != PAP_OK)
-        pap_buffer_truncate(out, got.start);
+        pap_buffer_truncate(out, start);
     return status;
 }
 
 static void close_web(pap_transport *transport)
 {
-    lib.curl_easy_cleanup(((web *)transport)->curl);
+    pap_connection_close(((web *)transport)->connection);
     free(transport->location);
     free(transport);
 }
@@ -205,25 +130,6 @@ static bool is_here(const char *host)
     return named && strchr(":/", *host);
 }
 
-static void configure(web *self, const char *host)
-{
-    const char *certificates = pap_setting("CURL_CA_BUNDLE");
-    lib.curl_easy_setopt(self->curl, CURLOPT_ERRORBUFFER, self->failure);
-    lib.curl_easy_setopt(self->curl, CURLOPT_WRITEFUNCTION, receive);
-    lib.curl_easy_setopt(self->curl, CURLOPT_USERAGENT, "pap");
-    lib.curl_easy_setopt(self->curl, CURLOPT_ACCEPT_ENCODING, "");
-    lib.curl_easy_setopt(self->curl, CURLOPT_CONNECTTIMEOUT, 20L);
-    lib.curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_LIMIT, 100L);
-    lib.curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_SECONDS);
-    lib.curl_easy_setopt(self->curl, CURLOPT_XFERINFOFUNCTION, watch_silence);
-    lib.curl_easy_setopt(self->curl, CURLOPT_XFERINFODATA, self);
-    lib.curl_easy_setopt(self->curl, CURLOPT_NOPROGRESS, 0L);
-    if (certificates)
-        lib.curl_easy_setopt(self->curl, CURLOPT_CAINFO, certificates);
-    if (is_here(host))
-        lib.curl_easy_setopt(self->curl, CURLOPT_PROXY, "");
-}
-
 pap_status pap_http_open(const char *url, pap_registry **out, pap_error *err)
 {
     const size_t scheme = !strncasecmp(url, "https://", 8)  ? 8
@@ -233,16 +139,14 @@ pap_status pap_http_open(const char *url, pap_registry **out, pap_error *err)
         return pap_fail(err, PAP_EINPUT,
                         "a registry's address is like https://registry.example.org, with no space, "
                         "query or password");
-    const pap_status status = pap_library_load(&library, err);
+    pap_connection *connection;
+    const pap_status status = pap_connection_open(is_here(url + scheme), &connection, err);
     if (status != PAP_OK)
         return status;
     web *self = pap_alloc(1, sizeof *self);
     self->transport = (pap_transport){ask, close_web, pap_strdup(url)};
     for (char *end = strchr(self->transport.location, '\0'); end[-1] == '/';)
         *--end = '\0';
-    self->curl = lib.curl_easy_init();
-    if (!self->curl)
-        pap_memory_exhausted();
-    configure(self, url + scheme);
+    self->connection = connection;
     return pap_remote_open(&self->transport, out, err);
 }

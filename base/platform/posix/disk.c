@@ -106,7 +106,12 @@ bool pap_disk_rename(const char *from, const char *to)
 
 bool pap_disk_link(const char *from, const char *to)
 {
+#ifdef __EMSCRIPTEN__ /* a page's files have no links, and only one writer */
+    errno = EEXIST;
+    return access(to, F_OK) != 0 && rename(from, to) == 0;
+#else
     return link(from, to) == 0;
+#endif
 }
 
 void pap_disk_remove(const char *path)
@@ -147,7 +152,9 @@ bool pap_disk_sync_all(const char *folder)
     const int file = open(folder, O_RDONLY | O_CLOEXEC);
     return closed(file, file >= 0 && syncfs(file) == 0);
 #else
+#ifndef __EMSCRIPTEN__
     sync();
+#endif
     return pap_disk_sync_folder(folder);
 #endif
 }

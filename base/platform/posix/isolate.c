@@ -17,7 +17,7 @@ static _Noreturn void be_sender(const pap_isolated_job *job, int pipe)
     FILE *out = fdopen(pipe, "wb");
     if (out) {
         setvbuf(out, NULL, _IONBF, 0);
-        job->send(job->context, out);
+        job->send(job->parts, out);
     }
     _exit(0);
 }

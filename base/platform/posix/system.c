@@ -100,5 +100,10 @@ bool pap_is_terminal(FILE *stream)
 
 char *pap_terminal_secret(const char *prompt)
 {
+#ifdef __EMSCRIPTEN__
+    (void)prompt;
+    return NULL;
+#else
     return getpass(prompt);
+#endif
 }

@@ -187,6 +187,7 @@ static pap_status read_table(reading *job, pap_error *err)
 {
     pap_sheet *sheet = job->sheet;
     pap_stream *stream = &job->rdata.stream;
+    stream->size = sizeof job->rdata;
     /* librdata would round these to whole numbers without a word. */
     if (pap_input_holds(stream->out.input, "deferred_string"))
         return refuse(job, "it stores text that was made from numbers lazily", err);

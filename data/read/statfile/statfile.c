@@ -200,6 +200,7 @@ static pap_status read_columns(reading *job, pap_error *err)
 {
     pap_sheet *sheet = job->sheet;
     pap_stream *stream = &job->statfile.stream;
+    stream->size = sizeof job->statfile;
     if (pap_xport_is_cut(stream->out.input))
         return pap_statfile_ended(&job->statfile, pap_word(PAP_WORD_BROKEN, 0), err);
     pap_status status = pap_stream_run(stream, pap_statfile_send_variables, receive_encoding, err);
