@@ -136,11 +136,12 @@ const char *pap_some_words(pap_arena *arena, const pap_names *names);
 const char *pap_finding_words(pap_arena *arena, const pap_finding *finding);
 
 /* Says in `check` whether changing one fold's outcomes moves that fold's adjustments in `result`,
- * which kept its units; and what the missing outcomes of one of its hypotheses could hide. */
+ * which kept its units. */
 void pap_probe_leak(pap_verification *verification, const pap_inputs *inputs,
                     const pap_result *result, pap_check *check);
-void pap_probe_attrition(const pap_inputs *inputs, size_t hypothesis, bool rejected,
-                         pap_check *check);
+
+/* What the units that each hypothesis lost could hide. It fills in `shares_lost`. */
+void pap_judge_attrition(pap_verification *verification, pap_check *check);
 
 /* Fills in the verdict's evidence, once it has its standings and claimed findings. */
 void pap_judge_evidence(pap_verification *verification);

@@ -39,6 +39,8 @@ static arm_rows take_arm(pap_regression *model, int arm)
             continue;
         own.rows[own.n] = row;
         own.weights[own.n] = (size[0] + size[1]) / size[1];
+        if (model->weights)
+            own.weights[own.n] *= model->weights[row];
         total += own.weights[own.n++];
     }
     for (size_t i = 0; i < own.n; i++) {

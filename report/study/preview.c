@@ -133,7 +133,7 @@ pap_grade pap_preview_warn(const pap_frame *frame, bool drawn)
     pap_check check = {0};
     if (!drawn)
         pap_fit_shares(frame, frame->table->source, &check);
-    pap_fit_balance(frame, frame->table->source, &check);
+    pap_fit_balance(frame, frame->table->source, &check, NULL);
     for (const char *line = pap_buffer_text(&check.detail); *line; line += strspn(line, "\n")) {
         const size_t size = strcspn(line, "\n");
         pap_warn("Warning: %.*s\n", (int)size, line);

@@ -1,6 +1,6 @@
 #include "study/draw/advice.h"
 
-#include "mechanism/plan/controls.h"
+#include "mechanism/plan/conditioning.h"
 #include "study/draw/pins.h"
 
 static pap_names lacking(pap_arena *arena, const pap_names *wanted, const pap_names *pinned)
@@ -17,11 +17,11 @@ static void advise_on_controls(pap_arena *arena, const pap_plan *plan, const pap
 {
     pap_names subgroups = {0}, others = {0};
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
-        const pap_controls controls = pap_controls_of(arena, plan, &plan->hypotheses[i]);
-        pap_controls_sources(arena, plan, &controls.subgroup, &subgroups);
-        pap_controls_sources(arena, plan, &controls.covariates, &others);
-        pap_controls_sources(arena, plan, &controls.weights, &others);
-        pap_controls_sources(arena, plan, &controls.fixed_effects, &others);
+        const pap_conditioning controls = pap_conditioning_of(arena, plan, &plan->hypotheses[i]);
+        pap_conditioning_sources(arena, plan, &controls.subgroup, &subgroups);
+        pap_conditioning_sources(arena, plan, &controls.covariates, &others);
+        pap_conditioning_sources(arena, plan, &controls.weights, &others);
+        pap_conditioning_sources(arena, plan, &controls.fixed_effects, &others);
     }
     subgroups = lacking(arena, &subgroups, pinned);
     others = lacking(arena, &others, pinned);

@@ -1,6 +1,7 @@
 /* Each file's content is logged, and the result has a file for each of its datasets. */
 #include "verifier/verification.h"
 
+#include "mechanism/plan/conditioning.h"
 #include "study/files/manifest.h"
 
 static const pap_data *role_of(const pap_attempt *chosen, size_t file)
@@ -31,16 +32,23 @@ static void judge_file(const pap_verification *verification, size_t file, pap_ch
 static void name_ready_made(const pap_verification *verification, pap_check *check)
 {
     const pap_result *result = verification->verdict->result;
-    pap_names columns = {0};
-    for (size_t i = 0; i < result->plan->hypothesis_count; i++)
-        if (result->findings[i].status == PAP_REPORTED)
-            pap_outcome_sources(verification->arena, result->plan, &result->plan->hypotheses[i],
-                                &columns);
-    if (columns.count)
-        pap_check_say(check, PAP_CHECK_PASS,
-                      "These outcome columns came ready-made, and how they were built is not "
-                      "checked: %s.",
-                      pap_some_words(verification->arena, &columns));
+    const pap_plan *plan = result->plan;
+    pap_arena *arena = verification->arena;
+    pap_names outcomes = {0}, selecting = {0};
+    for (size_t i = 0; i < plan->hypothesis_count; i++) {
+        if (result->findings[i].status != PAP_REPORTED)
+            continue;
+        const pap_conditioning on = pap_conditioning_of(arena, plan, &plan->hypotheses[i]);
+        pap_outcome_sources(arena, plan, &plan->hypotheses[i], &outcomes);
+        pap_conditioning_sources(arena, plan, &on.subgroup, &selecting);
+        pap_conditioning_sources(arena, plan, &on.weights, &selecting);
+    }
+    pap_say_of(verification, check, PAP_CHECK_PASS, NULL,
+               "These outcome columns came ready-made, and how they were built is not checked",
+               outcomes);
+    pap_say_of(verification, check, PAP_CHECK_PASS, NULL,
+               "These columns, which choose a subgroup or weight the units, came ready-made too",
+               selecting);
 }
 
 /* As when the midline's file is run again as the endline. */

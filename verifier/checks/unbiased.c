@@ -58,10 +58,20 @@ static void name_flaws(pap_verification *verification, const pap_inputs *inputs,
     }
 }
 
+static void pass_on_warnings(const pap_result *result, pap_check *check)
+{
+    for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
+        const json_t *warnings = json_object_get(result->findings[i].details, "warnings");
+        for (size_t k = 0; k < json_array_size(warnings); k++)
+            if (json_is_string(json_array_get(warnings, k)))
+                pap_check_say(check, PAP_CHECK_NOTE, "%s: %s", result->plan->hypotheses[i].id,
+                              json_string_value(json_array_get(warnings, k)));
+    }
+}
+
 void pap_check_unbiased(pap_verification *verification, pap_check *check)
 {
     const pap_attempt *chosen = verification->chosen;
-    const pap_plan *plan = verification->verdict->plan;
     state_guarantees(verification, check);
     if (!chosen->replayed || chosen->covered < chosen->logged->rests_on_count)
         pap_check_say(check, PAP_CHECK_UNPROVEN,
@@ -73,12 +83,8 @@ void pap_check_unbiased(pap_verification *verification, pap_check *check)
         name_flaws(verification, chosen->inputs[k], check);
         if (step->folds)
             pap_probe_leak(verification, chosen->inputs[k], step, check);
-        for (size_t i = 0; i < plan->hypothesis_count; i++)
-            if (pap_hypothesis_in(&plan->hypotheses[i], chosen->inputs[k]->frame->dataset) &&
-                plan->hypotheses[i].kind == PAP_HYPOTHESIS_EFFECT &&
-                pap_json_count(step->findings[i].details, "missing"))
-                pap_probe_attrition(chosen->inputs[k], i,
-                                    pap_ruling_on(plan, chosen->replayed->decisions, i).rejected,
-                                    check);
     }
+    if (chosen->replayed)
+        pap_judge_attrition(verification, check);
+    pass_on_warnings(verification->verdict->result, check);
 }

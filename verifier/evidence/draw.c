@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "mechanism/plan/controls.h"
+#include "mechanism/plan/conditioning.h"
 #include "study/draw/pins.h"
 #include "study/plan/changes.h"
 
@@ -111,7 +111,7 @@ static bool add_unpinned(const judgement *j, const pap_pins *pins, const pap_nam
     const char *cluster = plan->design.cluster;
     pap_names sources = {0};
     bool any = false;
-    pap_controls_sources(j->verification->arena, plan, columns, &sources);
+    pap_conditioning_sources(j->verification->arena, plan, columns, &sources);
     for (size_t i = 0; i < sources.count; i++)
         if (!(pins && (pap_names_has(&pins->kept, sources.items[i]) ||
                        (cluster && strcmp(sources.items[i], cluster) == 0)))) {
@@ -141,7 +141,7 @@ static lack lack_of(judgement *j, size_t index)
     if (!any_varies(j, step, &own->pins.kept) &&
         !(j->sealed[index] && any_varies(j, step, &own->pins.absent)))
         return NO_PIN;
-    const pap_controls controls = pap_controls_of(verification->arena, plan, h);
+    const pap_conditioning controls = pap_conditioning_of(verification->arena, plan, h);
     if (pap_verification_data(verification, h) &&
         add_unpinned(j, &own->pins, &controls.subgroup, &j->columns[SUBGROUP]))
         return SUBGROUP;

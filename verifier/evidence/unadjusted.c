@@ -3,7 +3,7 @@
 
 #include "estimators/design/uses.h"
 #include "estimators/learners/learner.h"
-#include "mechanism/plan/controls.h"
+#include "mechanism/plan/conditioning.h"
 #include "mechanism/plan/resolver.h"
 
 typedef struct {

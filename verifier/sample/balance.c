@@ -1,196 +1,196 @@
-/* Given how many clusters of each block are treated, a draw picks them at random. So Bernstein's
- * inequality, which holds without replacement too, bounds the chance of a gap between the arms in
- * anything that preceded the draw, however skewed it is and however few the clusters. */
+/* What a hypothesis conditions on must precede the draw, and so differ between the arms only by
+ * chance. */
 #include "verifier/sample/fit.h"
 
 #include <string.h>
 
-/* A gap that matters shows in a sample of clusters, and in the dummies of a small category. */
-enum { MOST_CLUSTERS = 10000, MANY_BLOCKS = 1000, MOST_LEVELS = 20 };
+#include "verifier/sample/analysed.h"
+#include "verifier/sample/gap.h"
 
-/* In standard deviations. Attrition can make a smaller gap certain in a large, honest trial. */
-#define WIDE_GAP 0.5
+/* Of a category with more levels, only this many of the largest are compared. */
+enum { MOST_LEVELS = 20 };
 
-typedef struct {
-    uint32_t block, rows;
-    bool treated;
-    double mean;
-} cluster;
+/* The covariates of a comparison that has been made, so that an equal one need not be. */
+typedef struct compared {
+    const double *d;
+    const pap_features *covariates;
+    const bool *used;
+    bool differs;
+    struct compared *next;
+} compared;
 
-typedef struct {
-    double count, treated, sum, squares;
-} block;
-
-/* The rows that one hypothesis compares, with their clusters and blocks numbered afresh. */
-typedef struct {
-    uint32_t *rows, *cluster_of;
-    double *values; /* a row each, of what is being compared */
-    cluster *clusters;
-    block *blocks;
-    size_t row_count, cluster_count, block_count;
-} sample;
-
-typedef struct {
-    double chance, width;
-} gap;
-
-/* The number, from 0, that `slot` has or now gets. It stores one more, so that 0 means none. */
-static uint32_t numbered(uint32_t *slot, size_t *count)
-{
-    if (!*slot)
-        *slot = (uint32_t)++ * count;
-    return *slot - 1;
-}
-
-static sample take_sample(pap_arena *arena, const pap_layout *layout, const pap_view *view)
-{
-    const size_t stride = (layout->clusters + MOST_CLUSTERS - 1) / MOST_CLUSTERS;
-    const uint32_t *sampled_by = layout->blocks >= MANY_BLOCKS ? layout->block : layout->cluster;
-    sample s = {.rows = PAP_NEW(arena, uint32_t, layout->rows)};
-    for (uint32_t row = 0; row < layout->rows; row++)
-        if (sampled_by[row] % stride == 0 && !isnan(view->d[row]) &&
-            !(view->y && isnan(view->y[row])))
-            s.rows[s.row_count++] = row;
-    s.cluster_of = PAP_NEW(arena, uint32_t, s.row_count);
-    s.values = PAP_NEW(arena, double, s.row_count);
-    s.clusters = PAP_NEW(arena, cluster, s.row_count);
-    s.blocks = PAP_NEW(arena, block, layout->blocks);
-    uint32_t *cluster_slots = PAP_NEW(arena, uint32_t, layout->clusters);
-    uint32_t *block_slots = PAP_NEW(arena, uint32_t, layout->blocks);
-    for (size_t i = 0; i < s.row_count; i++) {
-        const uint32_t row = s.rows[i];
-        s.cluster_of[i] = numbered(&cluster_slots[layout->cluster[row]], &s.cluster_count);
-        cluster *own = &s.clusters[s.cluster_of[i]];
-        own->block = numbered(&block_slots[layout->block[row]], &s.block_count);
-        own->treated = view->d[row] == 1;
-        own->rows++;
-    }
-    return s;
-}
-
-static void average(const sample *s)
-{
-    memset(s->blocks, 0, s->block_count * sizeof *s->blocks);
-    for (size_t i = 0; i < s->cluster_count; i++)
-        s->clusters[i].mean = 0;
-    /* From the first value, so that a constant is exactly zero and leaves no rounding to test. */
-    for (size_t i = 0; i < s->row_count; i++)
-        s->clusters[s->cluster_of[i]].mean += s->values[i] - s->values[0];
-    for (cluster *c = s->clusters; c < s->clusters + s->cluster_count; c++) {
-        c->mean /= c->rows;
-        s->blocks[c->block].count++;
-        s->blocks[c->block].treated += c->treated;
-        s->blocks[c->block].sum += c->mean;
-    }
-}
-
-static gap measure(const sample *s)
-{
-    average(s);
-    double excess = 0, largest = 0;
-    for (const cluster *c = s->clusters; c < s->clusters + s->cluster_count; c++) {
-        block *b = &s->blocks[c->block];
-        const double deviation = c->mean - b->sum / b->count;
-        if (b->treated == 0 || b->treated == b->count || fabs(deviation) <= 1e-9 * fabs(c->mean))
-            continue;
-        excess += c->treated ? deviation : 0;
-        b->squares += deviation * deviation;
-        largest = fabs(deviation) > largest ? fabs(deviation) : largest;
-    }
-    double variance = 0, weight = 0, spread = 0;
-    for (const block *b = s->blocks; b < s->blocks + s->block_count; b++) {
-        const double controls = b->count - b->treated, own = b->treated * controls / b->count;
-        variance += fmin(b->treated, controls) * b->squares / b->count;
-        weight += own;
-        spread += own * b->squares / b->count;
-    }
-    if (!(variance > 0))
-        return (gap){1, 0};
-    return (gap){2 * exp(-excess * excess / (2 * (variance + largest * fabs(excess) / 3))),
-                 fabs(excess) / sqrt(weight * spread)};
-}
-
-/* What has been said so far, and how many chances there were to say it. */
+/* The comparisons are gone through twice: to count them, and then to make them. */
 typedef struct {
     const char *data;
     pap_check *check;
-    pap_names named;
+    bool counting;
     double tries;
+    compared *done;
+    pap_names named;
     pap_arena arena;
 } findings;
 
-static void judge(const sample *s, const char *what, findings *found)
+static bool judge(const pap_two_arms *two, const char *kind, const char *name, findings *found)
 {
-    const gap own = measure(s);
-    const double chance = own.chance * found->tries;
-    if (!(chance < PAP_REMARKABLE) || pap_names_has(&found->named, what))
-        return;
-    pap_names_add(&found->arena, &found->named, what);
-    pap_check_say(found->check,
-                  chance < PAP_IMPLAUSIBLE && own.width > WIDE_GAP ? PAP_CHECK_UNPROVEN
-                                                                   : PAP_CHECK_NOTE,
+    const pap_gap gap = pap_gap_measure(two, PAP_REMARKABLE / found->tries);
+    const double chance = gap.chance * found->tries;
+    if (!(chance < PAP_REMARKABLE))
+        return false;
+    const char *what = pap_arena_printf(&found->arena, "%s \"%s\"", kind, name);
+    const char *key = pap_arena_printf(&found->arena, "%d %s", chance < PAP_IMPLAUSIBLE, what);
+    if (pap_names_has(&found->named, key))
+        return true;
+    pap_names_add(&found->arena, &found->named, key);
+    pap_check_say(found->check, chance < PAP_IMPLAUSIBLE ? PAP_CHECK_UNPROVEN : PAP_CHECK_NOTE,
                   "In %s, the arms differ in %s by %.2f standard deviations, which the design does "
                   "with a chance below %.1g. If it was measured after treatment, it biases the "
                   "estimate. If it marks another arm, use a contrast. Otherwise the draw had other "
                   "blocks or clusters, or units were lost.",
-                  found->data, what, own.width, fmax(chance, 1e-300));
+                  found->data, what, gap.width, fmax(chance, 1e-30));
+    return true;
 }
 
-static bool is_compared(const pap_term *term)
+/* For each level of a category, whether it is compared. */
+static const bool *largest_levels(pap_arena *arena, const pap_feature *feature,
+                                  const pap_two_arms *two)
 {
-    return term->feature->levels <= MOST_LEVELS || term->level == term->feature->label_count;
+    bool *chosen = PAP_NEW(arena, bool, feature->levels);
+    size_t *sizes = PAP_NEW(arena, size_t, feature->levels);
+    for (size_t i = 0; i < two->count; i++)
+        sizes[pap_feature_level(feature, two->rows[i])]++;
+    for (size_t k = 0; k < MOST_LEVELS; k++) {
+        uint32_t largest = 0;
+        for (uint32_t level = 1; level < feature->levels; level++)
+            largest = sizes[level] > sizes[largest] ? level : largest;
+        chosen[largest] = true;
+        sizes[largest] = 0;
+    }
+    chosen[feature->levels - 1] |= feature->levels > feature->label_count;
+    return chosen;
 }
 
-static void judge_view(const pap_frame *frame, size_t index, bool covariates, findings *found)
+static bool judge_features(pap_arena *scratch, const pap_two_arms *two,
+                           const pap_features *features, const char *kind, findings *found)
 {
-    const pap_view *view = &frame->views[index];
-    pap_arena scratch = {0};
-    const sample s = take_sample(&scratch, &frame->layout, view);
-    for (size_t i = 0; covariates && i < view->features->term_count; i++) {
-        const pap_term *term = &view->features->terms[i];
-        if (!is_compared(term))
+    bool differs = false;
+    for (const pap_feature *f = features->items; f < features->items + features->count; f++) {
+        const bool many = f->levels > MOST_LEVELS;
+        if (found->counting) {
+            found->tries += many ? MOST_LEVELS + 1 : f->levels;
             continue;
-        pap_term_gather(term, s.rows, s.row_count, s.values, 1);
-        judge(
-            &s,
-            pap_arena_printf(&found->arena, "the covariate \"%s\"", pap_term_name(&scratch, term)),
-            found);
+        }
+        const bool *chosen = many ? largest_levels(scratch, f, two) : NULL;
+        for (pap_term term = {f, 0}; term.level < f->levels; term.level++)
+            if (!chosen || chosen[term.level]) {
+                pap_term_gather(&term, two->rows, two->count, two->values, 1);
+                differs = judge(two, kind, pap_term_name(scratch, &term), found) || differs;
+            }
     }
-    if (view->inside) {
-        for (size_t i = 0; i < s.row_count; i++)
-            s.values[i] = view->inside[s.rows[i]];
-        judge(&s,
-              pap_arena_printf(&found->arena, "the subgroup of \"%s\"",
-                               frame->plan->hypotheses[index].id),
-              found);
-    }
-    pap_arena_free(&scratch);
+    return differs;
 }
 
-/* Whether it has covariates that no earlier hypothesis has compared between the same arms. */
-static bool has_new_covariates(const pap_frame *frame, size_t index)
+/* As the inverse of each arm's share is. Such weights select nobody. */
+static bool follow_design(pap_arena *scratch, const pap_analysed *a)
 {
-    const pap_view *view = &frame->views[index];
-    for (const pap_view *other = frame->views; other < view; other++)
-        if (other->d == view->d && other->features == view->features && (other->y || !view->y))
+    const pap_layout *layout = &a->frame->layout;
+    double *first = PAP_NEW(scratch, double, 2 * layout->blocks);
+    size_t cells = 0, rows = 0;
+    for (size_t row = 0; row < layout->rows; row++) {
+        if (!a->used[row])
+            continue;
+        double *own = &first[2 * layout->block[row] + (a->d[row] != 0)];
+        if (*own != 0 && *own != a->weights[row])
             return false;
-    return view->features->term_count;
+        cells += *own == 0;
+        rows++;
+        *own = a->weights[row];
+    }
+    return cells < rows;
 }
 
-void pap_fit_balance(const pap_frame *frame, const char *data, pap_check *check)
+static bool judge_weights(pap_arena *scratch, const pap_analysed *a, const pap_two_arms *two,
+                          findings *found)
+{
+    found->tries += found->counting;
+    if (found->counting || follow_design(scratch, a))
+        return false;
+    for (size_t i = 0; i < two->count; i++)
+        two->values[i] = a->weights[two->rows[i]];
+    return judge(two, "the weights of", a->hypothesis->id, found);
+}
+
+/* On the rows that it is chosen from. Those that lack its column are attrition. */
+static bool judge_subgroup(pap_arena *scratch, const pap_analysed *a, findings *found)
+{
+    const pap_layout *layout = &a->frame->layout;
+    found->tries += found->counting;
+    if (found->counting)
+        return false;
+    bool *known = PAP_NEW(scratch, bool, layout->rows);
+    for (size_t row = 0; row < layout->rows; row++)
+        known[row] = (a->inside[row] || !a->meant[row]) && !(a->y && isnan(a->y[row]));
+    const pap_two_arms two = pap_two_arms_take(scratch, layout, a->d, known);
+    for (size_t i = 0; i < two.count; i++)
+        two.values[i] = a->inside[two.rows[i]];
+    return judge(&two, "the subgroup of", a->hypothesis->id, found);
+}
+
+static const compared *find_done(const pap_analysed *a, const findings *found)
+{
+    const compared *done = found->done;
+    while (done && !(done->d == a->d && done->covariates == a->covariates &&
+                     memcmp(done->used, a->used, a->frame->layout.rows) == 0))
+        done = done->next;
+    return done;
+}
+
+static void keep_done(const pap_analysed *a, bool differs, findings *found)
+{
+    const size_t rows = a->frame->layout.rows;
+    compared *done = PAP_NEW(&found->arena, compared, 1);
+    *done = (compared){a->d, a->covariates, memcpy(PAP_NEW(&found->arena, bool, rows), a->used, rows),
+                       differs, found->done};
+    found->done = done;
+}
+
+static bool judge_comparison(pap_arena *scratch, const pap_analysed *a, findings *found)
+{
+    const compared *done = find_done(a, found);
+    const bool fresh = !done && a->covariates->count;
+    const pap_two_arms two = !found->counting && (fresh || a->effects->count || a->weights)
+                                 ? pap_two_arms_take(scratch, &a->frame->layout, a->d, a->used)
+                                 : (pap_two_arms){0};
+    bool differs = done ? done->differs
+                        : judge_features(scratch, &two, a->covariates, "the covariate", found);
+    /* A model's arms and controls last only as long as `scratch`. */
+    if (fresh && a->hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
+        keep_done(a, differs, found);
+    differs = judge_features(scratch, &two, a->effects, "the fixed effect", found) || differs;
+    differs = (a->weights && judge_weights(scratch, a, &two, found)) || differs;
+    return (a->inside && judge_subgroup(scratch, a, found)) || differs;
+}
+
+static void judge_all(const pap_frame *frame, findings *found, bool *differs)
+{
+    found->done = NULL;
+    for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
+        pap_arena scratch = {0};
+        pap_analysed *all;
+        for (size_t k = pap_analysed_of(&scratch, frame, i, &all); k-- > 0;)
+            if (all[k].binary && judge_comparison(&scratch, &all[k], found) && differs)
+                differs[i] = true;
+        pap_arena_free(&scratch);
+    }
+}
+
+void pap_fit_balance(const pap_frame *frame, const char *data, pap_check *check, bool *differs)
 {
     if (frame->plan->design.type == PAP_OBSERVATIONAL)
         return;
-    const size_t count = frame->plan->hypothesis_count;
-    findings found = {.data = data, .check = check};
-    bool *covariates = PAP_NEW(&found.arena, bool, count);
-    for (size_t i = 0; i < count; i++) {
-        const pap_view *view = &frame->views[i];
-        covariates[i] = view->d && has_new_covariates(frame, i);
-        found.tries += (covariates[i] ? (double)view->features->term_count : 0) + !!view->inside;
-    }
-    for (size_t i = 0; i < count; i++)
-        if (frame->views[i].d && (covariates[i] || frame->views[i].inside))
-            judge_view(frame, i, covariates[i], &found);
+    findings found = {.data = data, .check = check, .counting = true};
+    judge_all(frame, &found, NULL);
+    found.counting = false;
+    if (found.tries > 0)
+        judge_all(frame, &found, differs);
     pap_arena_free(&found.arena);
 }

@@ -13,7 +13,8 @@
 /* Each arm's share, against design.p. */
 void pap_fit_shares(const pap_frame *frame, const char *data, pap_check *check);
 
-/* Covariates and subgroups that differ between the arms, as one measured after treatment does. */
-void pap_fit_balance(const pap_frame *frame, const char *data, pap_check *check);
+/* Subgroups, weights, fixed effects and covariates that differ between the arms, as one measured
+ * after treatment does. It marks the hypotheses that have one in `differs`, unless that is NULL. */
+void pap_fit_balance(const pap_frame *frame, const char *data, pap_check *check, bool *differs);
 
 #endif

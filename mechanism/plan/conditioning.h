@@ -1,6 +1,6 @@
 /* The columns, beside its outcome and treatment, that shape a hypothesis's estimate. */
-#ifndef PAP_CONTROLS_H
-#define PAP_CONTROLS_H
+#ifndef PAP_CONDITIONING_H
+#define PAP_CONDITIONING_H
 
 #include "schema/plan.h"
 
@@ -8,14 +8,14 @@
 typedef struct {
     pap_names subgroup, weights, covariates, fixed_effects;
     pap_names take_up, instruments; /* neither lists the hypothesis's own treatment */
-} pap_controls;
+} pap_conditioning;
 
 /* Those of a combination are its parts'. */
-pap_controls pap_controls_of(pap_arena *arena, const pap_plan *plan,
+pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,
                              const pap_hypothesis *hypothesis);
 
 /* Adds the file's columns behind each of these, but for the design's own. */
-void pap_controls_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
+void pap_conditioning_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
                           pap_names *out);
 
 #endif

@@ -1,4 +1,4 @@
-#include "mechanism/plan/controls.h"
+#include "mechanism/plan/conditioning.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ static void add_option(pap_arena *arena, const pap_hypothesis *h, const char *op
     }
 }
 
-static void add_estimator(pap_arena *arena, const pap_hypothesis *h, pap_controls *out)
+static void add_estimator(pap_arena *arena, const pap_hypothesis *h, pap_conditioning *out)
 {
     const pap_model *model = h->model;
     for (size_t i = 0; i < model->where_count; i++)
@@ -37,7 +37,7 @@ static void add_estimator(pap_arena *arena, const pap_hypothesis *h, pap_control
 }
 
 static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h,
-                           pap_controls *out)
+                           pap_conditioning *out)
 {
     for (size_t i = 0; i < h->part_count; i++)
         add_hypothesis(arena, plan, &plan->hypotheses[h->parts[i].hypothesis], out);
@@ -45,10 +45,10 @@ static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hyp
         add_estimator(arena, h, out);
 }
 
-pap_controls pap_controls_of(pap_arena *arena, const pap_plan *plan,
+pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,
                              const pap_hypothesis *hypothesis)
 {
-    pap_controls controls = {0};
+    pap_conditioning controls = {0};
     add_hypothesis(arena, plan, hypothesis, &controls);
     return controls;
 }
@@ -59,7 +59,7 @@ static bool is_of_design(const pap_plan *plan, const char *name)
     return (design->block && strcmp(name, design->block) == 0) || pap_design_of(design, name);
 }
 
-void pap_controls_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
+void pap_conditioning_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
                           pap_names *out)
 {
     for (size_t i = 0; i < columns->count; i++) {

@@ -1,0 +1,128 @@
+/* Trimming bounds the effect on the outcome less any function of what preceded the draw, as it does
+ * that on the outcome. So the outcome is taken net of a linear fit on the controls, and what trimming
+ * then adds and takes away is put around the estimate. */
+#include "verifier/sample/bounds.h"
+
+#include "estimators/regression/controls.h"
+
+/* With fewer rows than this for each control, residuals are too small to trim. */
+enum { ROWS_A_CONTROL = 10 };
+
+/* fit->phi comes as the outcome less the effect, and leaves as its residuals. */
+static pap_status take_residuals(pap_regression *model, pap_fit *fit, pap_error *err)
+{
+    pap_controls controls;
+    if (pap_controls_list(model, PAP_CONTROLS_ALL, &controls, err) != PAP_OK)
+        return PAP_EINPUT;
+    const size_t width = controls.count + controls.crossed_levels + controls.absorbed.levels;
+    if (width * ROWS_A_CONTROL > model->sample.count)
+        return PAP_OK;
+    const pap_basis basis = pap_controls_basis(model, &controls);
+    double *x = pap_basis_take(&model->arena, &basis, fit->phi);
+    (void)pap_basis_residual(&basis, x, 0);
+    for (size_t i = 0; i < basis.n; i++)
+        fit->phi[model->sample.rows[i]] = basis.root ? x[i] / basis.root[i] : x[i];
+    return PAP_OK;
+}
+
+/* The outcome net of the controls, and of all that the estimate ascribes to treatment; NaN in the
+ * rows that are lost. */
+static double *net_outcome(pap_arena *arena, const pap_analysed *a, double estimate)
+{
+    const pap_frame *frame = a->frame;
+    const pap_hypothesis *h = a->hypothesis;
+    const double *exposure = a->take_up ? a->take_up : a->d;
+    pap_fit fit = {.details = json_object(), .phi = PAP_NEW(arena, double, frame->layout.rows)};
+    for (size_t row = 0; row < frame->layout.rows; row++)
+        fit.phi[row] = a->used[row] ? a->y[row] - estimate * exposure[row] : NAN;
+    pap_error too_wide; /* the outcome then stays as it is, and the bounds are only wider */
+    if (h->kind == PAP_HYPOTHESIS_EFFECT && !pap_method_find(h->model->type)->ignores_covariates) {
+        const pap_job job = {.frame = frame, .hypothesis = h,
+                             .view = &frame->views[h - frame->plan->hypotheses]};
+        if (pap_regression_run(&job, PAP_SAMPLE_CONTRAST, take_residuals, &fit, &too_wide) != PAP_OK)
+            json_object_clear(fit.details);
+    }
+    json_decref(fit.details);
+    return fit.phi;
+}
+
+/* A row that has no weight stands for as many as the others do on average. */
+static double *weights_of_all(pap_arena *arena, const pap_analysed *a)
+{
+    const size_t rows = a->frame->layout.rows;
+    double *weights = PAP_NEW(arena, double, rows), sums[2] = {0}, counts[2] = {0};
+    for (size_t row = 0; row < rows; row++)
+        if (a->used[row]) {
+            sums[a->d[row] == 1] += weights[row] = a->weights ? a->weights[row] : 1;
+            counts[a->d[row] == 1]++;
+        }
+    for (size_t row = 0; row < rows; row++)
+        if (!a->used[row])
+            weights[row] = a->weights && a->weights[row] > 0
+                               ? a->weights[row]
+                               : fmax(sums[a->d[row] == 1], 1) / fmax(counts[a->d[row] == 1], 1);
+    return weights;
+}
+
+/* What the method lee_bounds makes of `y`. */
+typedef struct {
+    double difference, bounds[2], ci[2];
+} trimmed;
+
+static bool trim(pap_arena *arena, const pap_analysed *a, const double *y, trimmed *out)
+{
+    const pap_method *lee = pap_method_find("lee_bounds");
+    pap_table *columns = pap_table_like(arena, a->frame->table);
+    pap_table_put(arena, columns, &(pap_column){.name = "weight", .numbers = weights_of_all(arena, a)});
+    pap_frame frame = *a->frame;
+    frame.columns = columns;
+    const pap_model model = {.kind = PAP_MODEL_ESTIMATOR, .type = lee->name,
+                             .options = json_pack("{ss}", "weights", "weight")};
+    const pap_hypothesis hypothesis = {.id = a->hypothesis->id, .model = &model,
+                                       .treatment = "treatment", .level = 0.95};
+    const pap_view view = {.y = y, .d = a->d, .binary = true, .inside = a->meant};
+    pap_fit fit = {.details = json_object(), .ci = {NAN, NAN}};
+    pap_error no_bounds;
+    const bool known = lee->estimate(&(pap_job){&frame, &hypothesis, &view}, &fit, &no_bounds) == PAP_OK;
+    const json_t *bounds = json_object_get(fit.details, "bounds");
+    *out = (trimmed){fit.estimate,
+                     {json_number_value(json_array_get(bounds, 0)), json_number_value(json_array_get(bounds, 1))},
+                     {fit.ci[0], fit.ci[1]}};
+    json_decref(fit.details);
+    json_decref(model.options);
+    return known;
+}
+
+/* By how much assignment moves take-up, among the rows that are used. */
+static double first_stage(pap_arena *arena, const pap_analysed *a)
+{
+    trimmed stage;
+    double *took = PAP_NEW(arena, double, a->frame->layout.rows);
+    for (size_t row = 0; row < a->frame->layout.rows; row++)
+        took[row] = a->used[row] ? a->take_up[row] : NAN;
+    return trim(arena, a, took, &stage) ? stage.difference : NAN;
+}
+
+pap_lee_bounds pap_lee_bounds_of(const pap_analysed *a, const pap_finding *finding)
+{
+    pap_lee_bounds found = {.of_estimate = a->hypothesis->kind == PAP_HYPOTHESIS_EFFECT,
+                            .holds_null = true};
+    if (!a->y || !a->binary)
+        return found;
+    pap_arena arena = {0};
+    trimmed net;
+    const double stage = a->take_up ? first_stage(&arena, a) : 1;
+    found.known = fabs(stage) > 0 &&
+                  trim(&arena, a, net_outcome(&arena, a, found.of_estimate ? finding->estimate : 0), &net);
+    pap_arena_free(&arena);
+    if (!found.known)
+        return found;
+    const double centre = found.of_estimate ? finding->estimate : net.difference;
+    const double null = found.of_estimate ? a->hypothesis->null : 0;
+    const size_t low = stage < 0;
+    found.low = centre + (net.bounds[low] - net.difference) / stage;
+    found.high = centre + (net.bounds[!low] - net.difference) / stage;
+    found.holds_null = !(centre + (net.ci[low] - net.difference) / stage > null ||
+                         centre + (net.ci[!low] - net.difference) / stage < null);
+    return found;
+}
