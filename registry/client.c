@@ -206,6 +206,14 @@ pap_status pap_client_search(pap_client *client, const char *words, uint64_t bef
     return client->registry->methods->search(client->registry, &search, out, err);
 }
 
+static size_t of_same_units(const pap_head *head)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < head->described_count; i++)
+        count += head->described[i].same_units;
+    return count;
+}
+
 static void compare(const pap_record *then, const pap_record *now, pap_check *complete)
 {
     const pap_entries *entries = &now->study.entries, *keys = &now->study.key_entries;
@@ -226,7 +234,11 @@ static void compare(const pap_record *then, const pap_record *now, pap_check *co
                       harmless ? "" : " Ask for a new one from `pap export`.");
     else
         pap_check_say(complete, PAP_CHECK_PASS, "The registry has no later entry for it.");
-    if (now->head.sibling_count > then->head.sibling_count)
+    if (of_same_units(&now->head) > of_same_units(&then->head))
+        pap_check_say(complete, PAP_CHECK_UNPROVEN,
+                      "Its authors have since logged another study of the same units. Ask for a new "
+                      "bundle from `pap export`.");
+    else if (now->head.sibling_count > then->head.sibling_count)
         pap_check_say(complete, PAP_CHECK_NOTE, "Its authors have %zu more studies there by now.",
                       now->head.sibling_count - then->head.sibling_count);
     pap_buffer_free(&kinds);

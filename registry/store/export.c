@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "base/sort.h"
-#include "registry/store/parts.h"
-#include "registry/study/head.h"
-#include "registry/study/people.h"
+#include "registry/store/siblings.h"
 
 /* The lowest or highest id that starts with `name`. */
 static pap_digest padded(const char *name, char digit)
@@ -34,83 +32,6 @@ static pap_status find(pap_store *store, const char *name, pap_digest *id, pap_e
         return pap_fail(err, PAP_EINPUT, "several studies start with %s. Give more of the id",
                         name);
     return PAP_OK;
-}
-
-typedef struct {
-    uint64_t index;
-    pap_digest study;
-} sibling;
-
-static int newest_first(const void *a, const void *b)
-{
-    const sibling *left = a, *right = b;
-    return (left->index < right->index) - (left->index > right->index);
-}
-
-static int by_study(const void *a, const void *b)
-{
-    const sibling *left = a, *right = b;
-    const int order = memcmp(&left->study, &right->study, sizeof left->study);
-    return order ? order : newest_first(a, b);
-}
-
-typedef struct {
-    pap_database *database;
-    const pap_study *study;
-    pap_buffer asked; /* keys */
-    pap_buffer found; /* siblings */
-} sibling_search;
-
-static void add_studies_of(sibling_search *search, const pap_public_key *author)
-{
-    const pap_person person = pap_person_of(search->study, author);
-    for (size_t i = 0; i < person.count; i++) {
-        const unsigned char *point = person.keys[i]->point;
-        if (memmem(pap_buffer_text(&search->asked), search->asked.size, point,
-                   sizeof author->point))
-            continue;
-        pap_buffer_add(&search->asked, point, sizeof author->point);
-        sqlite3_stmt *query =
-            pap_query(search->database,
-                      "SELECT number, study FROM authorships WHERE key = ?"
-                      " AND study != ? ORDER BY number DESC LIMIT ?",
-                      "hhi", point, &search->study->id, (uint64_t)PAP_MAX_SIBLINGS + 1);
-        while (pap_row(search->database, query)) {
-            sibling other = {.index = (uint64_t)sqlite3_column_int64(query, 0)};
-            if (pap_row_digest(query, 1, 0, &other.study))
-                pap_buffer_add(&search->found, &other, sizeof other);
-        }
-    }
-}
-
-/* An author is whoever committed the study, or is named by any version of its plan. */
-static void find_siblings(pap_store *store, const pap_study *study, pap_arena *arena,
-                          pap_head *head)
-{
-    sibling_search search = {.database = &store->database, .study = study};
-    add_studies_of(&search, &study->entries.items[0]->statement.key);
-    for (size_t i = 0; i < study->entries.count; i++) {
-        const pap_key_list *authors = &study->entries.items[i]->statement.authors;
-        for (size_t j = 0; j < authors->count; j++)
-            add_studies_of(&search, &authors->items[j]);
-    }
-    sibling *found = (sibling *)search.found.data;
-    const size_t count = search.found.size / sizeof *found;
-    size_t distinct = 0;
-    if (count) {
-        pap_sort(found, count, sizeof *found, by_study);
-        for (size_t i = 0; i < count; i++)
-            if (!distinct || !pap_digest_equal(&found[i].study, &found[distinct - 1].study))
-                found[distinct++] = found[i];
-        pap_sort(found, distinct, sizeof *found, newest_first);
-    }
-    head->more_siblings = distinct > PAP_MAX_SIBLINGS;
-    head->sibling_count = head->more_siblings ? PAP_MAX_SIBLINGS : distinct;
-    head->siblings = PAP_NEW(arena, pap_digest, head->sibling_count);
-    for (size_t i = 0; i < head->sibling_count; i++)
-        head->siblings[i] = found[i].study;
-    pap_buffer_free(&search.asked);
-    pap_buffer_free(&search.found);
 }
 
 static pap_status add_leaves(pap_store *store, const pap_study *study, pap_head *head,
@@ -158,9 +79,10 @@ pap_status pap_store_bundle(pap_store *store, const char *name, pap_bundle *out,
         head.time = pap_time_after(latest.time);
         status = add_leaves(store, &study, &head, out, err);
     }
+    if (status == PAP_OK)
+        status = pap_store_siblings(store, &study, &out->arena, &head, err);
     if (status == PAP_OK) {
         pap_buffer note = {0};
-        find_siblings(store, &study, &out->arena, &head);
         pap_head_sign(&store->signer, &head, &note);
         out->head = pap_arena_printf(&out->arena, "%s", note.data);
         out->checkpoint = latest.note;

@@ -22,6 +22,11 @@ void pap_head_sign(const pap_signer *signer, const pap_head *head, pap_buffer *o
         pap_buffer_printf(out, "sibling %s\n", pap_digest_hex(&head->siblings[i]).text);
     if (head->more_siblings)
         pap_buffer_puts(out, "more siblings\n");
+    for (size_t i = 0; i < head->described_count; i++) {
+        pap_buffer_puts(out, "about ");
+        pap_sibling_write(&head->described[i], out);
+        pap_buffer_puts(out, "\n");
+    }
     pap_note_sign(signer, out);
 }
 
@@ -73,5 +78,12 @@ bool pap_head_open(pap_arena *arena, const char *note, pap_head *out)
         if (!take_id(&at, &out->siblings[out->sibling_count++]))
             return false;
     out->more_siblings = pap_take_word(&at, "more siblings\n");
+    out->described = PAP_NEW(arena, pap_sibling, out->sibling_count);
+    while (out->described_count < out->sibling_count && pap_take_word(&at, "about ")) {
+        const size_t length = strcspn(at, "\n");
+        if (!pap_sibling_parse(arena, at, length, &out->described[out->described_count++]))
+            return false;
+        at += length + 1;
+    }
     return at == note + size;
 }

@@ -3,9 +3,9 @@
 #define PAP_HEAD_H
 
 #include "registry/log/note.h"
-#include "registry/study/entry.h"
+#include "registry/study/sibling.h"
 
-enum { PAP_MAX_SIBLINGS = 1000 };
+enum { PAP_MAX_SIBLINGS = 1000, PAP_SIBLINGS_DESCRIBED = 20 };
 
 typedef struct {
     pap_verifier_key key;
@@ -17,6 +17,8 @@ typedef struct {
     pap_digest *siblings; /* other studies that its authors committed or cosigned, newest first */
     size_t sibling_count;
     bool more_siblings; /* than PAP_MAX_SIBLINGS */
+    pap_sibling *described; /* the newest PAP_SIBLINGS_DESCRIBED, and any with the same units */
+    size_t described_count;
 } pap_head;
 
 void pap_head_sign(const pap_signer *signer, const pap_head *head, pap_buffer *out);

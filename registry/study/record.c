@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMED = 20 };
-
 typedef struct {
     pap_record *record;
     pap_bundle *bundle;
@@ -149,22 +147,6 @@ static void tell_of_signers(const pap_study *study, pap_check *check)
     }
 }
 
-static void tell_of_siblings(const pap_head *head, pap_check *check)
-{
-    pap_buffer ids = {0};
-    for (size_t i = 0; i < head->sibling_count && i < MOST_NAMED; i++)
-        pap_buffer_item(&ids, ", ", "%.12s", pap_digest_hex(&head->siblings[i]).text);
-    pap_check_say(check, PAP_CHECK_NOTE,
-                  "Its authors have %s%zu other stud%s in this registry%s: %s. Check that none is "
-                  "another plan for the same trial.",
-                  head->more_siblings ? "more than " : "", head->sibling_count,
-                  head->sibling_count == 1 ? "y" : "ies",
-                  head->sibling_count > MOST_NAMED ? ", which the bundle's head lists. The newest"
-                                                   : "",
-                  pap_buffer_text(&ids));
-    pap_buffer_free(&ids);
-}
-
 static void tell(const checking *job)
 {
     const pap_head *head = &job->record->head;
@@ -179,8 +161,6 @@ static void tell(const checking *job)
             ? "this entry"
             : pap_arena_printf(&job->bundle->arena, "these %zu entries", study->entries.count),
         head->time.text);
-    if (head->sibling_count)
-        tell_of_siblings(head, job->complete);
 }
 
 static bool check_entries(const checking *job)

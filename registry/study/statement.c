@@ -50,6 +50,7 @@ static const field fields[] = {
     {AT(until), TEXT, KIND(PLAN), 0, MAX_NAME_BYTES},
     {AT(dataset), TEXT, KIND(DATA), 0, MAX_NAME_BYTES},
     {AT(sealed), FLAG, KIND(DATA), 0, 0},
+    {AT(fingerprints), NAMES, KIND(ROSTER) | KIND(DATA), 0, PAP_MAX_FINGERPRINTS},
     {AT(data), DIGEST, ON_DATA, ON_DATA, 0},
     {AT(recipient), KEY, KIND(RELEASE) | KIND(ROTATE), KIND(RELEASE) | KIND(ROTATE), 0},
     {AT(fold), COUNT, KIND(RELEASE) | KIND(PREDICTIONS), KIND(PREDICTIONS), MAX_FOLDS},

@@ -9,6 +9,7 @@ enum {
     PAP_MAX_STATEMENT_BYTES = 30000,
     PAP_MAX_REASON_BYTES = 4000,
     PAP_MAX_STATEMENT_FILES = 200,
+    PAP_MAX_FINGERPRINTS = 8,
     PAP_MAX_PEOPLE = 100 /* in one list */
 };
 
@@ -58,8 +59,9 @@ typedef struct {
  *   plan         authors, analysts, custodian, datasets, [folds, until]
  *   amendment    the same but for `until`; reason
  *                Files of both: one PLAN, any DOCUMENT and FOLDS. A salted PLAN is an embargo.
- *   roster       Files: one ROSTER.
- *   data         [dataset, sealed]; reason, for a further version. Files: one MANIFEST, [UNITS].
+ *   roster       [fingerprints]. Files: one ROSTER.
+ *   data         [dataset, sealed, fingerprints]; reason, for a further version.
+ *                Files: one MANIFEST, [UNITS].
  *   result       data. Files: one RESULT.
  *   release      data, recipient, [fold]
  *   predictions  data, fold. Files: one PREDICTIONS.
@@ -81,6 +83,7 @@ typedef struct {
     size_t folds;                              /* how many there are to release; 0 for none */
     const char *until;                         /* YYYY-MM-DD, the promised end of an embargo */
 
+    pap_names fingerprints; /* of its units, keyed by the signer */
     const char *reason;
     const char *dataset; /* NULL if the plan names none */
     bool sealed;         /* by the custodian, who computed nothing */

@@ -190,7 +190,10 @@ static pap_status log_roster(pap_workspace *workspace, const pap_enlisting *job,
         job->warns(advice.items[i]);
     if (status == PAP_OK && job->agrees && !job->agrees(&one->roster))
         return pap_fail(err, PAP_EINPUT, "stopped, with nothing logged");
-    return status == PAP_OK ? pap_workspace_log(workspace, &one->draft, out, err) : status;
+    if (status != PAP_OK)
+        return status;
+    pap_pins_fingerprint(&one->draft, workspace->key, &one->roster);
+    return pap_workspace_log(workspace, &one->draft, out, err);
 }
 
 static pap_status give_draw(pap_workspace *workspace, const char *const *spellings,

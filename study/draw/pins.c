@@ -7,6 +7,7 @@
 #include "data/read/read.h"
 #include "estimators/design/uses.h"
 #include "study/files/cells.h"
+#include "study/files/fingerprints.h"
 #include "study/files/pack.h"
 
 #define DIGEST_OF "digest of "
@@ -162,6 +163,26 @@ bool pap_pin_varies(const pap_roster *rosters, size_t count, const char *name)
         }
     }
     return false;
+}
+
+void pap_pins_fingerprint(pap_draft *draft, const pap_secret_key *key, const pap_roster *roster)
+{
+    pap_arena arena = {0};
+    const pap_layout *layout = &roster->layout;
+    const pap_names pinned = pap_roster_pinned(&arena, roster);
+    const pap_names *prints = &draft->statement.fingerprints;
+    double *digests = PAP_NEW(&arena, double, layout->rows);
+    for (size_t i = 0; i < pinned.count && prints->count < PAP_MAX_FINGERPRINTS; i++) {
+        if (!pap_pin_varies(roster, 1, pinned.items[i]))
+            continue;
+        const pap_column *pin = pin_of(roster, pinned.items[i]);
+        for (size_t row = 0; row < layout->rows; row++)
+            digests[row] = pinned_at(pin, row);
+        pap_fingerprint_add(draft, key, "roster", layout->ids, digests, layout->rows);
+    }
+    if (!prints->count)
+        pap_fingerprint_add(draft, key, "roster", layout->ids, NULL, layout->rows);
+    pap_arena_free(&arena);
 }
 
 /* The first row of `table` whose cell is not as a roster pinned it, or table->rows. `rows` gives

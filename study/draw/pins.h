@@ -24,6 +24,10 @@ pap_names pap_roster_pinned(pap_arena *arena, const pap_roster *roster);
 /* Whether the rosters together pin more than one value of this column. */
 bool pap_pin_varies(const pap_roster *rosters, size_t count, const char *name);
 
+/* Gives a roster's draft a fingerprint of its ids with each of its first pins that vary, since
+ * unrelated studies often number their units alike; or of the ids alone, if none does. */
+void pap_pins_fingerprint(pap_draft *draft, const pap_secret_key *key, const pap_roster *roster);
+
 /* The columns that every roster pins, by what a data file makes of them. */
 typedef struct {
     pap_names kept, absent;

@@ -6,6 +6,7 @@
 #include "mechanism/plan/columns.h"
 #include "mechanism/rules/looks.h"
 #include "study/draw/pins.h"
+#include "study/files/fingerprints.h"
 #include "study/files/manifest.h"
 #include "study/files/pack.h"
 #include "study/history/sample_size.h"
@@ -310,6 +311,8 @@ pap_status pap_study_data_log(pap_workspace *workspace, pap_study_data *study_da
         return PAP_OK;
     pap_draft draft = {.statement = statement_of(study_data)};
     draft_files(workspace, study_data, study_data->data, &draft);
+    const pap_frame *frame = study_data->inputs->frame;
+    pap_fingerprint_arms(&draft, workspace->key, frame->table, frame->plan->id, frame->plan->treatment);
     const pap_status status = pap_workspace_log(workspace, &draft, out, err);
     pap_draft_free(&draft);
     if (status != PAP_OK)
