@@ -235,9 +235,10 @@ static void compare(const pap_record *then, const pap_record *now, pap_check *co
     else
         pap_check_say(complete, PAP_CHECK_PASS, "The registry has no later entry for it.");
     if (of_same_units(&now->head) > of_same_units(&then->head))
-        pap_check_say(complete, PAP_CHECK_UNPROVEN,
-                      "Its authors have since logged another study of the same units. Ask for a new "
-                      "bundle from `pap export`.");
+        pap_check_say(
+            complete, PAP_CHECK_UNPROVEN,
+            "Its authors have since logged another study of the same units. Ask for a new "
+            "bundle from `pap export`.");
     else if (now->head.sibling_count > then->head.sibling_count)
         pap_check_say(complete, PAP_CHECK_NOTE, "Its authors have %zu more studies there by now.",
                       now->head.sibling_count - then->head.sibling_count);

@@ -100,3 +100,12 @@ ASSUMPTION(IMPUTED, PAP_ASSUMED,
 ASSUMPTION(STOPPED, PAP_ASYMPTOTIC,
            "The trial stopped at this look because the estimate was large, which exaggerates it; "
            "the test's own estimate is median-unbiased.")
+ASSUMPTION(GAP_BY_CHANCE, PAP_ASSUMED,
+           "A subgroup, weight or control differs between the arms more than a draw makes likely, "
+           "and treatment is assumed not to have changed it.")
+ASSUMPTION(ROWS_INCOMPLETE, PAP_ASSUMED,
+           "Rows that lack a regressor, weight or cluster are left out, and treatment is assumed "
+           "not to affect which.")
+ASSUMPTION(NOT_DRAWN, PAP_ASSUMED,
+           "The term is in columns that were not drawn at random, so it is an effect only if "
+           "nothing left out of the model drives both them and the outcome.")

@@ -46,7 +46,7 @@ static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hyp
 }
 
 pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,
-                             const pap_hypothesis *hypothesis)
+                                     const pap_hypothesis *hypothesis)
 {
     pap_conditioning controls = {0};
     add_hypothesis(arena, plan, hypothesis, &controls);
@@ -60,7 +60,7 @@ static bool is_of_design(const pap_plan *plan, const char *name)
 }
 
 void pap_conditioning_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
-                          pap_names *out)
+                              pap_names *out)
 {
     for (size_t i = 0; i < columns->count; i++) {
         pap_names sources = {0};

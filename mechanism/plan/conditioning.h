@@ -12,10 +12,10 @@ typedef struct {
 
 /* Those of a combination are its parts'. */
 pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,
-                             const pap_hypothesis *hypothesis);
+                                     const pap_hypothesis *hypothesis);
 
 /* Adds the file's columns behind each of these, but for the design's own. */
 void pap_conditioning_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
-                          pap_names *out);
+                              pap_names *out);
 
 #endif

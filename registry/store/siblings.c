@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "registry/study/people.h"
 
 enum { PLAN_BYTES = 1 << 20 }; /* a longer plan is not read again for each export of a sibling */
@@ -130,7 +131,9 @@ pap_status pap_store_siblings(pap_store *store, const pap_study *study, pap_aren
         const bool same_units = status == PAP_OK && pap_studies_share_units(study, &other);
         if (status == PAP_OK && other.plan && (same_units || i < PAP_SIBLINGS_DESCRIBED)) {
             pap_sibling *one = &head->described[head->described_count++];
-            *one = (pap_sibling){.study = head->siblings[i], .stage = pap_study_stage(&other), .same_units = same_units};
+            *one = (pap_sibling){.study = head->siblings[i],
+                                 .stage = pap_study_stage(&other),
+                                 .same_units = same_units};
             if (!other.embargoed)
                 read_plan(store, &other, &study->id, arena, one);
         }

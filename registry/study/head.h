@@ -16,7 +16,7 @@ typedef struct {
     size_t index_count;
     pap_digest *siblings; /* other studies that its authors committed or cosigned, newest first */
     size_t sibling_count;
-    bool more_siblings; /* than PAP_MAX_SIBLINGS */
+    bool more_siblings;     /* than PAP_MAX_SIBLINGS */
     pap_sibling *described; /* the newest PAP_SIBLINGS_DESCRIBED, and any with the same units */
     size_t described_count;
 } pap_head;

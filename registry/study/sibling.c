@@ -60,7 +60,8 @@ bool pap_plan_relates_to(const json_t *plan, const pap_digest *study)
 
 double pap_levels_summed(const json_t *plan)
 {
-    const json_t *tests = json_object_get(plan, "tests"), *all = json_object_get(plan, "hypotheses");
+    const json_t *tests = json_object_get(plan, "tests"),
+                 *all = json_object_get(plan, "hypotheses");
     json_t *primaries = json_object();
     for (size_t i = 0; i < json_array_size(all); i++) {
         const json_t *h = json_array_get(all, i);
@@ -76,7 +77,8 @@ double pap_levels_summed(const json_t *plan)
             count += id && json_object_get(primaries, id);
         }
         const double alpha = json_number_value(json_object_get(test, "alpha"));
-        sum += fmax(0, fmin(alpha, 1)) * (pap_json_is(test, "rule", "each") ? count : fmin(count, 1));
+        sum +=
+            fmax(0, fmin(alpha, 1)) * (pap_json_is(test, "rule", "each") ? count : fmin(count, 1));
     }
     json_decref(primaries);
     return sum;

@@ -40,7 +40,8 @@ void pap_fingerprint_arms(pap_draft *draft, const pap_secret_key *key, const pap
         return;
     pap_arena arena = {0};
     double *values = PAP_NEW(&arena, double, units->level_count);
-    double *numbers = PAP_NEW(&arena, double, arms->level_count), last = 0; /* by first appearance */
+    double *numbers = PAP_NEW(&arena, double, arms->level_count),
+           last = 0; /* by first appearance */
     for (size_t row = 0; row < table->rows; row++) {
         const uint32_t unit = units->codes[row], arm = arms->codes[row];
         if (unit == PAP_NO_CODE || arm == PAP_NO_CODE)

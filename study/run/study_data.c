@@ -312,7 +312,8 @@ pap_status pap_study_data_log(pap_workspace *workspace, pap_study_data *study_da
     pap_draft draft = {.statement = statement_of(study_data)};
     draft_files(workspace, study_data, study_data->data, &draft);
     const pap_frame *frame = study_data->inputs->frame;
-    pap_fingerprint_arms(&draft, workspace->key, frame->table, frame->plan->id, frame->plan->treatment);
+    pap_fingerprint_arms(&draft, workspace->key, frame->table, frame->plan->id,
+                         frame->plan->treatment);
     const pap_status status = pap_workspace_log(workspace, &draft, out, err);
     pap_draft_free(&draft);
     if (status != PAP_OK)

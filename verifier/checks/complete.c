@@ -24,7 +24,8 @@ static void add_sibling(const pap_verification *verification, const pap_sibling 
         pap_buffer_item(list, "; ", "%.12s, \"%s\" (%s)", pap_digest_hex(&sibling->study).text,
                         sibling->title, sibling->stage);
     else
-        pap_buffer_item(list, "; ", "%.12s (%s)", pap_digest_hex(&sibling->study).text, sibling->stage);
+        pap_buffer_item(list, "; ", "%.12s (%s)", pap_digest_hex(&sibling->study).text,
+                        sibling->stage);
 }
 
 /* Each study of the same units is a further chance of a finding. */
@@ -59,13 +60,13 @@ static void judge_siblings(pap_verification *verification, pap_check *check)
                       "one's, the levels of their primary tests add up to %s%g.",
                       declared.data, all_known ? "" : "at least ", level);
     if (other_count)
-        pap_check_say(check, PAP_CHECK_NOTE,
-                      "Its authors have %s%zu other stud%s in this registry%s%s%s. Check that none is "
-                      "another plan for the same trial.",
-                      head->more_siblings ? "more than " : "", other_count,
-                      other_count == 1 ? "y" : "ies",
-                      others.size && head->described_count < head->sibling_count ? ". The newest" : "",
-                      others.size ? ": " : "", pap_buffer_text(&others));
+        pap_check_say(
+            check, PAP_CHECK_NOTE,
+            "Its authors have %s%zu other stud%s in this registry%s%s%s. Check that none is "
+            "another plan for the same trial.",
+            head->more_siblings ? "more than " : "", other_count, other_count == 1 ? "y" : "ies",
+            others.size && head->described_count < head->sibling_count ? ". The newest" : "",
+            others.size ? ": " : "", pap_buffer_text(&others));
     pap_buffer_free(&declared);
     pap_buffer_free(&undeclared);
     pap_buffer_free(&others);

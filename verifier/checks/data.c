@@ -29,7 +29,7 @@ static void judge_file(const pap_verification *verification, size_t file, pap_ch
                       source->name);
 }
 
-static void name_ready_made(const pap_verification *verification, pap_check *check)
+static void name_ready_made(pap_verification *verification, pap_check *check)
 {
     const pap_result *result = verification->verdict->result;
     const pap_plan *plan = result->plan;

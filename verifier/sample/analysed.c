@@ -32,8 +32,8 @@ static void narrow(pap_arena *arena, const pap_frame *frame, const pap_model *mo
     const size_t rows = frame->layout.rows;
     pap_column holds;
     pap_error refused; /* the analysis says so */
-    if (model->filter &&
-        pap_frame_evaluate(frame, model->filter, PAP_WANT_NUMBERS, arena, &holds, &refused) == PAP_OK)
+    if (model->filter && pap_frame_evaluate(frame, model->filter, PAP_WANT_NUMBERS, arena, &holds,
+                                            &refused) == PAP_OK)
         for (size_t row = 0; row < rows; row++)
             meant[row] = meant[row] && holds.numbers[row] != 0;
     for (const pap_condition *c = model->where; c < model->where + model->where_count; c++) {
@@ -42,9 +42,9 @@ static void narrow(pap_arena *arena, const pap_frame *frame, const pap_model *mo
             column && c->equals.count ? pap_select_values(arena, column, rows, &c->equals) : NULL;
         for (size_t row = 0; column && row < rows; row++)
             meant[row] = meant[row] &&
-                         (is_missing(column, row) ||
-                          (equal ? equal[row]
-                                 : column->numbers[row] >= c->min && column->numbers[row] <= c->max));
+                         (is_missing(column, row) || (equal ? equal[row]
+                                                            : column->numbers[row] >= c->min &&
+                                                                  column->numbers[row] <= c->max));
     }
 }
 
@@ -85,9 +85,16 @@ static pap_analysed of_estimator(pap_arena *arena, const pap_frame *frame, const
                     !(view->y && isnan(view->y[row])) && (!weights || weights[row] > 0);
     require(frame, &on.take_up, used);
     require(frame, &on.instruments, used);
-    return (pap_analysed){.frame = frame, .hypothesis = h, .d = view->d, .binary = view->binary,
-                          .y = view->y, .inside = view->inside, .meant = meant, .used = used,
-                          .weights = weights, .take_up = numbers_of(frame, &on.take_up),
+    return (pap_analysed){.frame = frame,
+                          .hypothesis = h,
+                          .d = view->d,
+                          .binary = view->binary,
+                          .y = view->y,
+                          .inside = view->inside,
+                          .meant = meant,
+                          .used = used,
+                          .weights = weights,
+                          .take_up = numbers_of(frame, &on.take_up),
                           .covariates = view->features,
                           .effects = categories_of(arena, frame, &on.fixed_effects)};
 }

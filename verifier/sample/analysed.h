@@ -8,13 +8,13 @@
 typedef struct {
     const pap_frame *frame;
     const pap_hypothesis *hypothesis;
-    const char *arms;     /* "cash against control", if the hypothesis makes several; or NULL */
-    const double *d;      /* 1, 0, or NaN outside the comparison; any number unless `binary` */
+    const char *arms; /* "cash against control", if the hypothesis makes several; or NULL */
+    const double *d;  /* 1, 0, or NaN outside the comparison; any number unless `binary` */
     bool binary;
-    const double *y;      /* NULL if the data have no outcome, or none that is one number */
-    const bool *inside;   /* the subgroup; NULL without one */
-    const bool *meant;    /* in the comparison, and not known to be outside the subgroup */
-    const bool *used;     /* of those, the rows that lack nothing */
+    const double *y;    /* NULL if the data have no outcome, or none that is one number */
+    const bool *inside; /* the subgroup; NULL without one */
+    const bool *meant;  /* in the comparison, and not known to be outside the subgroup */
+    const bool *used;   /* of those, the rows that lack nothing */
     const double *weights, *take_up; /* or NULL */
     const pap_features *covariates, *effects;
 } pap_analysed;

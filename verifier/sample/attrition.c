@@ -43,8 +43,8 @@ static void judge_comparison(pap_verification *verification, const pap_analysed 
     }
     if (!lost[0] && !lost[1])
         return;
-    verification->shares_lost[index] =
-        fmax(verification->shares_lost[index], (double)(lost[0] + lost[1]) / (double)(all[0] + all[1]));
+    verification->shares_lost[index] = fmax(
+        verification->shares_lost[index], (double)(lost[0] + lost[1]) / (double)(all[0] + all[1]));
     const char *noun = layout->units && layout->units < layout->rows ? "rows" : "units";
     if (!a->binary) {
         pap_check_say(check, PAP_CHECK_NOTE, "\"%s\" lost %zu of %zu %s.", a->hypothesis->id,
@@ -55,19 +55,23 @@ static void judge_comparison(pap_verification *verification, const pap_analysed 
     const pap_lee_bounds lee = pap_lee_bounds_of(a, finding);
     const bool claimed = pap_is_claimed(verdict, index);
     pap_buffer text = {0};
-    pap_buffer_printf(&text, "\"%s\" lost %zu of %zu treated and %zu of %zu control %s", a->hypothesis->id,
-                      lost[1], all[1], lost[0], all[0], noun);
+    pap_buffer_printf(&text, "\"%s\" lost %zu of %zu treated and %zu of %zu control %s",
+                      a->hypothesis->id, lost[1], all[1], lost[0], all[0], noun);
     if (a->arms)
         pap_buffer_printf(&text, " (%s)", a->arms);
-    pap_buffer_puts(&text, chance < UNEVEN ? ", more unevenly than chance explains (p < 0.01)." : ".");
+    pap_buffer_puts(&text,
+                    chance < UNEVEN ? ", more unevenly than chance explains (p < 0.01)." : ".");
     if (lee.known)
         pap_buffer_printf(&text, " Lee's bounds on %s are %.4g to %.4g.",
-                          lee.of_estimate ? "its estimate" : "the arms' difference", lee.low, lee.high);
+                          lee.of_estimate ? "its estimate" : "the arms' difference", lee.low,
+                          lee.high);
     if (claimed && lee.holds_null)
         pap_buffer_printf(&text, " %s, so the finding could come from who is missing.",
-                          lee.known ? "Their 95% interval holds the null" : "Nothing bounds the effect");
+                          lee.known ? "Their 95% interval holds the null"
+                                    : "Nothing bounds the effect");
     pap_reason_say(verification, check,
-                   claimed && lee.holds_null && chance < UNEVEN ? PAP_CHECK_UNPROVEN : PAP_CHECK_NOTE,
+                   claimed && lee.holds_null && chance < UNEVEN ? PAP_CHECK_UNPROVEN
+                                                                : PAP_CHECK_NOTE,
                    ask, "%s", text.data);
     pap_buffer_free(&text);
     const bool bounded = lee.known && lee.of_estimate;
@@ -82,7 +86,8 @@ static reach reach_of(pap_verification *verification, size_t index, const reach 
     const pap_hypothesis *h = &verification->verdict->plan->hypotheses[index];
     const bool adaptive = h->kind == PAP_HYPOTHESIS_ADAPTIVE;
     reach sum = own[index];
-    for (const pap_part *part = h->parts; part < h->parts + (adaptive ? 1 : h->part_count); part++) {
+    for (const pap_part *part = h->parts; part < h->parts + (adaptive ? 1 : h->part_count);
+         part++) {
         const reach one = reach_of(verification, part->hypothesis, own);
         const double weight = adaptive ? 1 : part->weight;
         verification->shares_lost[index] =

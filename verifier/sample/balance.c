@@ -148,8 +148,9 @@ static void keep_done(const pap_analysed *a, bool differs, findings *found)
 {
     const size_t rows = a->frame->layout.rows;
     compared *done = PAP_NEW(&found->arena, compared, 1);
-    *done = (compared){a->d, a->covariates, memcpy(PAP_NEW(&found->arena, bool, rows), a->used, rows),
-                       differs, found->done};
+    *done =
+        (compared){a->d, a->covariates, memcpy(PAP_NEW(&found->arena, bool, rows), a->used, rows),
+                   differs, found->done};
     found->done = done;
 }
 
@@ -160,8 +161,8 @@ static bool judge_comparison(pap_arena *scratch, const pap_analysed *a, findings
     const pap_two_arms two = !found->counting && (fresh || a->effects->count || a->weights)
                                  ? pap_two_arms_take(scratch, &a->frame->layout, a->d, a->used)
                                  : (pap_two_arms){0};
-    bool differs = done ? done->differs
-                        : judge_features(scratch, &two, a->covariates, "the covariate", found);
+    bool differs =
+        done ? done->differs : judge_features(scratch, &two, a->covariates, "the covariate", found);
     /* A model's arms and controls last only as long as `scratch`. */
     if (fresh && a->hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
         keep_done(a, differs, found);

@@ -1,6 +1,6 @@
 /* Trimming bounds the effect on the outcome less any function of what preceded the draw, as it does
- * that on the outcome. So the outcome is taken net of a linear fit on the controls, and what trimming
- * then adds and takes away is put around the estimate. */
+ * that on the outcome. So the outcome is taken net of a linear fit on the controls, and what
+ * trimming then adds and takes away is put around the estimate. */
 #include "verifier/sample/bounds.h"
 
 #include "estimators/regression/controls.h"
@@ -37,9 +37,10 @@ static double *net_outcome(pap_arena *arena, const pap_analysed *a, double estim
         fit.phi[row] = a->used[row] ? a->y[row] - estimate * exposure[row] : NAN;
     pap_error too_wide; /* the outcome then stays as it is, and the bounds are only wider */
     if (h->kind == PAP_HYPOTHESIS_EFFECT && !pap_method_find(h->model->type)->ignores_covariates) {
-        const pap_job job = {.frame = frame, .hypothesis = h,
-                             .view = &frame->views[h - frame->plan->hypotheses]};
-        if (pap_regression_run(&job, PAP_SAMPLE_CONTRAST, take_residuals, &fit, &too_wide) != PAP_OK)
+        const pap_job job = {
+            .frame = frame, .hypothesis = h, .view = &frame->views[h - frame->plan->hypotheses]};
+        if (pap_regression_run(&job, PAP_SAMPLE_CONTRAST, take_residuals, &fit, &too_wide) !=
+            PAP_OK)
             json_object_clear(fit.details);
     }
     json_decref(fit.details);
@@ -73,20 +74,25 @@ static bool trim(pap_arena *arena, const pap_analysed *a, const double *y, trimm
 {
     const pap_method *lee = pap_method_find("lee_bounds");
     pap_table *columns = pap_table_like(arena, a->frame->table);
-    pap_table_put(arena, columns, &(pap_column){.name = "weight", .numbers = weights_of_all(arena, a)});
+    pap_table_put(arena, columns,
+                  &(pap_column){.name = "weight", .numbers = weights_of_all(arena, a)});
     pap_frame frame = *a->frame;
     frame.columns = columns;
-    const pap_model model = {.kind = PAP_MODEL_ESTIMATOR, .type = lee->name,
+    const pap_model model = {.kind = PAP_MODEL_ESTIMATOR,
+                             .type = lee->name,
                              .options = json_pack("{ss}", "weights", "weight")};
-    const pap_hypothesis hypothesis = {.id = a->hypothesis->id, .model = &model,
-                                       .treatment = "treatment", .level = 0.95};
+    const pap_hypothesis hypothesis = {
+        .id = a->hypothesis->id, .model = &model, .treatment = "treatment", .level = 0.95};
     const pap_view view = {.y = y, .d = a->d, .binary = true, .inside = a->meant};
     pap_fit fit = {.details = json_object(), .ci = {NAN, NAN}};
     pap_error no_bounds;
-    const bool known = lee->estimate(&(pap_job){&frame, &hypothesis, &view}, &fit, &no_bounds) == PAP_OK;
+    const bool known =
+        lee->estimate(&(pap_job){.frame = &frame, .hypothesis = &hypothesis, .view = &view}, &fit,
+                      &no_bounds) == PAP_OK;
     const json_t *bounds = json_object_get(fit.details, "bounds");
     *out = (trimmed){fit.estimate,
-                     {json_number_value(json_array_get(bounds, 0)), json_number_value(json_array_get(bounds, 1))},
+                     {json_number_value(json_array_get(bounds, 0)),
+                      json_number_value(json_array_get(bounds, 1))},
                      {fit.ci[0], fit.ci[1]}};
     json_decref(fit.details);
     json_decref(model.options);
@@ -112,8 +118,9 @@ pap_lee_bounds pap_lee_bounds_of(const pap_analysed *a, const pap_finding *findi
     pap_arena arena = {0};
     trimmed net;
     const double stage = a->take_up ? first_stage(&arena, a) : 1;
-    found.known = fabs(stage) > 0 &&
-                  trim(&arena, a, net_outcome(&arena, a, found.of_estimate ? finding->estimate : 0), &net);
+    found.known =
+        fabs(stage) > 0 &&
+        trim(&arena, a, net_outcome(&arena, a, found.of_estimate ? finding->estimate : 0), &net);
     pap_arena_free(&arena);
     if (!found.known)
         return found;

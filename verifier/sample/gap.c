@@ -9,9 +9,9 @@
 #include "estimators/redraw/engine.h"
 
 enum {
-    SMALL_BLOCK = 200, /* its moments are exact; a larger one's are a saddlepoint's, to 1 in n */
-    SLACK = 30,        /* the most by which the bound is taken to exceed the chance */
-    HITS = 50,         /* draws expected to reach a gap whose chance is the level */
+    SMALL_BLOCK = 200,   /* its moments are exact; a larger one's are a saddlepoint's, to 1 in n */
+    SLACK = 30,          /* the most by which the bound is taken to exceed the chance */
+    HITS = 50,           /* draws expected to reach a gap whose chance is the level */
     MOST_WORK = 50000000 /* draws times clusters */
 };
 
@@ -27,8 +27,11 @@ static pap_layout layout_to_draw(pap_arena *arena, const pap_layout *layout, con
     uint32_t *own = PAP_NEW(arena, uint32_t, layout->rows);
     for (uint32_t row = 0; row < layout->rows; row++)
         own[row] = row;
-    return (pap_layout){.rows = layout->rows, .clusters = layout->rows, .blocks = layout->blocks,
-                        .cluster = own, .cluster_block = layout->block};
+    return (pap_layout){.rows = layout->rows,
+                        .clusters = layout->rows,
+                        .blocks = layout->blocks,
+                        .cluster = own,
+                        .cluster_block = layout->block};
 }
 
 pap_two_arms pap_two_arms_take(pap_arena *arena, const pap_layout *layout, const double *d,
@@ -146,7 +149,8 @@ static double chernoff(const pap_two_arms *two, total all)
     enum { FAR = 12 }; /* standard deviations: no verdict needs more */
     const double sd = sqrt(all.variance), z = fmax(-FAR, fmin(FAR, all.excess / sd));
     double best = fmin(0, log_bound(two, all.excess, z / sd));
-    for (const double *factor = (const double[]){1.25, 0.8, 0}; fabs(z) < FAR && *factor > 0; factor++) {
+    for (const double *factor = (const double[]){1.25, 0.8, 0}; fabs(z) < FAR && *factor > 0;
+         factor++) {
         double t = z / sd;
         for (int step = 0; step < 10; step++) {
             t *= *factor;
@@ -182,8 +186,11 @@ static double by_draws(const pap_two_arms *two, total all, size_t draws)
 {
     const double observed = fabs(all.excess), rounding = 1e-9 * observed;
     pap_tally tally = {0};
-    pap_redraw_tally(&(pap_redrawing){.redraw = &two->redraw, .sampling = PAP_SAMPLING_SHUFFLE,
-                                      .count = 1, .observed = &observed, .rounding = &rounding,
+    pap_redraw_tally(&(pap_redrawing){.redraw = &two->redraw,
+                                      .sampling = PAP_SAMPLING_SHUFFLE,
+                                      .count = 1,
+                                      .observed = &observed,
+                                      .rounding = &rounding,
                                       .measure = measure,
                                       .context = &(drawing){two, all.excess > 0 ? 1 : -1}},
                      0, draws, &tally);

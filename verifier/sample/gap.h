@@ -1,6 +1,6 @@
 /* Whether something differs between two arms by more than a draw would make it. Given how many
- * clusters of each block are treated, a draw picks them at random; this is the randomisation test of
- * that, on each cluster's mean. */
+ * clusters of each block are treated, a draw picks them at random; this is the randomisation test
+ * of that, on each cluster's mean. */
 #ifndef PAP_GAP_H
 #define PAP_GAP_H
 
