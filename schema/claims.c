@@ -13,20 +13,28 @@ enum { MAX_CLAIMS = 100000, ZERO_P_DECIMALS = 2 };
 static const struct {
     const char *name;
     pap_field_kind kind;
-} fields[PAP_CLAIM_FIELDS] = {[PAP_CLAIM_ESTIMATE] = {"estimate", PAP_FIELD_EFFECT},
-                              [PAP_CLAIM_SE] = {"se", PAP_FIELD_ERROR},
-                              [PAP_CLAIM_P] = {"p", PAP_FIELD_PROBABILITY},
-                              [PAP_CLAIM_ADJUSTED_P] = {"adjusted_p", PAP_FIELD_PROBABILITY},
-                              [PAP_CLAIM_CI_LOW] = {"ci_low", PAP_FIELD_EFFECT},
-                              [PAP_CLAIM_CI_HIGH] = {"ci_high", PAP_FIELD_EFFECT},
-                              [PAP_CLAIM_BOUND_LOW] = {"bound_low", PAP_FIELD_EFFECT},
-                              [PAP_CLAIM_BOUND_HIGH] = {"bound_high", PAP_FIELD_EFFECT},
-                              [PAP_CLAIM_N] = {"n", PAP_FIELD_COUNT}};
+    bool of_sample; /* it says nothing of the effect */
+} fields[PAP_CLAIM_FIELDS] = {[PAP_CLAIM_ESTIMATE] = {"estimate", PAP_FIELD_EFFECT, false},
+                              [PAP_CLAIM_SE] = {"se", PAP_FIELD_ERROR, false},
+                              [PAP_CLAIM_P] = {"p", PAP_FIELD_PROBABILITY, false},
+                              [PAP_CLAIM_ADJUSTED_P] = {"adjusted_p", PAP_FIELD_PROBABILITY, false},
+                              [PAP_CLAIM_CI_LOW] = {"ci_low", PAP_FIELD_EFFECT, false},
+                              [PAP_CLAIM_CI_HIGH] = {"ci_high", PAP_FIELD_EFFECT, false},
+                              [PAP_CLAIM_BOUND_LOW] = {"bound_low", PAP_FIELD_EFFECT, false},
+                              [PAP_CLAIM_BOUND_HIGH] = {"bound_high", PAP_FIELD_EFFECT, false},
+                              [PAP_CLAIM_N] = {"n", PAP_FIELD_COUNT, true},
+                              [PAP_CLAIM_STATISTIC] = {"statistic", PAP_FIELD_RATIO, false},
+                              [PAP_CLAIM_DF] = {"df", PAP_FIELD_RATIO, true},
+                              [PAP_CLAIM_D] = {"d", PAP_FIELD_RATIO, false},
+                              [PAP_CLAIM_ETA2] = {"eta2", PAP_FIELD_RATIO, false},
+                              [PAP_CLAIM_CONTROL_MEAN] = {"control_mean", PAP_FIELD_EFFECT, true},
+                              [PAP_CLAIM_TREATED_MEAN] = {"treated_mean", PAP_FIELD_EFFECT, true}};
 
-/* The columns beside the numbers. Only the first is required. */
-static const char *const labels[] = {"id",        "reject",  "exploratory", "follow_up",
-                                     "elsewhere", "scale",   "location",    "note",
-                                     "notes",     "comment", "comments",    "remarks"};
+/* The columns beside the numbers. Only the first is required. The last two are words that
+ * `--table` writes. */
+static const char *const labels[] = {
+    "id",       "ci",   "reject", "exploratory", "other",    "follow_up", "elsewhere", "scale",
+    "location", "note", "notes",  "comment",     "comments", "remarks",   "status",    "guarantee"};
 
 enum { COLUMNS = PAP_CLAIM_FIELDS + PAP_COUNT(labels) };
 
@@ -45,6 +53,8 @@ typedef struct {
     pap_arena *arena;
     unsigned marks; /* the decimal marks that the table's numbers show beyond doubt */
     size_t row;
+    const char *texts[PAP_CLAIM_FIELDS];   /* the row's numbers, or NULL */
+    const char *columns[PAP_CLAIM_FIELDS]; /* where each stands */
 } reading;
 
 const char *pap_claim_field_name(pap_claim_field field)
@@ -84,27 +94,57 @@ static pap_status refuse(const reading *job, const char *name, const char *why, 
                        "%s holds \"%.80s\", which %s", cell_of(job, name), text_in(job, name), why);
 }
 
-static unsigned marks_of(const pap_table *table)
+/* Puts what a cell's brackets hold in the fields that it stands for, unless they have cells. */
+static pap_status unpack(reading *job, const char *name, const char *inside, pap_error *err)
+{
+    const char *parts[2] = {inside, NULL};
+    const bool interval = pap_printed_limits(job->arena, inside, parts);
+    if (!interval && strcmp(name, "ci") == 0)
+        return refuse(job, name, "is not two limits, such as [0.5, 1.5]", err);
+    for (size_t i = 0; i < 2 && parts[i]; i++) {
+        const pap_claim_field field = !interval ? PAP_CLAIM_SE
+                                      : i       ? PAP_CLAIM_CI_HIGH
+                                                : PAP_CLAIM_CI_LOW;
+        if (job->texts[field])
+            return refuse(job, name, "gives a number that another cell of the row gives too", err);
+        job->texts[field] = parts[i];
+        job->columns[field] = name;
+    }
+    return PAP_OK;
+}
+
+/* Finds the row's numbers. An estimate's cell may hold its error and its interval too. */
+static pap_status gather(reading *job, pap_error *err)
+{
+    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++)
+        job->texts[field] = stated_in(job, job->columns[field] = fields[field].name);
+    pap_status status = stated_in(job, "ci") ? unpack(job, "ci", text_in(job, "ci"), err) : PAP_OK;
+    const char **estimate = &job->texts[PAP_CLAIM_ESTIMATE], *inside;
+    while (status == PAP_OK && *estimate && (inside = pap_printed_detach(job->arena, estimate)))
+        status = unpack(job, "estimate", inside, err);
+    return status;
+}
+
+static unsigned marks_of(reading job)
 {
     unsigned shapes = 0;
-    for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
-        const pap_column *column = fields[field].kind == PAP_FIELD_COUNT
-                                       ? NULL
-                                       : pap_table_column(table, fields[field].name);
-        pap_print_reading read;
-        for (size_t i = 0; column && i < column->level_count; i++)
-            if (pap_printed_read(column->levels[i], &read))
+    pap_error later;
+    for (; job.row < job.table->rows && gather(&job, &later) == PAP_OK; job.row++)
+        for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
+            pap_print_reading read;
+            if (fields[field].kind != PAP_FIELD_COUNT && job.texts[field] &&
+                pap_printed_read(job.texts[field], &read))
                 shapes |= read.number.shape;
-    }
+        }
     return shapes & (PAP_SHAPE_POINT | PAP_SHAPE_COMMA);
 }
 
 /* 1,794 is a thousand and more, unless the table writes decimal commas; then 1.794 is. A count has
  * no decimals, and a probability no thousands. */
-static pap_status read_number(const reading *job, const char *name, pap_field_kind kind,
-                              pap_print_reading *out, pap_error *err)
+static pap_status read_number(const reading *job, const char *name, const char *text,
+                              pap_field_kind kind, pap_print_reading *out, pap_error *err)
 {
-    if (!pap_printed_read(text_in(job, name), out))
+    if (!pap_printed_read(text, out))
         return refuse(job, name, "is not a number as printed, such as 1,794, (0.02) or <0.001",
                       err);
     const unsigned shape = out->number.shape;
@@ -126,14 +166,14 @@ static pap_status read_scale(const reading *job, double *scale, pap_error *err)
     pap_print_reading read;
     *scale = 1;
     for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
-        const char *text = text_in(job, fields[field].name);
+        const char *text = job->texts[field];
         if (fields[field].kind <= PAP_FIELD_ERROR && text && pap_printed_read(text, &read) &&
             read.percent)
             *scale = 100;
     }
     if (!stated_in(job, "scale"))
         return PAP_OK;
-    if (read_number(job, "scale", PAP_FIELD_EFFECT, &read, err) != PAP_OK)
+    if (read_number(job, "scale", text_in(job, "scale"), PAP_FIELD_EFFECT, &read, err) != PAP_OK)
         return PAP_EINPUT;
     *scale = read.number.value;
     if (*scale < 1e-15 || *scale > 1e15 || read.percent || read.relation != PAP_PRINTED_EQUAL)
@@ -144,18 +184,19 @@ static pap_status read_scale(const reading *job, double *scale, pap_error *err)
 static pap_status read_field(const reading *job, pap_claim_field field, double scale,
                              pap_claim *claim, pap_error *err)
 {
-    const char *name = fields[field].name, *text = stated_in(job, name);
+    const char *name = job->columns[field], *text = job->texts[field];
     const pap_field_kind kind = fields[field].kind;
     pap_print_reading read;
     if (!text)
         return PAP_OK;
-    if (read_number(job, name, kind, &read, err) != PAP_OK)
+    const bool probability = kind == PAP_FIELD_PROBABILITY;
+    if (read_number(job, name, probability && pap_printed_is_ns(text) ? ">0.05" : text, kind, &read,
+                    err) != PAP_OK)
         return PAP_EINPUT;
     if (kind == PAP_FIELD_EFFECT && *text == '(' &&
         (field == PAP_CLAIM_ESTIMATE || strchr(text, ')')) && read.number.value > 0)
         return refuse(job, name,
                       "is ambiguous: brackets may mean a negative. Write it with its sign", err);
-    const bool probability = kind == PAP_FIELD_PROBABILITY;
     if (kind > PAP_FIELD_ERROR)
         scale = probability && read.percent ? 100 : 1;
 
@@ -177,7 +218,7 @@ static pap_status read_field(const reading *job, pap_claim_field field, double s
                                           .relation = read.relation,
                                           .stars = read.stars};
     claim->stars = read.stars > claim->stars ? read.stars : claim->stars;
-    claim->empty = claim->empty && kind == PAP_FIELD_COUNT;
+    claim->empty = claim->empty && fields[field].of_sample;
     return PAP_OK;
 }
 
@@ -206,27 +247,40 @@ static pap_status read_answer(const reading *job, const char *name, pap_claim_an
     return *out == PAP_CLAIM_UNSTATED ? refuse(job, name, "is neither yes nor no", err) : PAP_OK;
 }
 
-static pap_status read_claim(const reading *job, pap_claim *claim, pap_error *err)
+/* A row with no id accounts for a table of the paper. */
+static pap_status read_excuse(const reading *job, pap_names *excused, pap_error *err)
+{
+    pap_claim_answer exploratory, other;
+    if (read_answer(job, "exploratory", &exploratory, err) != PAP_OK ||
+        read_answer(job, "other", &other, err) != PAP_OK)
+        return PAP_EINPUT;
+    if (!text_in(job, "location") || (exploratory != PAP_CLAIM_YES && other != PAP_CLAIM_YES))
+        return pap_fail(err, PAP_EINPUT,
+                        "%s is empty. Give the id of the row's hypothesis or test; or, for results "
+                        "that were not planned, their location, and yes under exploratory or other",
+                        cell_of(job, "id"));
+    pap_names_add(job->arena, excused,
+                  pap_arena_printf(job->arena, "%s", text_in(job, "location")));
+    return PAP_OK;
+}
+
+static pap_status read_claim(reading *job, pap_claim *claim, pap_error *err)
 {
     const pap_table *table = job->table;
     const char *id = text_in(job, "id"), *location = text_in(job, "location");
-    if (!id)
-        return pap_fail(err, PAP_EINPUT,
-                        "%s is empty. Put each claim on one row, with the id of its hypothesis or "
-                        "test, or remove the row",
-                        cell_of(job, "id"));
     claim->id = pap_arena_printf(job->arena, "%s", id);
     claim->location = location ? pap_arena_printf(job->arena, "%s", location) : NULL;
     claim->cell = pap_arena_printf(job->arena, "%s, %s %u", table->source, table->row_word,
                                    table->lines[job->row]);
     double scale;
-    pap_claim_answer exploratory, follow_up;
-    if (read_scale(job, &scale, err) != PAP_OK ||
+    pap_claim_answer exploratory, other, follow_up;
+    if (gather(job, err) != PAP_OK || read_answer(job, "other", &other, err) != PAP_OK ||
+        read_scale(job, &scale, err) != PAP_OK ||
         read_answer(job, "reject", &claim->reject, err) != PAP_OK ||
         read_answer(job, "exploratory", &exploratory, err) != PAP_OK ||
         read_answer(job, "follow_up", &follow_up, err) != PAP_OK)
         return PAP_EINPUT;
-    claim->exploratory = exploratory == PAP_CLAIM_YES;
+    claim->exploratory = exploratory == PAP_CLAIM_YES || other == PAP_CLAIM_YES;
     claim->follow_up = follow_up == PAP_CLAIM_YES;
     const char *elsewhere = stated_in(job, "elsewhere");
     /* A column of yes and no would otherwise excuse every row. */
@@ -250,10 +304,10 @@ static pap_status claims_of(pap_table *table, pap_claims **out, pap_error *err)
     } else {
         claims->source = pap_arena_printf(&claims->arena, "%s", table->source);
         claims->rows = PAP_NEW(&claims->arena, pap_claim, table->rows);
-        claims->count = table->rows;
-        reading job = {table, &claims->arena, marks_of(table), 0};
-        for (; status == PAP_OK && job.row < table->rows; job.row++)
-            status = read_claim(&job, &claims->rows[job.row], err);
+        reading job = {.table = table, .arena = &claims->arena};
+        for (job.marks = marks_of(job); status == PAP_OK && job.row < table->rows; job.row++)
+            status = text_in(&job, "id") ? read_claim(&job, &claims->rows[claims->count++], err)
+                                         : read_excuse(&job, &claims->excused, err);
     }
     pap_table_free(table);
     if (status == PAP_OK)

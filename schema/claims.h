@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "base/memory.h"
+#include "base/names.h"
 
 typedef enum {
     PAP_CLAIM_ESTIMATE,
@@ -16,6 +16,12 @@ typedef enum {
     PAP_CLAIM_BOUND_LOW,
     PAP_CLAIM_BOUND_HIGH,
     PAP_CLAIM_N,
+    PAP_CLAIM_STATISTIC,
+    PAP_CLAIM_DF,
+    PAP_CLAIM_D,
+    PAP_CLAIM_ETA2,
+    PAP_CLAIM_CONTROL_MEAN,
+    PAP_CLAIM_TREATED_MEAN,
     PAP_CLAIM_FIELDS
 } pap_claim_field;
 
@@ -27,6 +33,7 @@ typedef enum {
     PAP_FIELD_EFFECT,      /* in the outcome's unit, so that the row's `scale` applies */
     PAP_FIELD_ERROR,       /* the same, and never negative */
     PAP_FIELD_PROBABILITY, /* never negative, and with no thousands */
+    PAP_FIELD_RATIO,       /* with no unit, as a test's statistic */
     PAP_FIELD_COUNT        /* never rounded; it says nothing of the effect */
 } pap_field_kind;
 
@@ -43,6 +50,8 @@ typedef struct {
     int decimals;     /* 3 for 0.034, 6 for 1.2e-5, -2 for 1.2e3 */
     pap_printed_relation relation;
     unsigned stars;
+    double star_level; /* what the paper says that they stand for; 0 if it is the custom */
+    bool doubtful;     /* it may have been misread, so it refutes nothing */
 } pap_printed;
 
 typedef enum { PAP_CLAIM_UNSTATED, PAP_CLAIM_NO, PAP_CLAIM_YES } pap_claim_answer;
@@ -56,13 +65,14 @@ typedef struct {
     pap_claim_answer reject;
     bool exploratory, follow_up;
     const char *elsewhere; /* where else its hypothesis is reported, or NULL */
-    bool empty;            /* it states at most a count, so it does not report its hypothesis */
+    bool empty;            /* it only describes the sample, so it does not report its hypothesis */
 } pap_claim;
 
 typedef struct {
     const char *source;
-    pap_claim *rows; /* at least one, in the file's order */
+    pap_claim *rows; /* those with an id, in the file's order */
     size_t count;
+    pap_names excused; /* places, as "Table 3", whose unplanned results a row accounts for */
     pap_arena arena;
 } pap_claims;
 

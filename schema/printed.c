@@ -15,16 +15,19 @@ typedef struct {
 } token;
 
 static const token before[] = {
-    {"(", ORNAMENT}, {"[", ORNAMENT}, {"{", ORNAMENT},  {"=", ORNAMENT}, {"p", ORNAMENT},
-    {"n", ORNAMENT}, {"$", ORNAMENT}, {"€", ORNAMENT},  {"£", ORNAMENT}, {"\\$", ORNAMENT},
-    {"+", ORNAMENT}, {"'", ORNAMENT}, {"\"", ORNAMENT}, {"<", BELOW},    {"≤", BELOW},
-    {">", ABOVE},    {"≥", ABOVE}};
+    {"(", ORNAMENT},  {"[", ORNAMENT},     {"{", ORNAMENT},       {"=", ORNAMENT},
+    {"p", ORNAMENT},  {"n", ORNAMENT},     {"$", ORNAMENT},       {"€", ORNAMENT},
+    {"£", ORNAMENT},  {"\\$", ORNAMENT},   {"+", ORNAMENT},       {"'", ORNAMENT},
+    {"\"", ORNAMENT}, {"<", BELOW},        {"≤", BELOW},          {">", ABOVE},
+    {"≥", ABOVE},     {"\\num", ORNAMENT}, {"\\textless", BELOW}, {"\\textgreater", ABOVE},
+    {"}", ORNAMENT}};
 
 static const token after[] = {
-    {")", ORNAMENT}, {"]", ORNAMENT},  {"}", ORNAMENT},     {"{", ORNAMENT}, {"^", ORNAMENT},
-    {"$", ORNAMENT}, {"€", ORNAMENT},  {",", ORNAMENT},     {";", ORNAMENT}, {"†", ORNAMENT},
-    {"‡", ORNAMENT}, {"\"", ORNAMENT}, {"\\sym", ORNAMENT}, {"*", STAR},     {"∗", STAR},
-    {"⁎", STAR},     {"%", PERCENT},   {"\\%", PERCENT},    {"pp", PERCENT}, {"p.p.", PERCENT}};
+    {")", ORNAMENT},    {"]", ORNAMENT},  {"}", ORNAMENT},     {"{", ORNAMENT}, {"^", ORNAMENT},
+    {"$", ORNAMENT},    {"€", ORNAMENT},  {",", ORNAMENT},     {";", ORNAMENT}, {"†", ORNAMENT},
+    {"‡", ORNAMENT},    {"\"", ORNAMENT}, {"\\sym", ORNAMENT}, {"*", STAR},     {"∗", STAR},
+    {"⁎", STAR},        {"%", PERCENT},   {"\\%", PERCENT},    {"pp", PERCENT}, {"p.p.", PERCENT},
+    {"n.s.", ORNAMENT}, {"ns", ORNAMENT}};
 
 /* Steps over spaces and those tokens, noting what they mean. */
 static const char *skip(const char *at, const token *tokens, size_t count, pap_print_reading *out)
@@ -93,6 +96,45 @@ bool pap_printed_read(const char *text, pap_print_reading *out)
     const bool read = bare && pap_spelling_number(plain.data, &out->number);
     pap_buffer_free(&plain);
     return read;
+}
+
+const char *pap_printed_detach(pap_arena *arena, const char **text)
+{
+    const char *open = *text + strlen(*text);
+    while (open > *text && *open != '(' && *open != '[')
+        open--;
+    if (strcspn(*text, "0123456789") >= (size_t)(open - *text))
+        return NULL;
+    *text = pap_arena_printf(arena, "%.*s", (int)(open - *text - (open[-1] == ' ')), *text);
+    return open;
+}
+
+/* "(0,25)" is one number, so a comma with no space is tried last, and only if that fails. */
+bool pap_printed_limits(pap_arena *arena, const char *text, const char *limits[2])
+{
+    enum { LONGEST = 200 };
+    static const char *const joints[] = {";", " to ", ", ", "--", "–", "—", "-", ","};
+    pap_print_reading read;
+    if (strlen(text) > LONGEST || pap_printed_read(text, &read))
+        return false;
+    for (size_t i = 0; i < PAP_COUNT(joints); i++)
+        for (const char *at = text; (at = strstr(at, joints[i])); at++) {
+            const char *low = pap_arena_printf(arena, "%.*s", (int)(at - text), text);
+            if (pap_printed_read(low, &read) && pap_printed_read(at + strlen(joints[i]), &read)) {
+                limits[0] = low;
+                limits[1] = at + strlen(joints[i]);
+                return true;
+            }
+        }
+    return false;
+}
+
+bool pap_printed_is_ns(const char *text)
+{
+    pap_print_reading unused = {0};
+    const char *word = text + strspn(text, "([ ");
+    return (strncasecmp(word, "ns", 2) == 0 || strncasecmp(word, "n.s.", 4) == 0) &&
+           !*skip(word, after, PAP_COUNT(after), &unused);
 }
 
 bool pap_printed_is_blank(const char *text)

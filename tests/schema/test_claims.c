@@ -77,6 +77,41 @@ static void a_row_is_read_whole(void **state)
     pap_claims_free(claims);
 }
 
+static void a_cell_may_hold_its_error_or_interval(void **state)
+{
+    (void)state;
+    pap_claims *claims = claims_of("id\testimate\tp\tci\n"
+                                   "a\t0.99** (0.25)\tns\t\n"
+                                   "b\t\\num{-1.5} [\\num{-2.5}, \\num{-0.5}]\t\t\n"
+                                   "c\t1.20 (0.30) [0.61; 1.79]\t\t\n"
+                                   "d\t−1.9\t\t(−2.7–−1.1)\n");
+    const double expected[][4] = {{0.99, 0.25, NAN, NAN},
+                                  {-1.5, NAN, -2.5, -0.5},
+                                  {1.2, 0.3, 0.61, 1.79},
+                                  {-1.9, NAN, -2.7, -1.1}};
+    const pap_claim_field fields[] = {PAP_CLAIM_ESTIMATE, PAP_CLAIM_SE, PAP_CLAIM_CI_LOW,
+                                      PAP_CLAIM_CI_HIGH};
+    for (size_t row = 0; row < PAP_COUNT(expected); row++)
+        for (size_t i = 0; i < PAP_COUNT(fields); i++) {
+            const pap_printed *number = &claims->rows[row].numbers[fields[i]];
+            assert_true(number->text ? number->value == expected[row][i] : isnan(expected[row][i]));
+        }
+    assert_int_equal(claims->rows[0].stars, 2);
+    assert_true(pap_printed_holds(&claims->rows[0].numbers[PAP_CLAIM_P], 0.051));
+    assert_false(pap_printed_holds(&claims->rows[0].numbers[PAP_CLAIM_P], 0.049));
+    pap_claims_free(claims);
+}
+
+static void a_row_with_no_id_accounts_for_a_table(void **state)
+{
+    (void)state;
+    pap_claims *claims = claims_of("id,location,other,estimate\n,Table 3,yes,\ny,Table 2,,1\n");
+    assert_int_equal(claims->count, 1);
+    assert_int_equal(claims->excused.count, 1);
+    assert_string_equal(claims->excused.items[0], "Table 3");
+    pap_claims_free(claims);
+}
+
 static void decimal_commas_hold_for_the_whole_table(void **state)
 {
     (void)state;
@@ -94,11 +129,11 @@ static void what_would_go_unchecked_is_refused(void **state)
                               {"id,p,P\ny,1,2\n", "two columns"},
                               {"id,estimate\n", "has 0 claims"},
                               {"id,estimate\ny,1\n,(0.5)\n", "line 3, column \"id\" is empty"},
-                              {"id,estimate\ny,0.5 (0.1)\n", "not a number as printed"},
+                              {"id,estimate,se\ny,0.5 (0.1),0.2\n", "another cell"},
                               {"id,estimate\ny,0.5²\n", "not a number as printed"},
                               {"id,p\ny,<>0.5\n", "not a number as printed"},
                               {"id,estimate\ny,(419)\n", "brackets may mean a negative"},
-                              {"id,p\ny,ns\n", "not a number as printed"},
+                              {"id,se\ny,ns\n", "not a number as printed"},
                               {"id,reject\ny,maybe\n", "neither yes nor no"},
                               {"id,estimate,scale\ny,0,0\n", "no scale"},
                               {"id,estimate,scale\ny,1,-1\n", "no scale"},
@@ -116,6 +151,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_number_holds_for_what_rounds_to_it),
                                        cmocka_unit_test(a_row_is_read_whole),
+                                       cmocka_unit_test(a_cell_may_hold_its_error_or_interval),
+                                       cmocka_unit_test(a_row_with_no_id_accounts_for_a_table),
                                        cmocka_unit_test(decimal_commas_hold_for_the_whole_table),
                                        cmocka_unit_test(what_would_go_unchecked_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

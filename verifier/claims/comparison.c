@@ -1,6 +1,7 @@
 #include "verifier/claims/comparison.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "verifier/claims/findings.h"
 
@@ -15,9 +16,7 @@ static double p_of_test(const pap_test *test, const pap_decision *decision)
     return least;
 }
 
-/* Several tests may adjust one hypothesis, on the whole result or on what the paper reports. This
- * gives a value that holds, or else the least. */
-static double adjusted_p_for(const pap_report *report, size_t index, const pap_printed *printed)
+double pap_adjusted_p_for(const pap_report *report, size_t index, const pap_printed *printed)
 {
     const pap_plan *plan = report->result->plan;
     const pap_decision *const both[] = {report->result->decisions, report->decisions};
@@ -50,6 +49,35 @@ static double bound_of(const pap_finding *finding, size_t side)
     return json_is_number(bound) ? json_number_value(bound) : NAN;
 }
 
+static double mean_of(const pap_finding *finding, const char *arm)
+{
+    return pap_json_double(json_object_get(json_object_get(finding->details, "arms"), arm), "mean");
+}
+
+void pap_planned_numbers(const pap_result *result, size_t index, double out[PAP_CLAIM_FIELDS])
+{
+    const pap_finding *f = &result->findings[index];
+    const double statistic = pap_json_double(f->details, "statistic");
+    const double numbers[PAP_CLAIM_FIELDS] = {
+        [PAP_CLAIM_ESTIMATE] = f->estimate,
+        [PAP_CLAIM_SE] = f->se,
+        [PAP_CLAIM_P] = f->p,
+        [PAP_CLAIM_ADJUSTED_P] = pap_ruling_on(result->plan, result->decisions, index).adjusted_p,
+        [PAP_CLAIM_CI_LOW] = f->ci[0],
+        [PAP_CLAIM_CI_HIGH] = f->ci[1],
+        [PAP_CLAIM_BOUND_LOW] = bound_of(f, 0),
+        [PAP_CLAIM_BOUND_HIGH] = bound_of(f, 1),
+        [PAP_CLAIM_N] = f->status == PAP_REPORTED ? (double)f->n : NAN,
+        /* A result of format 1 holds no statistic. */
+        [PAP_CLAIM_STATISTIC] = isnan(statistic) ? f->estimate / f->se : statistic,
+        [PAP_CLAIM_DF] = isfinite(f->df) ? f->df : NAN,
+        [PAP_CLAIM_D] = pap_json_double(f->details, "d"),
+        [PAP_CLAIM_ETA2] = pap_json_double(f->details, "eta2"),
+        [PAP_CLAIM_CONTROL_MEAN] = mean_of(f, "control"),
+        [PAP_CLAIM_TREATED_MEAN] = mean_of(f, "treated")};
+    memcpy(out, numbers, sizeof numbers);
+}
+
 static bool has_manual(const pap_result *result, const pap_test *test)
 {
     for (size_t i = 0; i < test->count; i++)
@@ -73,25 +101,19 @@ static planned plan_for_hypothesis(const pap_report *report, const pap_claim *cl
     const pap_finding *f = &result->findings[index];
     const bool run = f->status == PAP_REPORTED || f->status == PAP_UNREPORTED;
     const pap_printed *adjusted = &claim->numbers[PAP_CLAIM_ADJUSTED_P];
-    return (planned){
-        .numbers = {[PAP_CLAIM_ESTIMATE] = f->estimate,
-                    [PAP_CLAIM_SE] = f->se,
-                    [PAP_CLAIM_P] = f->p,
-                    [PAP_CLAIM_ADJUSTED_P] =
-                        run && adjusted->text ? adjusted_p_for(report, index, adjusted) : NAN,
-                    [PAP_CLAIM_CI_LOW] = f->ci[0],
-                    [PAP_CLAIM_CI_HIGH] = f->ci[1],
-                    [PAP_CLAIM_BOUND_LOW] = bound_of(f, 0),
-                    [PAP_CLAIM_BOUND_HIGH] = bound_of(f, 1),
-                    [PAP_CLAIM_N] = f->status == PAP_REPORTED ? (double)f->n : NAN},
-        .usual = f->usual.replaced ? &f->usual : NULL,
-        .rejects = pap_ruling_on(result->plan, result->decisions, index).rejected,
-        .rejects_as_reported = pap_ruling_on(result->plan, report->decisions, index).rejected,
-        .decided = run,
-        .conclusion = report->conclusions.hypotheses[index],
-        .beside_manual = adjusted->text && is_beside_manual(result, index),
-        .level = NAN,
-        .lacking = run ? PAP_CHECK_FAIL : PAP_CHECK_UNPROVEN};
+    planned out = {.usual = f->usual.replaced ? &f->usual : NULL,
+                   .rejects = pap_ruling_on(result->plan, result->decisions, index).rejected,
+                   .rejects_as_reported =
+                       pap_ruling_on(result->plan, report->decisions, index).rejected,
+                   .decided = run,
+                   .conclusion = report->conclusions.hypotheses[index],
+                   .beside_manual = adjusted->text && is_beside_manual(result, index),
+                   .level = NAN,
+                   .lacking = run ? PAP_CHECK_FAIL : PAP_CHECK_UNPROVEN};
+    pap_planned_numbers(result, index, out.numbers);
+    out.numbers[PAP_CLAIM_ADJUSTED_P] =
+        run && adjusted->text ? pap_adjusted_p_for(report, index, adjusted) : NAN;
+    return out;
 }
 
 static planned plan_for(const pap_report *report, const pap_claim *claim)
@@ -170,6 +192,8 @@ static double usual_number(const planned *plan, pap_claim_field field)
 {
     if (plan->usual && field == PAP_CLAIM_P)
         return plan->usual->p;
+    if (plan->usual && field == PAP_CLAIM_DF)
+        return plan->usual->df;
     if (plan->usual && (field == PAP_CLAIM_CI_LOW || field == PAP_CLAIM_CI_HIGH))
         return plan->usual->ci[field == PAP_CLAIM_CI_HIGH];
     return NAN;
@@ -180,6 +204,8 @@ static bool is_striking(const pap_hypothesis *h, pap_claim_field field, double v
 {
     if (field == PAP_CLAIM_P)
         return value < PAP_CUSTOMARY_LEVEL;
+    if (field == PAP_CLAIM_DF)
+        return false;
     return field == PAP_CLAIM_CI_LOW ? value > pap_printed_null(h) : value < pap_printed_null(h);
 }
 
@@ -220,10 +246,10 @@ static pap_comparison compare_number(const pap_report *report, const pap_claim *
                             .value = value,
                             .needs_manual = unknown,
                             .planned = as_printed(report->arena, printed, field, value),
-                            .grade = holds          ? PAP_CHECK_PASS
-                                     : unknown      ? PAP_CHECK_UNPROVEN
-                                     : isnan(value) ? plan->lacking
-                                                    : PAP_CHECK_FAIL};
+                            .grade = holds                          ? PAP_CHECK_PASS
+                                     : unknown || printed->doubtful ? PAP_CHECK_UNPROVEN
+                                     : isnan(value)                 ? plan->lacking
+                                                                    : PAP_CHECK_FAIL};
 }
 
 /* Stars on an adjusted p speak of that, and any others of the plan's p. Gives whether some ask for
@@ -238,7 +264,8 @@ static bool compare_stars(const pap_report *report, const pap_claim *claim, cons
         const pap_printed *printed = &claim->numbers[field];
         const bool adjusted = field == PAP_CLAIM_ADJUSTED_P;
         const double p = plan->numbers[adjusted ? field : PAP_CLAIM_P];
-        const double level = pap_level_of_stars(printed->stars);
+        const double level =
+            printed->star_level > 0 ? printed->star_level : pap_level_of_stars(printed->stars);
         if (!printed->stars || fmin(p, plan->level) <= level)
             continue;
         const bool unknown = isnan(p) || ((adjusted || of_test) && plan->beside_manual);
@@ -253,7 +280,7 @@ static bool compare_stars(const pap_report *report, const pap_claim *claim, cons
                            : pap_arena_printf(
                                  report->arena, "p = %.3g, where %s %g", p,
                                  printed->stars == 1 ? "a star needs" : "those stars need", level),
-            .grade = unknown ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL};
+            .grade = unknown || printed->doubtful ? PAP_CHECK_UNPROVEN : PAP_CHECK_FAIL};
         return true;
     }
     return false;

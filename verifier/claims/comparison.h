@@ -17,6 +17,13 @@ typedef struct {
 pap_report pap_report_open(pap_arena *arena, const pap_claims *claims, const pap_result *result);
 void pap_report_close(pap_report *report);
 
+/* What the result gives for each field of a hypothesis; NaN where it gives nothing. */
+void pap_planned_numbers(const pap_result *result, size_t index, double out[PAP_CLAIM_FIELDS]);
+
+/* Several tests may adjust one hypothesis, on the whole result or on what the paper reports. This
+ * gives a value that holds, or else the least. */
+double pap_adjusted_p_for(const pap_report *report, size_t index, const pap_printed *printed);
+
 enum { PAP_MAX_COMPARISONS = PAP_CLAIM_FIELDS + 2 };
 
 /* Compares each thing that a row states, and gives their number. A row whose id the plan lacks

@@ -48,7 +48,11 @@ static bool shows_significance(const pap_claim *claim, const pap_hypothesis *h)
 {
     const pap_printed *numbers = claim->numbers;
     const pap_printed *low = &numbers[PAP_CLAIM_CI_LOW], *high = &numbers[PAP_CLAIM_CI_HIGH];
-    return pap_p_looks_significant(&numbers[PAP_CLAIM_P]) ||
+    const pap_printed *statistic = &numbers[PAP_CLAIM_STATISTIC];
+    /* A statistic of two is an estimate of twice its error, unless a p beside it says better. */
+    const bool large = statistic->text && !numbers[PAP_CLAIM_P].text &&
+                       statistic->relation != PAP_PRINTED_BELOW && fabs(statistic->value) >= 2;
+    return large || pap_p_looks_significant(&numbers[PAP_CLAIM_P]) ||
            (h &&
             ((low->text && unscaled(low) > pap_printed_null(h)) ||
              (high->text && unscaled(high) < pap_printed_null(h)) ||
