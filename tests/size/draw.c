@@ -45,7 +45,7 @@ static double outcome_of(const size_design *design, gsl_rng *random, double x0, 
 
 static void add_header(const size_design *design, pap_buffer *csv)
 {
-    pap_buffer_puts(csv, "id,d,block,cluster,place,w,x0");
+    pap_buffer_puts(csv, "id,d,block,cluster,half,place,w,x0");
     for (unsigned j = 1; j <= design->covariates; j++)
         pap_buffer_printf(csv, ",x%u", j);
     for (unsigned j = 0; j < design->instruments; j++)
@@ -63,7 +63,7 @@ static void add_header(const size_design *design, pap_buffer *csv)
 /* In thousandths, since whole numbers are quick to print. */
 static void add_number(pap_buffer *csv, double value)
 {
-    pap_buffer_printf(csv, ",%.0f", 1000 * value);
+    pap_buffer_printf(csv, ",%ld", lround(1000 * value));
 }
 
 static void add_outcome(const size_design *design, gsl_rng *random, double x0, double shock,
@@ -96,7 +96,7 @@ static void add_row(const size_design *design, const drawn_cluster *cluster, siz
 {
     const double x0 = design->mixed ? normal(random) : cluster->x0;
     const bool treated = design->mixed ? chooses(design, random, x0) : cluster->treated;
-    pap_buffer_printf(csv, "\n%zu,%d,%u,%u,p%u", id, treated, cluster->block, cluster->number,
+    pap_buffer_printf(csv, "\n%zu,%d,%u,%u,%u,p%u", id, treated, cluster->block, cluster->number, cluster->number % 2,
                       cluster->place);
     add_number(csv, exp(normal(random)));
     add_number(csv, x0);

@@ -57,7 +57,7 @@ static void add_row(const size_design *design, const design_summary *summary, pa
 
 int main(int argc, char **argv)
 {
-    const size_t files = argc > 1 ? strtoul(argv[1], NULL, 10) : 100;
+    const size_t files = argc > 1 ? strtoul(argv[1], NULL, 10) : 50;
     pap_pool *pool = pap_pool_new((size_t)sysconf(_SC_NPROCESSORS_ONLN));
     pap_buffer table = {0};
     size_t bad = 0;

@@ -31,21 +31,38 @@ bool size_suits(const size_design *design, const size_analysis *analysis)
            !(special & ~analysis->needs);
 }
 
-static json_t *hypothesis_of(const size_design *design, const size_analysis *analysis,
-                             const char *outcome)
+static json_t *filled_in(const char *pattern, const char *outcome)
 {
     pap_buffer text = {0};
-    pap_buffer_printf(&text, "{\"id\": \"%s\", \"alternative\": \"%s\", ", outcome,
-                      design->alternative ? design->alternative : "two_sided");
-    for (const char *at = analysis->keys; *at; at++)
+    for (const char *at = pattern ? pattern : "[]"; *at; at++)
         if (*at == '@')
             pap_buffer_puts(&text, outcome);
         else
             pap_buffer_add(&text, *at == '\'' ? "\"" : at, 1);
-    pap_buffer_puts(&text, "}");
-    json_t *hypothesis = json_loads(pap_buffer_text(&text), 0, NULL);
+    json_t *value = json_loads(pap_buffer_text(&text), 0, NULL);
     pap_buffer_free(&text);
+    return value;
+}
+
+static json_t *hypothesis_of(const size_design *design, const size_analysis *analysis,
+                             const char *outcome)
+{
+    pap_buffer pattern = {0};
+    pap_buffer_printf(&pattern, "{'id': '@', 'alternative': '%s', %s}",
+                      design->alternative ? design->alternative : "two_sided", analysis->keys);
+    json_t *hypothesis = filled_in(pap_buffer_text(&pattern), outcome);
+    pap_buffer_free(&pattern);
     return hypothesis;
+}
+
+/* Appends the pattern's items for each outcome. */
+static void extend(json_t *list, const char *pattern, const json_t *outcomes)
+{
+    for (size_t k = 0; k < json_array_size(outcomes); k++) {
+        json_t *items = filled_in(pattern, json_string_value(json_array_get(outcomes, k)));
+        json_array_extend(list, items);
+        json_decref(items);
+    }
 }
 
 static json_t *index_of(const char *outcome)
@@ -72,6 +89,9 @@ static json_t *plan_of(const size_design *design, const size_analysis *analysis)
         if (derive)
             json_array_append_new(derive, index_of(json_string_value(id)));
     }
+    json_t *models = analysis->models ? json_array() : NULL;
+    extend(hypotheses, analysis->parts, ids);
+    extend(models, analysis->models, ids);
     json_t *drawn =
         json_pack("{ss ss* ss* so*}", "type",
                   design->observational ? "observational"
@@ -80,9 +100,9 @@ static json_t *plan_of(const size_design *design, const size_analysis *analysis)
                   "block", design->blocks ? "block" : NULL, "cluster",
                   design->cluster_spread > 0 ? "cluster" : NULL, "p",
                   design->bernoulli ? json_real(design->treated / (double)design->units) : NULL);
-    return json_pack("{si ss so s{ss ss so} so* so s[{ss ss so}]}", "pap", 1, "title", design->name,
+    return json_pack("{si ss so s{ss ss so} so* so* so s[{ss ss so}]}", "pap", 1, "title", design->name,
                      "design", drawn, "data", "id", "id", "treatment", "d", "covariates",
-                     covariates, "derive", derive, "hypotheses", hypotheses, "tests", "id", "t",
+                     covariates, "derive", derive, "models", models, "hypotheses", hypotheses, "tests", "id", "t",
                      "rule", "each", "of", ids);
 }
 
