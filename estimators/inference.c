@@ -103,24 +103,47 @@ bool pap_job_is_guarded(const pap_job *job)
 
 bool pap_job_is_redrawn(const pap_job *job)
 {
-    return pap_job_is_guarded(job) && job->view->binary &&
-           job->frame->plan->design.type != PAP_OBSERVATIONAL;
+    return pap_job_is_guarded(job) && job->view->binary;
+}
+
+/* The outcomes less the null's effect, if all are 0 or 1; else NULL. Controls that differ between
+ * the arms would give an arm with no event a pattern of residuals that no draw repeats, and so hide
+ * how common such an arm is. */
+static const double *bare_events(pap_arena *arena, const pap_job *job, const uint32_t *rows,
+                                 size_t count)
+{
+    const pap_view *view = job->view;
+    for (size_t i = 0; i < count; i++)
+        if (view->y[rows[i]] != 0 && view->y[rows[i]] != 1)
+            return NULL;
+    double *events = PAP_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        events[i] = view->y[rows[i]] - job->hypothesis->null * view->d[rows[i]];
+    return events;
 }
 
 void pap_job_guard(const pap_job *job, const double *weights, const uint32_t *rows, size_t count,
                    const double *residuals, pap_fit *fit)
 {
+    const bool observational = job->frame->plan->design.type == PAP_OBSERVATIONAL;
+    const bool instrumented =
+        json_object_get(job->hypothesis->model->options, "instruments") != NULL;
+    pap_arena arena = {0};
+    const double *events =
+        observational && !instrumented ? bare_events(&arena, job, rows, count) : NULL;
     const pap_guard_data data = {.layout = &job->frame->layout,
                                  .d = job->view->d,
                                  .weights = weights,
                                  .rows = rows,
                                  .count = count,
-                                 .residuals = residuals,
+                                 .residuals = events ? events : residuals,
                                  .frame = job->frame,
                                  .outcome = job->hypothesis->model->outcome,
                                  .treatment = job->hypothesis->treatment,
+                                 .observational = observational,
                                  .is_part =
                                      pap_hypothesis_is_part(job->frame->plan, job->hypothesis)};
     const pap_guard_test test = pap_guard_test_of(job->hypothesis, job->least_level);
     fit->guard = pap_guard_new(&data, &test);
+    pap_arena_free(&arena);
 }

@@ -47,7 +47,7 @@ bool pap_hypothesis_is_part(const pap_plan *plan, const pap_hypothesis *hypothes
 /* Whether the job is guarded. */
 bool pap_job_is_guarded(const pap_job *job);
 
-/* Whether it also compares two arms of a trial, so that its treatment can be drawn again. */
+/* Whether it also compares two arms, so that its treatment can be drawn again. */
 bool pap_job_is_redrawn(const pap_job *job);
 
 /* Gives the fit of such a job its guard. The arguments are as in pap_guard_data. */

@@ -99,7 +99,7 @@ pap_status pap_nuisance_resolve(const pap_hypothesis *hypothesis, bool logistic,
 /* A trial has the guard's draws to rely on. */
 static bool has_few_clusters(const pap_regression *model)
 {
-    if (pap_job_is_redrawn(model->job))
+    if (pap_job_is_redrawn(model->job) && model->job->frame->plan->design.type != PAP_OBSERVATIONAL)
         return false;
     if (model->view.binary)
         return model->arm_clusters[0] < FEW_CLUSTERS || model->arm_clusters[1] < FEW_CLUSTERS;

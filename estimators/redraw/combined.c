@@ -2,16 +2,19 @@
 #include "estimators/redraw/residuals.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
+
+#include "estimators/regression/vector.h"
 
 /* For each row of the layout. */
 typedef struct {
     double *contribution; /* to the sum */
     unsigned char *arms;  /* the pap_cluster_arm bits that the parts give it */
+    double **factors;     /* for each part that is rebuilt, its outcome's in the contribution */
 } summed_rows;
 
 /* With `turned`, the part's control rows count as treated. */
-static void add_part(const pap_guard_part *part, bool turned, summed_rows *sum)
+static void add_part(const pap_guard_part *part, bool turned, double *factors, summed_rows *sum)
 {
     const pap_guard_data *data = &part->guard->data;
     const pap_layout *layout = data->layout;
@@ -27,8 +30,10 @@ static void add_part(const pap_guard_part *part, bool turned, summed_rows *sum)
             continue;
         const bool treated = data->d[row] != 0;
         const double share = (data->weights ? data->weights[row] : 1) / masses[treated];
-        sum->contribution[row] += (treated ? part->weight : -part->weight) * share *
-                                  (data->residuals[i] - means[layout->block[row]]);
+        const double factor = (treated ? part->weight : -part->weight) * share;
+        sum->contribution[row] += factor * (data->residuals[i] - means[layout->block[row]]);
+        if (factors)
+            factors[row] = factor;
         sum->arms[row] |= treated != turned ? PAP_ARM_TREATED : PAP_ARM_CONTROL;
     }
     pap_arena_free(&arena);
@@ -60,13 +65,37 @@ static double blocked_difference(pap_arena *arena, const pap_guard_data *data)
 static summed_rows sum_parts(pap_arena *arena, const pap_guard_part *parts, size_t count)
 {
     const size_t rows = parts->guard->data.layout->rows;
-    summed_rows sum = {PAP_NEW(arena, double, rows), PAP_NEW(arena, unsigned char, rows)};
+    summed_rows sum = {PAP_NEW(arena, double, rows), PAP_NEW(arena, unsigned char, rows),
+                       PAP_NEW(arena, double *, count)};
     bool one_contrast = true;
     for (size_t k = 0; k < count; k++)
         one_contrast = one_contrast && parts[k].guard->data.d == parts->guard->data.d;
-    for (size_t k = 0; k < count; k++)
-        add_part(&parts[k], !one_contrast && parts[k].weight < 0, &sum);
+    for (size_t k = 0; k < count; k++) {
+        sum.factors[k] = parts[k].guard->rebuilds ? PAP_NEW(arena, double, rows) : NULL;
+        add_part(&parts[k], !one_contrast && parts[k].weight < 0, sum.factors[k], &sum);
+    }
     return sum;
+}
+
+/* Keeps the rows that are in one arm. Sets what turns each one's contribution into a residual. */
+static void take_arms(pap_arena *arena, const summed_rows *sum, pap_guard_data *data,
+                      double *scales)
+{
+    const size_t all = data->layout->rows;
+    double *d = PAP_NEW(arena, double, all), sizes[2] = {0};
+    uint32_t *rows = PAP_NEW(arena, uint32_t, all);
+    for (uint32_t row = 0; row < all; row++) {
+        const bool treated = sum->arms[row] == PAP_ARM_TREATED;
+        const bool kept = treated || sum->arms[row] == PAP_ARM_CONTROL;
+        d[row] = kept ? (double)treated : NAN;
+        sizes[treated] += kept;
+        if (kept)
+            rows[data->count++] = row;
+    }
+    for (size_t i = 0; i < data->count; i++)
+        scales[rows[i]] = d[rows[i]] != 0 ? sizes[1] : -sizes[0];
+    data->d = d;
+    data->rows = rows;
 }
 
 pap_guard *pap_guard_combine(const pap_guard_part *parts, size_t count, double estimate,
@@ -75,28 +104,35 @@ pap_guard *pap_guard_combine(const pap_guard_part *parts, size_t count, double e
     for (size_t k = 0; k < count; k++)
         if (!parts[k].guard || parts[k].guard->data.layout != parts->guard->data.layout)
             return NULL;
-    const pap_layout *layout = parts->guard->data.layout;
+    const pap_guard_data *first = &parts->guard->data;
     pap_arena arena = {0};
     const summed_rows sum = sum_parts(&arena, parts, count);
-    double *d = PAP_NEW(&arena, double, layout->rows), sizes[2] = {0};
-    double *residuals = PAP_NEW(&arena, double, layout->rows);
-    uint32_t *rows = PAP_NEW(&arena, uint32_t, layout->rows);
-    pap_guard_data data = {.layout = layout, .d = d, .rows = rows, .residuals = residuals};
-    for (uint32_t row = 0; row < layout->rows; row++)
-        if (sum.arms[row] == PAP_ARM_TREATED || sum.arms[row] == PAP_ARM_CONTROL) {
-            d[row] = sum.arms[row] == PAP_ARM_TREATED;
-            sizes[d[row] != 0]++;
-            rows[data.count++] = row;
-        }
+    double *residuals = PAP_NEW(&arena, double, first->layout->rows);
+    double *scales = PAP_NEW(&arena, double, first->layout->rows);
+    pap_guard_data data = {.layout = first->layout,
+                           .residuals = residuals,
+                           .frame = first->frame,
+                           .treatment = first->treatment,
+                           .observational = first->observational};
+    take_arms(&arena, &sum, &data, scales);
     for (size_t i = 0; i < data.count; i++)
-        residuals[i] = sum.contribution[rows[i]] * (d[rows[i]] != 0 ? sizes[1] : -sizes[0]);
+        residuals[i] = sum.contribution[data.rows[i]] * scales[data.rows[i]];
     /* This restores what rows that are left out contribute, and moves the null to the sum's. */
     const double shift = estimate - test->null - blocked_difference(&arena, &data);
     for (size_t i = 0; i < data.count; i++)
-        residuals[i] += shift * d[rows[i]];
-    pap_guard *guard = pap_guard_new(&data, test);
+        residuals[i] += shift * data.d[data.rows[i]];
+    pap_follower *followers = PAP_NEW(&arena, pap_follower, count);
+    size_t rebuilds = 0;
+    for (size_t k = 0; k < count; k++)
+        if (sum.factors[k] && data.treatment &&
+            strcmp(parts[k].guard->data.treatment, data.treatment) == 0) {
+            pap_vectors()->multiply(sum.factors[k], sum.factors[k], scales, data.layout->rows);
+            followers[rebuilds++] = (pap_follower){parts[k].guard->data.outcome, sum.factors[k]};
+        }
+    pap_guard *guard = pap_guard_following(&data, test, followers, rebuilds);
     if (guard)
-        guard->data.d = NULL; /* only a guard that keeps its rows reads it again */
-    pap_arena_free(&arena);
+        guard->inputs = arena;
+    else
+        pap_arena_free(&arena);
     return guard;
 }

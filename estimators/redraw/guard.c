@@ -2,7 +2,6 @@
 #include "estimators/redraw/residuals.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "estimators/numeric/student.h"
@@ -118,21 +117,23 @@ static bool is_plain(const pap_guard *guard)
 }
 
 /* Whether the nominal p is too small is judged with ties counting half, as Student's t counts
- * them. Otherwise every outcome of 0 and 1 would get Fisher's exact p, and lose power where the
- * usual test holds its level. The observed draw counts whole, and so does every tie in the p. */
+ * them; the observed draw counts whole. In the p, ties count more the further out the nominal p is,
+ * up to whole. Otherwise an outcome of 0 and 1 would often get Fisher's exact p, and lose power
+ * where the usual test holds its level. */
 static void settle(pap_guard *guard, double possible, bool enumerated)
 {
     const pap_tally *tally = &guard->tally;
     const double draws = (double)tally->defined, extreme = (double)(tally->beyond + tally->tied);
     const double halved = extreme - (double)tally->tied / 2;
-    const double at_least =
-        (halved - (enumerated ? 0 : 2 * sqrt(halved))) / draws + (enumerated ? 0.5 / possible : 0);
+    const double middle = enumerated ? halved / draws + 0.5 / possible : (halved + 1) / (draws + 1);
     const double whole = enumerated ? extreme / draws : (extreme + 1) / (draws + 1);
-    const double middle = halved / draws + (enumerated ? 0.5 / possible : 1 / draws);
-    const double tail = getenv("SOFT") ? fmin(whole, middle * middle / guard->tail) : whole;
+    const double at_least = enumerated ? middle : (halved - 2 * sqrt(halved)) / draws;
     guard->settled = true;
-    if (at_least > PAP_GUARD_TOLERANCE * guard->tail)
-        guard->p = fmin(guard->test.alternative == PAP_TWO_SIDED ? 2 * tail : tail, 1);
+    if (!(at_least > PAP_GUARD_TOLERANCE * guard->tail))
+        return;
+    const double tail = fmin(whole, middle * (middle / guard->tail));
+    guard->excess = tail / guard->tail;
+    guard->p = fmin(guard->test.alternative == PAP_TWO_SIDED ? 2 * tail : tail, 1);
 }
 
 static void tally_round(guard_batch *batch, pap_redrawing job, size_t first, size_t end)

@@ -4,7 +4,7 @@
  *   const pap_guard_test test = pap_guard_test_of(hypothesis, least_level);
  *   pap_guard *guard = pap_guard_new(&data, &test);       // NULL if draws cannot matter
  *   pap_guard_draw(&guard, 1, &(pap_guard_draws){seed, pool});   // several share their draws
- *   pap_guard_raise(finding, &test, pap_guard_p(guard), PAP_CAUSE_DRAWS);
+ *   pap_guard_apply(guard, finding);
  *   pap_guard_free(guard);
  */
 #ifndef PAP_GUARD_H
@@ -28,7 +28,7 @@ static inline pap_guard_test pap_guard_test_of(const pap_hypothesis *hypothesis,
                             pap_hypothesis_tail(hypothesis), level};
 }
 
-/* A comparison of two arms of a trial. All but `rows` and `residuals` must outlive the guard. */
+/* A comparison of two arms. All but `rows` and `residuals` must outlive the guard. */
 typedef struct {
     const pap_layout *layout; /* as treatment was drawn; its labels are not read */
     const double *d;          /* for each row of the layout: 1 treated, 0 control, else NaN */
@@ -43,7 +43,8 @@ typedef struct {
      * built from the treatment, each draw builds it anew. */
     const pap_frame *frame;
     const char *outcome, *treatment;
-    bool is_part; /* of a combination, so that it is kept for pap_guard_combine */
+    bool observational; /* treatment was not drawn, so draws only show how skewed its t is */
+    bool is_part;       /* of a combination, so that it is kept for pap_guard_combine */
 } pap_guard_data;
 
 typedef struct pap_guard pap_guard;
@@ -74,6 +75,10 @@ void pap_guard_draw(pap_guard *const *guards, size_t count, const pap_guard_draw
 /* The p from its draws, if that exceeds the nominal p of its statistic by more than a tenth, beyond
  * Monte Carlo error. Otherwise, and for NULL, it is 0. */
 double pap_guard_p(const pap_guard *guard);
+
+/* Raises the finding's p to that of the guard's draws, if they show it to be too small. The guard
+ * may be NULL. */
+void pap_guard_apply(const pap_guard *guard, pap_finding *finding);
 
 /* Gives the finding this p if it is the larger, keeps its usual numbers, and widens its interval to
  * agree. The finding has its usual p and interval, on the scale of its standard error. */

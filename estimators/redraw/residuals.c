@@ -116,15 +116,13 @@ static const void *keep(pap_arena *arena, const void *values, size_t count, size
     return memcpy(pap_arena_alloc(arena, count, size), values, count * size);
 }
 
-pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
+pap_guard *pap_guard_following(const pap_guard_data *data, const pap_guard_test *test,
+                               const pap_follower *followers, size_t count)
 {
     const pap_layout *layout = data->layout;
     pap_guard *guard = pap_alloc(1, sizeof *guard);
     pap_arena *arena = &guard->arena;
-    *guard = (pap_guard){
-        .data = *data,
-        .test = *test,
-        .rebuilds = data->frame && pap_frame_follows(data->frame, data->outcome, data->treatment)};
+    *guard = (pap_guard){.data = *data, .test = *test, .followers = followers, .rebuilds = count};
     guard->arms = PAP_NEW(arena, unsigned char, layout->clusters);
     guard->totals = PAP_NEW(arena, double, layout->clusters);
     pap_guard_totals(data, data->residuals, PAP_NEW(arena, double, 2 * layout->blocks),
@@ -142,11 +140,37 @@ pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
     return guard;
 }
 
+pap_guard *pap_guard_new(const pap_guard_data *data, const pap_guard_test *test)
+{
+    const pap_follower own = {data->outcome, NULL};
+    const bool follows =
+        data->frame && pap_frame_follows(data->frame, data->outcome, data->treatment);
+    pap_guard *guard = pap_guard_following(data, test, NULL, follows);
+    if (guard && follows)
+        guard->followers = keep(&guard->arena, &own, 1, sizeof own);
+    return guard;
+}
+
 void pap_guard_free(pap_guard *guard)
 {
-    if (guard)
-        pap_arena_free(&guard->arena);
+    if (!guard)
+        return;
+    pap_arena_free(&guard->arena);
+    pap_arena_free(&guard->inputs);
     free(guard);
+}
+
+/* Where controls predict the treatment, they take part of its effect out of the residuals, so the
+ * draws' own p is too large. The finding's is raised by the square of their excess instead, which
+ * spares it where the nominal p is nearly right, and reaches theirs where that is far out. */
+void pap_guard_apply(const pap_guard *guard, pap_finding *finding)
+{
+    if (!guard || !(guard->p > 0))
+        return;
+    const double p = guard->data.observational
+                         ? fmin(guard->p, finding->p * guard->excess * guard->excess)
+                         : guard->p;
+    pap_guard_raise(finding, &guard->test, p, PAP_CAUSE_DRAWS);
 }
 
 double pap_guard_p(const pap_guard *guard)

@@ -47,7 +47,7 @@ void pap_guard_fits(const pap_analysis *analysis, const pap_job *jobs, const pap
             continue;
         pap_guard_correct(finding, &test, &fits[i].correction);
         pap_guard_instruments(finding, &test, fits[i].instruments);
-        pap_guard_raise(finding, &test, pap_guard_p(guards[i]), PAP_CAUSE_DRAWS);
+        pap_guard_apply(guards[i], finding);
     }
     free(guards);
 }
@@ -99,7 +99,7 @@ static void guard_combination(const pap_analysis *analysis, const pap_hypothesis
     pap_guard *guard = pap_guard_combine(parts, count, finding->estimate, &test);
     draw(analysis, &guard, 1);
     pap_guard_correct(finding, &test, &correction);
-    pap_guard_raise(finding, &test, pap_guard_p(guard), PAP_CAUSE_DRAWS);
+    pap_guard_apply(guard, finding);
     pap_guard_free(guard);
     free(parts);
 }

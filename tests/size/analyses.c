@@ -3,7 +3,8 @@
 #define METHOD(options) "'outcome': '@', 'estimator': {'method': " options "}"
 /* A fixed penalty, since cross-validating it would take most of the study's time. */
 #define PROPENSITY "'propensity': {'type': 'logit', 'penalty': 'lasso', 'lambda': 0.03}"
-#define HALF(id, side) "{'id': '@" id "', 'where': {'column': 'half', 'equals': " side "}, " METHOD("'difference'") "}"
+#define HALF(id, side)                                                                             \
+    "{'id': '@" id "', 'where': {'column': 'half', 'equals': " side "}, " METHOD("'difference'") "}"
 #define TEN_INSTRUMENTS "'instruments': ['d', 'z0', 'z1', 'z2', 'z3', 'z4', 'z5', 'z6', 'z7', 'z8']"
 
 const size_analysis size_analyses[] = {
@@ -11,8 +12,8 @@ const size_analysis size_analyses[] = {
     {"known_p", METHOD("'crossfit', 'learner': 'ridge', 'known_p': true"), .needs = SIZE_BERNOULLI},
     {"difference", METHOD("'difference'"), .needs = SIZE_TRIAL, .shuns = SIZE_CONTROLS},
     {"difference", METHOD("'difference', 'weights': 'w'"), .needs = SIZE_WEIGHTED},
-    {"combine", "'combine': {'@a': 0.5, '@b': 0.5}", .needs = SIZE_TRIAL, .shuns = SIZE_CONTROLS | SIZE_BLOCKED,
-     .parts = "[" HALF("a", "0") ", " HALF("b", "1") "]"},
+    {"combine", "'combine': {'@a': 0.5, '@b': 0.5}", .needs = SIZE_TRIAL,
+     .shuns = SIZE_CONTROLS | SIZE_BLOCKED, .parts = "[" HALF("a", "0") ", " HALF("b", "1") "]"},
     {"ols", METHOD("'ols'"), .needs = 0},
     {"ols", METHOD("'ols', 'weights': 'w'"), .needs = SIZE_WEIGHTED},
     {"ols, Stata's", METHOD("'ols', 'se': 'hc1'"), .needs = SIZE_UNCLUSTERED | SIZE_CONTROLS},

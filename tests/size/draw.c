@@ -96,8 +96,8 @@ static void add_row(const size_design *design, const drawn_cluster *cluster, siz
 {
     const double x0 = design->mixed ? normal(random) : cluster->x0;
     const bool treated = design->mixed ? chooses(design, random, x0) : cluster->treated;
-    pap_buffer_printf(csv, "\n%zu,%d,%u,%u,%u,p%u", id, treated, cluster->block, cluster->number, cluster->number % 2,
-                      cluster->place);
+    pap_buffer_printf(csv, "\n%zu,%d,%u,%u,%u,p%u", id, treated, cluster->block, cluster->number,
+                      cluster->number % 2, cluster->place);
     add_number(csv, exp(normal(random)));
     add_number(csv, x0);
     for (unsigned j = 0; j < design->covariates + design->instruments; j++)

@@ -25,8 +25,9 @@ typedef enum {
     SIZE_INDEX         /* of log-normal items, scaled by the control arm */
 } size_outcome;
 
-/* A file has the columns id, d, block, cluster, half, w, x0, x1, … and y0, y1, …; and, where the design
- * asks, the category `place`, instruments z0, z1, … and each outcome's take-up ty0, ty1, … */
+/* A file has the columns id, d, block, cluster, half, w, x0, x1, … and y0, y1, …; and, where the
+ * design asks, the category `place`, instruments z0, z1, … and each outcome's take-up ty0, ty1, …
+ */
 typedef struct {
     const char *name;
     unsigned units, treated; /* clusters in each block */
@@ -67,7 +68,8 @@ typedef struct {
     const char *keys;
     unsigned needs; /* traits; a design with weights, take-up or many instruments must be needed */
     unsigned shuns;
-    const char *parts, *models; /* lists of further hypotheses and of models, written likewise; or NULL */
+    const char *parts,
+        *models; /* lists of further hypotheses and of models, written likewise; or NULL */
 } size_analysis;
 
 /* Each list ends with {0}. */

@@ -100,10 +100,10 @@ static json_t *plan_of(const size_design *design, const size_analysis *analysis)
                   "block", design->blocks ? "block" : NULL, "cluster",
                   design->cluster_spread > 0 ? "cluster" : NULL, "p",
                   design->bernoulli ? json_real(design->treated / (double)design->units) : NULL);
-    return json_pack("{si ss so s{ss ss so} so* so* so s[{ss ss so}]}", "pap", 1, "title", design->name,
-                     "design", drawn, "data", "id", "id", "treatment", "d", "covariates",
-                     covariates, "derive", derive, "models", models, "hypotheses", hypotheses, "tests", "id", "t",
-                     "rule", "each", "of", ids);
+    return json_pack("{si ss so s{ss ss so} so* so* so s[{ss ss so}]}", "pap", 1, "title",
+                     design->name, "design", drawn, "data", "id", "id", "treatment", "d",
+                     "covariates", covariates, "derive", derive, "models", models, "hypotheses",
+                     hypotheses, "tests", "id", "t", "rule", "each", "of", ids);
 }
 
 typedef struct {
