@@ -28,7 +28,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(SANITIZERS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(SANITIZERS) -pthread -Wl,--as-needed
-LIBS := -lsodium -lnettle -lsqlite3 -ljansson -lcsv -lreadstat -lrdata -lz -lexpat -lgsl -lgslcblas -lsleef -lgumbo -lcmark-gfm-extensions -lcmark-gfm \
+LIBS := -lsodium -lnettle -lsqlite3 -ljansson -lyaml -lcsv -lreadstat -lrdata -lz -lexpat -lgsl -lgslcblas -lsleef -lgumbo -lcmark-gfm-extensions -lcmark-gfm \
 	-ldl -lm
 
 find = $(sort $(shell find $(wildcard $(1)) -name '$(2)'))

@@ -151,7 +151,8 @@ static json_t *default_tests(const pap_plan *plan)
 static pap_status parse_test(pap_plan *plan, json_t *json, const char *path, pap_error *err)
 {
     if (apply_shared(pap_test_options, path, json, err) != PAP_OK ||
-        pap_plan_check_id(plan, pap_json_text(json, "id"), path, err) != PAP_OK)
+        pap_plan_check_id(plan, pap_json_text(json, "id"), path, err) != PAP_OK ||
+        pap_plan_write_out_stars(plan, json, path, err) != PAP_OK)
         return PAP_EINPUT;
     const pap_names of = pap_plan_texts(plan, json_object_get(json, "of"));
     if (!of.count)
@@ -225,7 +226,8 @@ static pap_status apply_options(pap_plan *plan, pap_error *err)
 pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origin origin,
                           pap_plan **out, pap_error *err)
 {
-    static pap_status (*const steps[])(pap_plan *, pap_error *) = {check_version_and_size,
+    static pap_status (*const steps[])(pap_plan *, pap_error *) = {pap_plan_write_out_repeats,
+                                                                   check_version_and_size,
                                                                    apply_options,
                                                                    pap_plan_parse_about,
                                                                    parse_data,

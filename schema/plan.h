@@ -15,6 +15,7 @@ enum {
     PAP_MAX_HYPOTHESES = 1000,
     PAP_MAX_TESTS = 1000,
     PAP_MAX_DERIVED = 1000,
+    PAP_MAX_REPEATS = 10000, /* items in one list, once its `for` is written out */
     PAP_MAX_DATASETS = 100,
     PAP_MAX_RELATED = 100,
     PAP_MAX_PLAN_FILES = 100,

@@ -24,6 +24,13 @@ PAP_MUST_USE pap_status pap_plan_refer(pap_plan *plan, const char *id, const cha
 PAP_MUST_USE pap_status pap_plan_lower(pap_plan *plan, pap_hypothesis *hypothesis, const char *path,
                                        pap_error *err);
 
+/* Comes first: replaces each item that has a `for` by its copies. */
+PAP_MUST_USE pap_status pap_plan_write_out_repeats(pap_plan *plan, pap_error *err);
+
+/* Replaces each pattern in a test's `of`, such as "cash_*", by the ids that it matches. */
+PAP_MUST_USE pap_status pap_plan_write_out_stars(const pap_plan *plan, json_t *test,
+                                                 const char *path, pap_error *err);
+
 /* Follows `data`, whose missing codes every source has. */
 PAP_MUST_USE pap_status pap_plan_parse_sources(pap_plan *plan, pap_error *err);
 

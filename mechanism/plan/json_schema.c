@@ -1,5 +1,7 @@
 #include "mechanism/plan/json_schema.h"
 
+#include <string.h>
+
 #include "estimators/design/derive.h"
 #include "estimators/learners/learner.h"
 #include "mechanism/rules/rule.h"
@@ -9,6 +11,16 @@ static json_t *object_schema(const pap_option *options, const pap_option *more);
 static json_t *literal(const char *text)
 {
     return json_loads(text, JSON_DECODE_ANY, NULL);
+}
+
+static const char for_schema[] =
+    "{\"description\": \"repeats this item, with {name} replaced by each value of a list\", "
+    "\"type\": \"object\", \"additionalProperties\": {\"type\": \"array\"}}";
+
+/* Whether an object with this key may have a `for`. */
+static bool repeats_with(const char *key)
+{
+    return strcmp(key, "id") == 0 || strcmp(key, "op") == 0 || strcmp(key, "from") == 0;
 }
 
 static json_t *choices_schema(const char *const *choices)
@@ -86,6 +98,8 @@ static json_t *object_schema(const pap_option *options, const pap_option *more)
             if (option->fallback)
                 json_object_set_new(schema, "default", literal(option->fallback));
             json_object_set_new(properties, option->name, schema);
+            if (option->type == PAP_OPTION_TEXT && repeats_with(option->name))
+                json_object_set_new(properties, "for", literal(for_schema));
             if (option->required)
                 json_array_append_new(required, json_string(option->name));
         }

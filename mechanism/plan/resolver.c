@@ -8,11 +8,13 @@
 #include "estimators/design/uses.h"
 #include "estimators/inference.h"
 #include "estimators/learners/learner.h"
+#include "mechanism/plan/json_schema.h"
 #include "mechanism/plan/roles.h"
 #include "mechanism/rules/rules.h"
 #include "mechanism/selection/adapt.h"
 #include "schema/plan_parser.h"
 #include "schema/synonyms.h"
+#include "schema/yaml.h"
 
 static pap_status add_file(pap_plan *plan, const char *name, pap_file_role role, pap_error *err)
 {
@@ -233,11 +235,25 @@ pap_status pap_plan_resolve_logged(const json_t *json, const char *source, pap_p
     return parse_and_resolve(json, source, PAP_PLAN_LOGGED, out, err);
 }
 
+static pap_status read_yaml(const char *path, json_t **out, pap_error *err)
+{
+    pap_buffer bytes = {0};
+    json_t *schema = pap_plan_schema();
+    pap_status status = pap_file_read(path, PAP_PLAN_MAX_BYTES, &bytes, err);
+    if (status == PAP_OK)
+        status = pap_yaml_parse(pap_buffer_text(&bytes), bytes.size, path, schema, out, err);
+    json_decref(schema);
+    pap_buffer_free(&bytes);
+    return status;
+}
+
 pap_status pap_plan_load(const char *path, pap_plan **out, pap_error *err)
 {
     json_t *json = NULL;
     pap_plan *plan = NULL;
-    pap_status status = pap_json_read(path, PAP_PLAN_MAX_BYTES, &json, err);
+    pap_status status = pap_path_is_yaml(path)
+                            ? read_yaml(path, &json, err)
+                            : pap_json_read(path, PAP_PLAN_MAX_BYTES, &json, err);
     if (status == PAP_OK)
         status = pap_plan_resolve(json, path, &plan, err);
     json_decref(json);
