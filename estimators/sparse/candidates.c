@@ -1,5 +1,6 @@
 #include "estimators/sparse/candidates.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +53,49 @@ static size_t add_terms(const pap_regression *model, const pap_features *feature
     return count;
 }
 
+double *pap_candidates_column(const pap_candidates *candidates, size_t j, double *room)
+{
+    if (candidates->columns[j])
+        return candidates->columns[j];
+    pap_basis_term(&candidates->basis, &candidates->terms[j], room);
+    pap_basis_residual(&candidates->basis, room, PAP_COLLINEAR);
+    return room;
+}
+
+static double *stored_column(const pap_candidates *candidates, size_t j)
+{
+    if (!candidates->columns[j]) {
+        double *room = *pap_basis_vectors(&candidates->model->arena, &candidates->basis, 1);
+        pap_candidates_column(candidates, j, room);
+        candidates->columns[j] = room;
+    }
+    return candidates->columns[j];
+}
+
+static bool is_deferred(const pap_candidates *candidates, size_t j)
+{
+    return j < candidates->covariates && candidates->covariates > PAP_FEW_CANDIDATES &&
+           candidates->terms[j].feature->levels > 2 && !candidates->starts[PAP_PENALTY_FOLDS];
+}
+
+static pap_status store_columns(pap_candidates *candidates, pap_error *err)
+{
+    pap_regression *model = candidates->model;
+    pap_term *terms = PAP_NEW(&model->arena, pap_term, candidates->count);
+    size_t count = 0;
+    for (size_t j = 0; j < candidates->count; j++)
+        if (!is_deferred(candidates, j))
+            terms[count++] = candidates->terms[j];
+    if (pap_controls_check_cells(model, candidates->kept.count + candidates->count, err) != PAP_OK)
+        return PAP_EINPUT;
+    candidates->basis = pap_controls_basis(model, &candidates->kept);
+    double **stored = pap_controls_residuals(model, &candidates->basis, terms, count);
+    candidates->columns = PAP_NEW(&model->arena, double *, candidates->count);
+    for (size_t j = 0; j < candidates->count; j++)
+        candidates->columns[j] = is_deferred(candidates, j) ? NULL : *stored++;
+    return PAP_OK;
+}
+
 pap_status pap_candidates_take(pap_regression *model, const pap_features *instruments,
                                pap_candidates *out, pap_error *err)
 {
@@ -76,13 +120,14 @@ pap_status pap_candidates_take(pap_regression *model, const pap_features *instru
     if (instruments)
         out->count += add_terms(model, instruments, false, terms + out->count);
     if (pap_controls_list(model, PAP_CONTROLS_KEPT, &out->kept, err) != PAP_OK ||
-        pap_controls_check_cells(model, out->kept.count + out->count, err) != PAP_OK)
+        store_columns(out, err) != PAP_OK)
         return PAP_EINPUT;
-    out->basis = pap_controls_basis(model, &out->kept);
-    out->columns = pap_controls_residuals(model, &out->basis, terms, out->count);
     double *squares = PAP_NEW(&model->arena, double, out->count);
-    for (size_t j = 0; j < out->count; j++)
-        squares[j] = pap_vectors()->dot(out->columns[j], out->columns[j], sample->count);
+    double *room = *pap_basis_vectors(&model->arena, &out->basis, 1);
+    for (size_t j = 0; j < out->count; j++) {
+        const double *column = pap_candidates_column(out, j, room);
+        squares[j] = pap_vectors()->dot(column, column, sample->count);
+    }
     out->squares = squares;
     out->products = PAP_NEW(&model->arena, double *, out->count);
     return PAP_OK;
@@ -90,16 +135,18 @@ pap_status pap_candidates_take(pap_regression *model, const pap_features *instru
 
 enum { COLUMNS_FOR_A_TASK = 64 };
 
+/* The columns from `first` up to `end`, none of which is deferred. */
 typedef struct {
     double *const *columns;
     const pap_crossing *crossing;
+    size_t first, end;
 } cross_job;
 
 static void cross_some(void *context, size_t task)
 {
     const cross_job *job = context;
     const pap_crossing *crossing = job->crossing;
-    const size_t first = task * COLUMNS_FOR_A_TASK, left = crossing->width - first;
+    const size_t first = job->first + task * COLUMNS_FOR_A_TASK, left = job->end - first;
     const size_t width = left < COLUMNS_FOR_A_TASK ? left : COLUMNS_FOR_A_TASK;
     const double *columns[COLUMNS_FOR_A_TASK],
         **vectors = pap_alloc(crossing->count, sizeof *vectors);
@@ -115,11 +162,40 @@ static void cross_some(void *context, size_t task)
     free(vectors);
 }
 
+/* A residual's product with a dummy's residual is its sum over that level's rows. The columns from
+ * `first` up to `end` are of one category. */
+static void cross_levels(const pap_candidates *candidates, const pap_crossing *crossing,
+                         size_t first, size_t end)
+{
+    const pap_basis *basis = &candidates->basis;
+    const pap_feature *category = candidates->terms[first].feature;
+    assert(crossing->rows == basis->n);
+    for (size_t v = 0; v < crossing->count; v++) {
+        double *sums = pap_alloc(category->levels, sizeof *sums);
+        for (size_t i = 0; i < basis->n; i++)
+            sums[pap_feature_level(category, pap_basis_row(basis, i))] +=
+                pap_basis_root(basis, i) * crossing->vectors[v][i];
+        for (size_t j = first; j < end; j++)
+            crossing->out[v][j] = candidates->squares[j] > 0 ? sums[candidates->terms[j].level] : 0;
+        free(sums);
+    }
+}
+
 void pap_candidates_cross(const pap_candidates *candidates, const pap_crossing *crossing)
 {
-    pap_pool_run(pap_regression_pool(candidates->model, crossing->width),
-                 (crossing->width + COLUMNS_FOR_A_TASK - 1) / COLUMNS_FOR_A_TASK, cross_some,
-                 &(cross_job){candidates->columns, crossing});
+    const pap_term *terms = candidates->terms;
+    for (size_t first = 0, end = 0; first < crossing->width; first = end) {
+        const bool deferred = is_deferred(candidates, first);
+        while (end < crossing->width && is_deferred(candidates, end) == deferred &&
+               (!deferred || terms[end].feature == terms[first].feature))
+            end++;
+        if (deferred)
+            cross_levels(candidates, crossing, first, end);
+        else
+            pap_pool_run(pap_regression_pool(candidates->model, end - first),
+                         (end - first + COLUMNS_FOR_A_TASK - 1) / COLUMNS_FOR_A_TASK, cross_some,
+                         &(cross_job){candidates->columns, crossing, first, end});
+    }
 }
 
 void pap_candidates_multiply(const pap_candidates *candidates, const uint32_t *which, size_t count)
@@ -129,7 +205,7 @@ void pap_candidates_multiply(const pap_candidates *candidates, const uint32_t *w
     pap_crossing crossing = {vectors, 0, candidates->count, 0, candidates->basis.n, out};
     for (size_t k = 0; k < count; k++)
         if (!candidates->products[which[k]]) {
-            vectors[crossing.count] = candidates->columns[which[k]];
+            vectors[crossing.count] = stored_column(candidates, which[k]);
             out[crossing.count++] = candidates->products[which[k]] =
                 PAP_NEW(&candidates->model->arena, double, candidates->count);
         }
@@ -170,7 +246,7 @@ pap_basis pap_candidates_basis(const pap_candidates *candidates, const bool *cho
     size_t count = 0;
     for (size_t j = 0; j < candidates->covariates; j++)
         if (chosen[j])
-            columns[count++] = pap_basis_copy(&model->arena, &basis, candidates->columns[j]);
+            columns[count++] = pap_basis_copy(&model->arena, &basis, stored_column(candidates, j));
     pap_basis_span(&model->arena, &basis, columns, count, pap_regression_pool(model, count));
     return basis;
 }

@@ -5,7 +5,7 @@
 
 #include "estimators/regression/controls.h"
 
-enum { PAP_PENALTY_FOLDS = 10 };
+enum { PAP_PENALTY_FOLDS = 10, PAP_FEW_CANDIDATES = 1000 };
 
 typedef struct {
     pap_regression *model;
@@ -13,6 +13,8 @@ typedef struct {
     pap_basis basis; /* of those */
     size_t clusters; /* in the sample */
     const pap_term *terms;
+    /* Past PAP_FEW_CANDIDATES covariates, a category's dummies are NULL until a lasso takes them
+     * up, unless the penalty is cross-validated. */
     double **columns;
     size_t count, covariates; /* the covariates come first */
 
@@ -27,7 +29,11 @@ typedef struct {
 PAP_MUST_USE pap_status pap_candidates_take(pap_regression *model, const pap_features *instruments,
                                             pap_candidates *out, pap_error *err);
 
-/* out[v][j] = the product of vectors[v] and column j, in some rows, for j below `width`. */
+/* Column j: as it is stored, or else worked out in `room`, a vector of the basis. Thread-safe. */
+double *pap_candidates_column(const pap_candidates *candidates, size_t j, double *room);
+
+/* out[v][j] = the product of vectors[v] and column j, in some rows, for j below `width`. Over all
+ * rows, the vectors are residuals of the basis. */
 typedef struct {
     const double *const *vectors;
     size_t count, width, first_row, rows;

@@ -50,11 +50,12 @@ static bool fits_exactly(const pap_candidates *candidates, const double *d, size
  * do. If they do, they do so in any few rows, which is a cheap first test. */
 static bool is_determined(const pap_candidates *candidates, const double *d)
 {
-    enum { MOST_CHECKED = 1000, SPARE_ROWS = 10 };
+    enum { SPARE_ROWS = 10 };
     const pap_basis *basis = &candidates->basis;
     const size_t few = candidates->covariates + SPARE_ROWS;
-    return candidates->covariates <= MOST_CHECKED && few + pap_basis_size(basis) <= basis->n &&
-           fits_exactly(candidates, d, few) && fits_exactly(candidates, d, basis->n);
+    return candidates->covariates <= PAP_FEW_CANDIDATES &&
+           few + pap_basis_size(basis) <= basis->n && fits_exactly(candidates, d, few) &&
+           fits_exactly(candidates, d, basis->n);
 }
 
 pap_status pap_partial_out(pap_regression *model, const pap_features *instruments, pap_partial *out,

@@ -87,8 +87,10 @@ static void load_some(void *context, size_t task)
     const pap_layout *layout = candidates->model->layout;
     const size_t n = job->data.n, first = task * COLUMNS_FOR_A_TASK;
     double *scores = pap_alloc(layout->clustered ? layout->clusters : 0, sizeof *scores);
+    double *room = pap_resize(NULL, n + 1, sizeof *room);
     for (size_t j = first; j < job->data.count && j < first + COLUMNS_FOR_A_TASK; j++) {
-        const pap_piece piece = {candidates->basis, candidates->columns[j], job->out->residuals};
+        const pap_piece piece = {candidates->basis, pap_candidates_column(candidates, j, room),
+                                 job->out->residuals};
         double squares;
         if (layout->clustered) {
             memset(scores, 0, layout->clusters * sizeof *scores);
@@ -99,6 +101,7 @@ static void load_some(void *context, size_t task)
         }
         job->loadings[j] = sqrt(squares / (double)n);
     }
+    free(room);
     free(scores);
 }
 
