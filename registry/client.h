@@ -48,7 +48,7 @@ PAP_MUST_USE pap_status pap_client_append(pap_client *client, const pap_secret_k
 PAP_MUST_USE pap_status pap_client_checkpoint(pap_client *client, pap_buffer *note,
                                               pap_checkpoint *out, pap_error *err);
 
-/* Studies whose public title, authors or keywords hold all the words, or all studies for NULL or
+/* Studies whose public title and `about` hold all the words, or all studies for NULL or
  * "": up to `limit` of them, newest first, from before the log index `before` (0 for the end).
  * Gives a list of {"study", "index", "time", "stage", "embargoed", "title", "authors", "until"},
  * with null for the last three where there is none. It is the registry's word, with no proof. */

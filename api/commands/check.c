@@ -44,7 +44,7 @@ static void print_plan(const pap_plan *plan)
 {
     pap_document summary = {0};
     pap_document_add(&summary, PAP_TITLE, "%s", plan->title);
-    pap_plan_summarise(plan, &summary);
+    pap_plan_summarise(plan, NULL, &summary);
     pap_document_print(&summary);
     pap_print("\n");
     pap_document_free(&summary);

@@ -24,8 +24,7 @@ static const char *text_or(const json_t *study, const char *key, const char *oth
 static void print(const json_t *studies, const char *words, size_t before)
 {
     if (!json_array_size(studies)) {
-        pap_print(*words ? "No public title, author or keyword has all of those words.\n"
-                         : "There are no studies.\n");
+        pap_print(*words ? "No public plan has all of those words.\n" : "There are no studies.\n");
         pap_print_next(*words ? "pap list, with fewer words" : "pap commit plan.json");
         return;
     }
@@ -103,7 +102,7 @@ static pap_status run(pap_call *call, pap_error *err)
 const pap_command pap_command_list = {
     .name = "list",
     .operands = "[WORDS...]",
-    .summary = "List studies, or search their titles, authors and keywords",
+    .summary = "List studies, or search their titles and descriptions",
     .about = "Newest first. A study must have all the words, in any case or form: \"transfer\" "
              "finds \"Transfers\". A plan under embargo has no words until it is published.",
     .example = "pap list\npap list cash transfers kenya",

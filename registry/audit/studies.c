@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "registry/audit/parts.h"
+#include "registry/study/filters.h"
 #include "registry/study/replay.h"
 
 enum { TASK_FILINGS = 1024 };
@@ -88,10 +89,10 @@ static pap_open_study describe(const pap_study *study, const pap_time *now)
                           .time = first->time,
                           .stage = pap_study_stage(study),
                           .embargoed = study->embargoed};
-    if (until) {
+    const pap_study_summary summary = pap_study_summary_of(study);
+    out.overdue = pap_filter_passes(PAP_FILTER_OVERDUE, &summary, now);
+    if (until)
         memcpy(out.until, until, sizeof out.until);
-        out.overdue = strncmp(until, now->text, strlen(until)) < 0;
-    }
     return out;
 }
 

@@ -1,6 +1,24 @@
 #include "registry/http/protocol.h"
 
+#include <ctype.h>
+#include <string.h>
+
+#include "registry/keys/text.h"
 #include "registry/study/wire.h"
+
+void pap_url_encode(const char *text, pap_buffer *out)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        pap_buffer_printf(
+            out, (*at < 0x80 && isalnum(*at)) || strchr("-._~", *at) ? "%c" : "%%%02X", *at);
+}
+
+bool pap_is_loopback_name(const char *host)
+{
+    const bool named = pap_take_word(&host, "127.0.0.1") || pap_take_word(&host, "localhost") ||
+                       pap_take_word(&host, "[::1]");
+    return named && strchr(":/", *host);
+}
 
 void pap_submission_write(const pap_submission *submission, pap_buffer *out)
 {

@@ -79,6 +79,43 @@ static pap_status answer_api(pap_client *client, const char *path, const json_t 
     return pap_fail(err, PAP_EINPUT, "the registry has no such path");
 }
 
+static bool is_host(const char *host)
+{
+    return host && *host &&
+           !host[strspn(host,
+                        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-:[]")];
+}
+
+/* A proxy that does not pass its reader's host on asks for the loopback's. The registry's name is
+ * then its address, as docs/registrar.md asks. */
+static void add_site(const pap_request *request, const char *origin, pap_buffer *out)
+{
+    const bool named =
+        is_host(request->host) && !(request->proxied && pap_is_loopback_name(request->host));
+    const bool secure =
+        request->scheme ? strcmp(request->scheme, "http") != 0 : request->proxied || !named;
+    pap_buffer_printf(out, "%s://%s", secure ? "https" : "http", named ? request->host : origin);
+}
+
+static pap_status answer_page(pap_client *client, pap_page_writer pages, const pap_request *request,
+                              pap_reply *reply, pap_error *err)
+{
+    pap_buffer site = {0};
+    pap_page page = {0};
+    add_site(request, pap_client_key(client)->name, &site);
+    const pap_status status =
+        pages(&(pap_page_request){request->path, request->query, client, site.data}, &page, err);
+    reply->type = page.type ? page.type : "text/html; charset=utf-8";
+    reply->body = page.body;
+    if (page.filename.size) {
+        pap_buffer_puts(&reply->disposition, "attachment; filename*=UTF-8''");
+        pap_url_encode(page.filename.data, &reply->disposition);
+    }
+    pap_buffer_free(&page.filename);
+    pap_buffer_free(&site);
+    return status;
+}
+
 pap_status pap_answer_get(pap_client *client, pap_page_writer pages, const pap_request *request,
                           pap_reply *reply, pap_error *err)
 {
@@ -90,6 +127,5 @@ pap_status pap_answer_get(pap_client *client, pap_page_writer pages, const pap_r
             pap_buffer_free(&reply->body);
         return status;
     }
-    reply->type = "text/html; charset=utf-8";
-    return pages(&(pap_page_request){request->path, request->query, client}, &reply->body, err);
+    return answer_page(client, pages, request, reply, err);
 }

@@ -68,8 +68,7 @@ static pap_status search(pap_registry *registry, const pap_search *wanted, json_
     pap_buffer path = {0}, text = {0};
     pap_buffer_printf(&path, PAP_PATH_STUDIES "?before=%" PRIu64 "&limit=%zu&q=", wanted->before,
                       wanted->limit);
-    for (const char *at = wanted->words; *at; at++)
-        pap_buffer_printf(&path, "%%%02X", (unsigned char)*at);
+    pap_url_encode(wanted->words, &path);
     pap_status status = ask(registry, path.data, NULL, MAX_ANSWER_BYTES, &text, err);
     json_t *object = json_loadb(pap_buffer_text(&text), text.size, 0, NULL),
            *studies = json_object_get(object, "studies");

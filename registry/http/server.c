@@ -89,6 +89,7 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, exchange *n
     const char *const headers[][2] = {
         {"Content-Type", reply->type},
         {"Cache-Control", reply->lasting ? "public, max-age=31536000, immutable" : "no-store"},
+        {"Content-Disposition", reply->disposition.data},
         {"Allow", reply->allow},
         {"Retry-After", reply->retry_after ? wait : NULL},
         {"Connection", reply->code == 429 ? "close" : NULL}};
@@ -104,12 +105,15 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, exchange *n
     return result;
 }
 
+static const char *header_of(struct MHD_Connection *connection, const char *name)
+{
+    return lib.MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
 static void begin(const pap_server *server, struct MHD_Connection *connection, exchange *now)
 {
-    const char *length =
-                   lib.MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length"),
-               *forwarded =
-                   lib.MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "X-Forwarded-For");
+    const char *length = header_of(connection, "Content-Length"),
+               *forwarded = header_of(connection, "X-Forwarded-For");
     now->visit =
         lib.MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     if (!pap_visit_begin(now->visit, forwarded, &now->who))
@@ -163,8 +167,16 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     if (!now->reply.code) {
         json_t *query = json_object();
         lib.MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_parameter, query);
-        pap_service_answer(server->service,
-                           &(pap_request){method, path, query, &now->body, now->who}, &now->reply);
+        const char *host = header_of(connection, "X-Forwarded-Host");
+        const pap_request request = {method,
+                                     path,
+                                     query,
+                                     &now->body,
+                                     now->who,
+                                     .host = host ? host : header_of(connection, "Host"),
+                                     .scheme = header_of(connection, "X-Forwarded-Proto"),
+                                     .proxied = header_of(connection, "X-Forwarded-For") != NULL};
+        pap_service_answer(server->service, &request, &now->reply);
         json_decref(query);
     }
     return send_reply(connection, now);
@@ -179,7 +191,7 @@ static void on_completion(void *context, struct MHD_Connection *connection, void
         return;
     pap_visit_end(now->visit);
     pap_buffer_free(&now->body);
-    pap_buffer_free(&now->reply.body);
+    pap_reply_free(&now->reply);
     free(now);
     *state = NULL;
 }

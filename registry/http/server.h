@@ -7,14 +7,21 @@
 typedef struct {
     const char *path;    /* decoded, such as "/study/1a2b3c4d" */
     const json_t *query; /* an object from each parameter's name to its text, valid UTF-8 */
-    pap_client *client;  /* the registry, with no home, for this call alone */
+    pap_client *client;  /* the registry's file, with no home, for this call alone */
+    const char *site;    /* where its reader finds the registry: "https://registry.example.org" */
 } pap_page_request;
 
-/* Answers a GET outside the API, on any of the server's threads, by appending HTML to `page`.
+typedef struct {
+    pap_buffer body;
+    const char *type;    /* a literal; HTML unless it is set */
+    pap_buffer filename; /* if it has one, the body is saved under it and not shown */
+} pap_page;
+
+/* Answers a GET outside the API, on any of the server's threads, by filling a page of {0}.
  * PAP_OK is sent as 200, PAP_EINPUT as 404 and the rest as 500; a failure that wrote no page is
  * sent as JSON. The content security policy allows inline styles and forms that come back
  * to the server, and nothing else: no script, image, font or frame. */
-typedef pap_status (*pap_page_writer)(const pap_page_request *request, pap_buffer *page,
+typedef pap_status (*pap_page_writer)(const pap_page_request *request, pap_page *page,
                                       pap_error *err);
 
 typedef struct {

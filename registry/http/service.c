@@ -26,6 +26,12 @@ struct pap_service {
     size_t idle_count;
 };
 
+void pap_reply_free(pap_reply *reply)
+{
+    pap_buffer_free(&reply->disposition);
+    pap_buffer_free(&reply->body);
+}
+
 void pap_reply_error(pap_reply *reply, unsigned code, const char *format, ...)
 {
     pap_buffer message = {0};
@@ -34,7 +40,7 @@ void pap_reply_error(pap_reply *reply, unsigned code, const char *format, ...)
     pap_buffer_vprintf(&message, format, args);
     va_end(args);
     json_t *object = json_pack("{so}", "error", pap_json_string(message.data));
-    pap_buffer_free(&reply->body);
+    pap_reply_free(reply);
     *reply = (pap_reply){.code = code, .type = PAP_TYPE_JSON};
     pap_json_write(object, PAP_JSON_COMPACT, &reply->body);
     pap_buffer_puts(&reply->body, "\n");
@@ -47,9 +53,12 @@ static void fail(const pap_service *service, const pap_error *why, pap_reply *re
 {
     if (service->options.complain)
         service->options.complain(why->message);
-    pap_reply_error(reply, 500,
-                    "the registry cannot use its storage. Repeat the command later; if this goes "
-                    "on, tell its registrar");
+    reply->code = 500;
+    if (!reply->body.size)
+        pap_reply_error(
+            reply, 500,
+            "the registry cannot use its storage. Repeat the command later; if this goes "
+            "on, tell its registrar");
 }
 
 static void get(pap_service *service, const pap_request *request, pap_reply *reply)

@@ -10,16 +10,22 @@ typedef struct {
     const json_t *query; /* from each parameter's name to its text */
     const pap_buffer *body;
     pap_address who;
+    const char *host;   /* X-Forwarded-Host, or else Host; may be NULL */
+    const char *scheme; /* X-Forwarded-Proto, or NULL */
+    bool proxied;
 } pap_request;
 
 typedef struct {
     unsigned code;
     const char *type;
-    const char *allow;    /* the methods, with 405 */
-    unsigned retry_after; /* seconds, with 429 */
-    bool lasting;         /* it never changes, so anyone may keep it */
+    const char *allow;      /* the methods, with 405 */
+    unsigned retry_after;   /* seconds, with 429 */
+    bool lasting;           /* it never changes, so anyone may keep it */
+    pap_buffer disposition; /* the value of Content-Disposition, or empty */
     pap_buffer body;
 } pap_reply;
+
+void pap_reply_free(pap_reply *reply);
 
 /* Makes the reply an error of the API. */
 void pap_reply_error(pap_reply *reply, unsigned code, const char *format, ...) PAP_FORMAT(3, 4);

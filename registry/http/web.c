@@ -8,8 +8,8 @@
 #include "base/notice.h"
 #include "base/platform/http.h"
 #include "base/platform/system.h"
+#include "registry/http/protocol.h"
 #include "registry/http/remote.h"
-#include "registry/keys/text.h"
 
 enum { TRIES = 6, FIRST_WAIT_MILLISECONDS = 50, LONGEST_WAIT_SECONDS = 5, SILENT_SECONDS = 3 };
 
@@ -123,13 +123,6 @@ static void close_web(pap_transport *transport)
     free(transport);
 }
 
-static bool is_here(const char *host)
-{
-    const bool named = pap_take_word(&host, "127.0.0.1") || pap_take_word(&host, "localhost") ||
-                       pap_take_word(&host, "[::1]");
-    return named && strchr(":/", *host);
-}
-
 pap_status pap_http_open(const char *url, pap_registry **out, pap_error *err)
 {
     const size_t scheme = !strncasecmp(url, "https://", 8)  ? 8
@@ -140,7 +133,8 @@ pap_status pap_http_open(const char *url, pap_registry **out, pap_error *err)
                         "a registry's address is like https://registry.example.org, with no space, "
                         "query or password");
     pap_connection *connection;
-    const pap_status status = pap_connection_open(is_here(url + scheme), &connection, err);
+    const pap_status status =
+        pap_connection_open(pap_is_loopback_name(url + scheme), &connection, err);
     if (status != PAP_OK)
         return status;
     web *self = pap_alloc(1, sizeof *self);

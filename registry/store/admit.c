@@ -166,7 +166,9 @@ void pap_store_admit(pap_registry *store, pap_admission *const *admissions, size
     pap_error err;
     bool any = false;
     pap_database_begin(&work.store->database, true);
-    pap_status status = start(&work, &err);
+    pap_status status = pap_store_upgrade(work.store, &err);
+    if (status == PAP_OK)
+        status = start(&work, &err);
     for (size_t i = 0; i < count && status == PAP_OK; i++) {
         admissions[i]->status = admit(&work, admissions[i], &admissions[i]->error);
         any |= admissions[i]->status == PAP_OK;

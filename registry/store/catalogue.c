@@ -1,12 +1,24 @@
-/* The list of studies, and the search of their titles, authors and keywords. */
+/* The list of studies, and the search of what their plans say of them. */
 #include <string.h>
 
 #include "registry/store/parts.h"
+#include "registry/store/search_text.h"
 #include "registry/study/wire.h"
 
-enum { CARD_BYTES = 2000, PLAN_BYTES = 16 << 20, PLAN_MARKS = 1000000 };
+enum { CARD_BYTES = 2000, TEXT_BYTES = 20000, PLAN_BYTES = 16 << 20, PLAN_MARKS = 1000000 };
 
-/* A text or a list of texts, as one text. A long one is cut between characters. */
+/* Takes the text. A long one is cut between characters, and an empty one is NULL. */
+static const char *cut(pap_arena *arena, pap_buffer *text, size_t most)
+{
+    size_t size = text->size < most ? text->size : most;
+    while (size && (text->data[size] & 0xC0) == 0x80)
+        size--;
+    const char *copy = size ? pap_arena_printf(arena, "%.*s", (int)size, text->data) : NULL;
+    pap_buffer_free(text);
+    return copy;
+}
+
+/* A text or a list of texts, as one text. */
 static const char *joined(pap_arena *arena, const json_t *value)
 {
     pap_buffer text = {0};
@@ -15,12 +27,25 @@ static const char *joined(pap_arena *arena, const json_t *value)
     for (size_t i = 0; i < json_array_size(value); i++)
         if (json_is_string(json_array_get(value, i)))
             pap_buffer_item(&text, ", ", "%s", json_string_value(json_array_get(value, i)));
-    size_t size = text.size < CARD_BYTES ? text.size : CARD_BYTES;
-    while (size && (text.data[size] & 0xC0) == 0x80)
-        size--;
-    const char *copy = size ? pap_arena_printf(arena, "%.*s", (int)size, text.data) : NULL;
-    pap_buffer_free(&text);
-    return copy;
+    return cut(arena, &text, CARD_BYTES);
+}
+
+/* Every text and whole number within the value. No one text can crowd out the rest. */
+static void add_words(json_t *value, pap_buffer *out)
+{
+    const size_t size = json_string_length(value);
+    if (out->size >= TEXT_BYTES)
+        return;
+    if (json_is_string(value))
+        pap_search_text_add(json_string_value(value), size < TEXT_BYTES / 4 ? size : TEXT_BYTES / 4,
+                            out);
+    else if (json_is_integer(value))
+        pap_buffer_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    pap_buffer_puts(out, "\n");
+    for (size_t i = 0; i < json_array_size(value); i++)
+        add_words(json_array_get(value, i), out);
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        add_words(json_object_iter_value(at), out);
 }
 
 pap_card pap_card_read(pap_arena *arena, const pap_content *plan)
@@ -29,12 +54,24 @@ pap_card pap_card_read(pap_arena *arena, const pap_content *plan)
         plan->size <= PLAN_BYTES && pap_json_is_within(plan->data, plan->size, PLAN_MARKS)
             ? json_loadb(plan->data, plan->size, 0, NULL)
             : NULL;
-    const json_t *about = json_object_get(object, "about");
+    json_t *about = json_object_get(object, "about");
+    pap_buffer text = {0};
+    add_words(json_object_get(object, "title"), &text);
+    add_words(about, &text);
     const pap_card card = {joined(arena, json_object_get(object, "title")),
                            joined(arena, json_object_get(about, "authors")),
-                           joined(arena, json_object_get(about, "keywords"))};
+                           cut(arena, &text, TEXT_BYTES)};
     json_decref(object);
     return card;
+}
+
+void pap_store_file_card(pap_store *store, uint64_t index, const pap_card *card)
+{
+    if (card->title)
+        pap_row(&store->database,
+                pap_query(&store->database,
+                          "INSERT INTO words(rowid, title, authors, text) VALUES(?, ?, ?, ?)",
+                          "ittt", index, card->title, card->authors, card->text));
 }
 
 void pap_store_catalogue(pap_store *store, const pap_study *study, const pap_admission *admission)
@@ -53,40 +90,23 @@ void pap_store_catalogue(pap_store *store, const pap_study *study, const pap_adm
         if (statement->kind != PAP_KIND_PLAN)
             pap_row(database,
                     pap_query(database, "DELETE FROM words WHERE rowid = ?", "i", first->index));
-        pap_row(database,
-                pap_query(database,
-                          "INSERT INTO words(rowid, title, authors, keywords) VALUES(?, ?, ?, ?)",
-                          "ittt", first->index, card->title, card->authors, card->keywords));
+        pap_store_file_card(store, first->index, card);
     }
 }
 
-/* Chinese, Japanese and Thai put no spaces between words, so the index holds whole sentences. Their
- * letters are U+0E00 to U+0EFF and U+3000 to U+9FFF. */
-static bool is_unspaced(const char *word, size_t length)
-{
-    const unsigned char *bytes = (const unsigned char *)word;
-    for (size_t i = 0; i + 2 < length; i++)
-        if ((bytes[i] >= 0xE3 && bytes[i] <= 0xE9) ||
-            (bytes[i] == 0xE0 && (bytes[i + 1] & 0xFC) == 0xB8))
-            return true;
-    return false;
-}
-
-/* Each word goes in quotes, so that nothing a person types is an operator. Those that are sought
- * inside sentences go to `parts`, a JSON list. */
-static void split_words(const char *words, pap_buffer *match, pap_buffer *parts)
+/* Each word goes in quotes, so that nothing a person types is an operator. */
+static pap_buffer match_of(const char *words)
 {
     static const char gaps[] = " \t\r\n\"";
-    json_t *list = json_array();
+    pap_buffer match = {0};
     for (words += strspn(words, gaps); *words; words += strspn(words, gaps)) {
         const size_t length = strcspn(words, gaps);
-        if (!is_unspaced(words, length) ||
-            json_array_append_new(list, json_stringn(words, length)) != 0)
-            pap_buffer_item(match, " ", "\"%.*s\"", (int)length, words);
+        pap_buffer_item(&match, " ", "\"");
+        pap_search_text_add(words, length, &match);
+        pap_buffer_puts(&match, "\"");
         words += length;
     }
-    pap_json_write(list, PAP_JSON_COMPACT, parts);
-    json_decref(list);
+    return match;
 }
 
 static json_t *text_or_null(sqlite3_stmt *query, int column)
@@ -95,34 +115,49 @@ static json_t *text_or_null(sqlite3_stmt *query, int column)
     return pap_json_string(*text ? text : NULL);
 }
 
-#define COLUMNS "SELECT study, number, time, stage, embargoed, title, authors, until FROM "
-#define HAS_PARTS                                                                                  \
-    " AND (?3 = '[]' OR NOT EXISTS(SELECT 1 FROM json_each(?3) WHERE NOT instr(printf('%s %s "     \
-    "%s', title, authors, keywords), value)))"
+#define COLUMNS "SELECT study, number, time, stage, embargoed, until FROM "
 
-json_t *pap_store_search(pap_store *store, const pap_search *search)
+static json_t *row_json(pap_database *database, sqlite3_stmt *row, const pap_digest *id)
+{
+    const uint64_t index = (uint64_t)sqlite3_column_int64(row, 1);
+    sqlite3_stmt *card =
+        pap_query(database, "SELECT title, authors FROM words WHERE rowid = ?", "i", index);
+    const bool known = pap_row(database, card);
+    return json_pack("{sssIsososbsososo}", "study", pap_digest_hex(id).text, "index",
+                     (json_int_t)index, "time", text_or_null(row, 2), "stage", text_or_null(row, 3),
+                     "embargoed", sqlite3_column_int(row, 4), "title",
+                     known ? text_or_null(card, 0) : json_null(), "authors",
+                     known ? text_or_null(card, 1) : json_null(), "until", text_or_null(row, 5));
+}
+
+/* Counts the row, and tells whether it is on the page or after it. */
+static bool count_row(sqlite3_stmt *row, pap_browsing *browsing)
+{
+    const pap_study_summary summary = {pap_column_text(row, 2), pap_column_text(row, 3),
+                                       sqlite3_column_int(row, 4), pap_column_text(row, 5)};
+    const size_t before = browsing->counts[browsing->filter];
+    for (pap_filter filter = 0; filter < PAP_FILTERS; filter++)
+        browsing->counts[filter] += pap_filter_passes(filter, &summary, &browsing->now);
+    return browsing->counts[browsing->filter] > before && before >= browsing->skipped;
+}
+
+json_t *pap_store_search(pap_store *store, const pap_search *search, pap_browsing *browsing)
 {
     pap_database *database = &store->database;
-    pap_buffer match = {0}, parts = {0};
-    split_words(search->words, &match, &parts);
+    pap_buffer match = match_of(search->words);
     sqlite3_stmt *query = pap_query(
         database,
         match.size ? COLUMNS "words CROSS JOIN studies ON number = words.rowid"
-                             " WHERE words.rowid < ?1 AND words MATCH ?4" HAS_PARTS
-                             " ORDER BY words.rowid DESC LIMIT ?2"
-                   : COLUMNS "studies LEFT JOIN words ON words.rowid = number"
-                             " WHERE number < ?1" HAS_PARTS " ORDER BY number DESC LIMIT ?2",
-        match.size ? "iitt" : "iit", search->before ? search->before : (uint64_t)INT64_MAX,
-        (uint64_t)search->limit, parts.data, match.data);
+                             " WHERE words.rowid < ?1 AND words MATCH ?2"
+                             " ORDER BY words.rowid DESC"
+                   : COLUMNS "studies WHERE number < ?1 ORDER BY number DESC",
+        match.size ? "it" : "i", search->before ? search->before : (uint64_t)INT64_MAX, match.data);
     json_t *list = json_array();
-    for (pap_digest id; pap_row(database, query) && pap_row_digest(query, 0, 0, &id);)
-        json_array_append_new(
-            list, json_pack("{sssIsososbsososo}", "study", pap_digest_hex(&id).text, "index",
-                            (json_int_t)sqlite3_column_int64(query, 1), "time",
-                            text_or_null(query, 2), "stage", text_or_null(query, 3), "embargoed",
-                            sqlite3_column_int(query, 4), "title", text_or_null(query, 5),
-                            "authors", text_or_null(query, 6), "until", text_or_null(query, 7)));
+    pap_digest id;
+    while ((browsing || json_array_size(list) < search->limit) && pap_row(database, query))
+        if ((!browsing || count_row(query, browsing)) && json_array_size(list) < search->limit &&
+            pap_row_digest(query, 0, 0, &id))
+            json_array_append_new(list, row_json(database, query, &id));
     pap_buffer_free(&match);
-    pap_buffer_free(&parts);
     return list;
 }

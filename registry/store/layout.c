@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "registry/store/parts.h"
 
-enum { APPLICATION = 0x70617031 /* "pap1" */, FORMAT = 1 };
+enum { APPLICATION = 0x70617031 /* "pap1" */, FORMAT = 2 };
 
 /* `number` is always an index in the log. A row of `tree` holds the roots of the subtrees that its
  * leaf completed, by level. `studies` and `words` have a row for each plan entry. */
@@ -20,9 +20,10 @@ static const char tables[] =
     "CREATE TABLE authorships(key BLOB, number INTEGER, study BLOB NOT NULL,"
     " PRIMARY KEY(key, number)) WITHOUT ROWID;"
     "CREATE TABLE studies(number INTEGER PRIMARY KEY, study BLOB NOT NULL, time TEXT NOT NULL,"
-    " stage TEXT NOT NULL, embargoed INTEGER NOT NULL, until TEXT);"
-    "CREATE VIRTUAL TABLE words USING fts5(title, authors, keywords, columnsize = 0,"
-    " tokenize = 'porter unicode61 remove_diacritics 2');";
+    " stage TEXT NOT NULL, embargoed INTEGER NOT NULL, until TEXT);";
+static const char words[] =
+    "CREATE VIRTUAL TABLE words USING fts5(title UNINDEXED, authors UNINDEXED, text,"
+    " columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2');";
 
 static const char *const lasting[] = {"registrar",     "entries",     "tree",       "files",
                                       "study_entries", "key_entries", "authorships"};
@@ -30,8 +31,8 @@ static const char *const lasting[] = {"registrar",     "entries",     "tree",   
 static void lay_out(pap_database *database, const char *origin)
 {
     pap_buffer text = {0};
-    pap_buffer_printf(&text, "PRAGMA application_id = %d; PRAGMA user_version = %d; %s",
-                      APPLICATION, FORMAT, tables);
+    pap_buffer_printf(&text, "PRAGMA application_id = %d; PRAGMA user_version = %d; %s%s",
+                      APPLICATION, FORMAT, tables, words);
     for (size_t i = 0; i < 2 * PAP_COUNT(lasting); i++) {
         const char *table = lasting[i / 2], *change = i % 2 ? "delete" : "update";
         pap_buffer_printf(&text,
@@ -106,7 +107,27 @@ pap_status pap_store_create(const char *path, const char *origin, pap_error *err
 static int pragma(pap_database *database, const char *sql)
 {
     sqlite3_stmt *query = pap_query(database, sql, "");
-    return pap_row(database, query) ? sqlite3_column_int(query, 0) : 0;
+    const int value = pap_row(database, query) ? sqlite3_column_int(query, 0) : 0;
+    sqlite3_reset(query);
+    return value;
+}
+
+static int format_of(pap_store *store)
+{
+    return pragma(&store->database, "PRAGMA user_version");
+}
+
+bool pap_store_is_current(pap_store *store)
+{
+    return format_of(store) >= FORMAT;
+}
+
+void pap_store_renew_words(pap_store *store)
+{
+    pap_buffer text = {0};
+    pap_buffer_printf(&text, "DROP TABLE words; %s PRAGMA user_version = %d", words, FORMAT);
+    pap_database_script(&store->database, text.data);
+    pap_buffer_free(&text);
 }
 
 pap_status pap_store_start(pap_store *store, pap_error *err)
@@ -114,7 +135,7 @@ pap_status pap_store_start(pap_store *store, pap_error *err)
     pap_database *database = &store->database;
     if (pragma(database, "PRAGMA application_id") != APPLICATION)
         return pap_fail(err, PAP_EINPUT, "%s is not a registry. `pap init` makes one", store->path);
-    if (pragma(database, "PRAGMA user_version") != FORMAT)
+    if (format_of(store) > FORMAT)
         return pap_fail(err, PAP_EINPUT, "the registry %s needs a newer pap", store->path);
     sqlite3_stmt *query = pap_query(database, "SELECT origin, seed FROM registrar", "");
     pap_digest seed;

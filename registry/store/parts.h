@@ -20,6 +20,13 @@ PAP_MUST_USE pap_status pap_store_edited(const pap_store *store, pap_error *err)
 /* layout.c: checks the format of an open file, and reads its key. */
 PAP_MUST_USE pap_status pap_store_start(pap_store *store, pap_error *err);
 
+/* Whether the file has today's format; and, to give it that, an empty index of words. */
+bool pap_store_is_current(pap_store *store);
+void pap_store_renew_words(pap_store *store);
+
+/* upgrade.c: brings a file of an earlier format up to date, first thing in a write. */
+PAP_MUST_USE pap_status pap_store_upgrade(pap_store *store, pap_error *err);
+
 /* tree.c */
 typedef struct {
     const char *note;
@@ -58,13 +65,19 @@ PAP_MUST_USE pap_status pap_store_bundle(pap_store *store, const char *name, pap
 
 /* catalogue.c: what a plan is found by. `title` is NULL for a file that is no plan. */
 typedef struct pap_card {
-    const char *title, *authors, *keywords;
+    const char *title, *authors;
+    const char *text; /* the title and all of `about`, as the index takes them */
 } pap_card;
 
 pap_card pap_card_read(pap_arena *arena, const pap_content *plan);
 
+/* Enters the card of the study that was registered at this index, unless it has no title. */
+void pap_store_file_card(pap_store *store, uint64_t index, const pap_card *card);
+
 /* Brings the catalogue up to date with the study, whose last entry is the admission's. */
 void pap_store_catalogue(pap_store *store, const pap_study *study, const pap_admission *admission);
-json_t *pap_store_search(pap_store *store, const pap_search *search);
+
+/* `browsing` may be NULL. */
+json_t *pap_store_search(pap_store *store, const pap_search *search, pap_browsing *browsing);
 
 #endif

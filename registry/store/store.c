@@ -51,17 +51,34 @@ static pap_status study(pap_registry *registry, const char *name, pap_bundle *ou
     return pap_database_end(&store->database, pap_store_bundle(store, name, out, err), err);
 }
 
-static pap_status search(pap_registry *registry, const pap_search *wanted, json_t **out,
-                         pap_error *err)
+/* A file that cannot be written is searched by the index that it has. */
+static void try_upgrade(pap_store *store)
 {
+    pap_error ignored;
+    if (pap_store_is_current(store) || store->database.status != PAP_OK)
+        return;
+    pap_database_begin(&store->database, true);
+    (void)!pap_database_end(&store->database, pap_store_upgrade(store, &ignored), &ignored);
+}
+
+pap_status pap_store_browse(pap_registry *registry, const pap_search *wanted,
+                            pap_browsing *browsing, json_t **out, pap_error *err)
+{
+    try_upgrade((pap_store *)registry);
     pap_store *store = begin(registry);
-    json_t *list = pap_store_search(store, wanted);
+    json_t *list = pap_store_search(store, wanted, browsing);
     const pap_status status = pap_database_end(&store->database, PAP_OK, err);
     if (status == PAP_OK)
         *out = list;
     else
         json_decref(list);
     return status;
+}
+
+static pap_status search(pap_registry *registry, const pap_search *wanted, json_t **out,
+                         pap_error *err)
+{
+    return pap_store_browse(registry, wanted, NULL, out, err);
 }
 
 static pap_status append(pap_registry *registry, const pap_submission *submission, pap_arena *arena,
@@ -128,5 +145,5 @@ pap_status pap_store_expect_many(pap_registry *store, pap_error *err)
     pap_database_script(database, "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 16000;"
                                   "PRAGMA journal_size_limit = 100000000");
     pap_database_begin(database, true);
-    return pap_database_end(database, PAP_OK, err);
+    return pap_database_end(database, pap_store_upgrade((pap_store *)store, err), err);
 }

@@ -3,6 +3,7 @@
 #define PAP_STORE_H
 
 #include "registry/registry.h"
+#include "registry/study/filters.h"
 
 /* Makes the file, whole or not at all, unless it exists. With NULL, the origin is random. */
 PAP_MUST_USE pap_status pap_store_create(const char *path, const char *origin, pap_error *err);
@@ -11,6 +12,18 @@ PAP_MUST_USE pap_status pap_store_open(const char *path, pap_registry **out, pap
 /* For a server's writer: spends some memory and disk on writing less often. Fails if the
  * store cannot be written. */
 PAP_MUST_USE pap_status pap_store_expect_many(pap_registry *store, pap_error *err);
+
+/* What the registry's own pages ask beyond a search. */
+typedef struct {
+    pap_filter filter;
+    size_t skipped; /* of the newest that pass it */
+    pap_time now;
+    size_t counts[PAP_FILTERS]; /* is filled: of all the studies that have the words */
+} pap_browsing;
+
+/* Gives a list as pap_client_search does. */
+PAP_MUST_USE pap_status pap_store_browse(pap_registry *store, const pap_search *search,
+                                         pap_browsing *browsing, json_t **out, pap_error *err);
 
 /* Writes a new file with all that the store holds at one moment, its secret key included. */
 PAP_MUST_USE pap_status pap_store_backup(pap_registry *store, const char *path, pap_error *err);

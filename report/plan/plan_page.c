@@ -6,13 +6,16 @@
 #include "mechanism/rules/rules.h"
 #include "report/plan/settings.h"
 #include "report/plan/words.h"
+#include "report/results/standing.h"
 #include "report/study/record.h"
 
-static pap_grid hypotheses_grid(const pap_plan *plan)
+static pap_grid hypotheses_grid(const pap_plan *plan, const pap_position *positions)
 {
     enum { LONGEST = 60 };
-    pap_grid grid = {.align = "llllll"};
-    pap_grid_cells(&grid, "hypothesis", "role", "dataset", "effect on", "test", "estimator", NULL);
+    pap_grid grid = {.align = "lllllll"};
+    const bool departs = pap_any_departs(plan, positions);
+    pap_grid_cells(&grid, "hypothesis", "role", "dataset", "effect on", "test", "estimator",
+                   "standing", NULL);
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &plan->hypotheses[i];
         const char *estimand = pap_estimand_words(&grid.arena, plan, h);
@@ -21,16 +24,19 @@ static pap_grid hypotheses_grid(const pap_plan *plan)
                        prose ? "(as the plan describes)" : estimand,
                        pap_alternative_words(&grid.arena, h), pap_method_words(&grid.arena, h),
                        NULL);
+        if (departs)
+            pap_position_cell(&grid, &positions[i]);
+        pap_grid_end_row(&grid);
     }
     return grid;
 }
 
-void pap_plan_summarise(const pap_plan *plan, pap_document *document)
+void pap_plan_summarise(const pap_plan *plan, const pap_position *positions, pap_document *document)
 {
     pap_arena *arena = &document->arena;
     pap_document_add(document, PAP_PARAGRAPH, "%s %s", pap_design_words(arena, plan),
                      pap_folds_words(arena, plan));
-    pap_document_table(document, hypotheses_grid(plan));
+    pap_document_table(document, hypotheses_grid(plan, positions));
     for (size_t i = 0; i < plan->test_count; i++)
         pap_document_fact(document, pap_arena_printf(arena, "Test %s", plan->tests[i].id), "%s",
                           pap_test_describe(arena, plan, &plan->tests[i]));
@@ -65,7 +71,7 @@ void pap_plan_digest_fact(const pap_plan *plan, pap_document *document)
 }
 
 /* These are prose, and need no words about them. */
-static void add_about(const pap_plan *plan, pap_document *document)
+void pap_plan_about(const pap_plan *plan, pap_document *document)
 {
     const json_t *about = json_object_get(plan->json, "about");
     const pap_option *option = pap_plan_options;
@@ -131,8 +137,6 @@ void pap_plan_sections(const pap_plan *plan, bool anonymous, pap_document *docum
     pap_settings settings = pap_settings_open(document, plan, anonymous);
     const pap_names keys = pap_settings_keys(&settings);
     pap_names rest = {0};
-    if (!anonymous)
-        add_about(plan, document);
     for (size_t i = 0; i < keys.count; i++) {
         const char *key = keys.items[i];
         const json_t *value = json_object_get(plan->json, key);
@@ -192,8 +196,13 @@ pap_document pap_plan_document(const pap_plan *plan, const pap_history *history,
             "This page was made from the plan's file, and does not show that it is "
             "registered. Once it is, pap show STUDY --html FILE adds the study's id and date.");
     pap_plan_digest_fact(plan, &document);
+    pap_plan_about(plan, &document);
     pap_document_add(&document, PAP_SECTION, "In brief");
-    pap_plan_summarise(plan, &document);
+    pap_plan_summarise(
+        plan,
+        history ? pap_positions_of(&document.arena, history, plan, history->version_count, NULL)
+                : NULL,
+        &document);
     pap_plan_sections(plan, false, &document);
     return document;
 }

@@ -1,10 +1,9 @@
-/* Two versions of a plan, part by part. A part is a hypothesis, a test, a derived column, or any
- * other key of the plan. */
+#include "report/site/side_by_side.h"
+
 #include <ctype.h>
 #include <string.h>
 
 #include "report/plan/settings.h"
-#include "report/site/parts.h"
 
 static const struct {
     const char *list, *name, *noun;

@@ -138,6 +138,8 @@ static void add_study(const pap_verdict *verdict, bool anonymous, pap_document *
     pap_document_add(document, PAP_SECTION, "The plan, %s",
                      pap_version_words(&document->arena, verdict->history, verdict->version));
     pap_document_add(document, PAP_FOLD, "Every registered value of the version that was judged");
+    if (!anonymous)
+        pap_plan_about(verdict->plan, document);
     pap_plan_sections(verdict->plan, anonymous, document);
     pap_document_add(document, PAP_FOLD_END, "%s", "");
 }

@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     pap_receipt_parse(&arena, &body, &(pap_receipt){0});
     pap_arena_free(&arena);
     json_decref(query);
-    pap_buffer_free(&reply.body);
+    pap_reply_free(&reply);
     pap_buffer_free(&body);
     pap_buffer_free(&text);
     return 0;

@@ -54,6 +54,37 @@ static pap_client *client_of(const served *server)
     return client;
 }
 
+static void links_work_behind_a_proxy_and_files_keep_their_names(void **state)
+{
+    (void)state;
+    answer(0, "PAP_HOME=registrar pap init --origin registry.example.org");
+    const served server = start_server("registrar", 0, "");
+    answer(0, "pap keygen --no-password");
+    write_plan_named("A");
+    const char *study = text_at(answer(0, "pap commit A.json --registry %s", server.url), "study");
+    const char *page = pap_arena_printf(&test_arena, "GET /study/%s/", study);
+    static const char *const sites[][2] = {
+        {"", "url = {http://here/study/"},
+        {"X-Forwarded-For: 192.0.2.1\r\n", "url = {https://here/study/"},
+        {"X-Forwarded-For: 192.0.2.1\r\nX-Forwarded-Host: 127.0.0.1:8417\r\n",
+         "url = {https://registry.example.org/study/"},
+        {"X-Forwarded-Host: a}b\r\n", "url = {https://registry.example.org/study/"},
+        {"X-Forwarded-Host: plans.example:81\r\nX-Forwarded-Proto: http\r\n",
+         "url = {http://plans.example:81/study/"}};
+    for (size_t i = 0; i < PAP_COUNT(sites); i++)
+        assert_contains(ask(&server, page, sites[i][0], ""), sites[i][1]);
+    assert_contains(
+        ask(&server, pap_arena_printf(&test_arena, "%sversion/1/files/0/plan.json", page), "", ""),
+        "Content-Disposition: attachment; filename*=UTF-8''plan.json");
+    assert_contains(ask(&server, "GET /feed.xml", "", ""), "application/atom+xml");
+    edit_registry("registrar/registry.db", "DROP TABLE studies");
+    const char *failure = ask(&server, "GET /", "", "");
+    assert_code(failure, 500);
+    assert_contains(failure, "text/html");
+    assert_contains(ask(&server, "GET /v1/studies", "", ""), "{\"error\":");
+    stop_server(server, SIGTERM);
+}
+
 static void commands_work_as_they_do_on_a_file(void **state)
 {
     (void)state;
@@ -295,6 +326,7 @@ int main(void)
 {
     pap_memory_on_exhaustion(abort);
     const struct CMUnitTest tests[] = {
+        scratch_test(links_work_behind_a_proxy_and_files_keep_their_names),
         scratch_test(commands_work_as_they_do_on_a_file),
         scratch_test(every_path_of_the_description_is_served),
         scratch_test(bad_requests_get_errors_and_harm_nobody),

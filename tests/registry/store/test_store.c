@@ -118,6 +118,70 @@ static void search_takes_words_as_people_type_them(void **state)
     assert_true(json_is_null(json_at(page, "before")));
 }
 
+static void commit_findable(const char *path)
+{
+    pap_client *client = open_client(path);
+    commit_titled(client, person(1),
+                  "Seeds\", \"about\": {\"authors\": [\"Łukasz Weiß\"], \"country\": [\"Malawi\"], "
+                  "\"abstract\": \"Fertiliser on credit.\", \"registrations\": {\"aea\": "
+                  "\"AEARCTR-0001234\", \"ridie\": 5521}}, \"x\": \"");
+    commit_titled(client, person(1), "現金給付と子どもの学力");
+    commit_titled(client, person(1), "ผลของเงินอุดหนุนต่อการเรียน");
+    pap_client_free(client);
+}
+
+static void assert_all_is_found(void)
+{
+    for (const char *const *words =
+             (const char *const[]){"malawi", "fertilisers", "AEARCTR-0001234", "0001234", "5521",
+                                   "Lukasz", "łukasz weiss", "子ども", "給付", "学", "เงินอุดหนุน",
+                                   NULL};
+         *words; words++)
+        if (found(*words) != 1)
+            fail_msg("%s found %zu", *words, found(*words));
+    assert_int_equal(found("金現"), 0);
+    assert_int_equal(found("aea"), 0);
+}
+
+static void search_covers_all_that_describes_a_study_in_any_script(void **state)
+{
+    (void)state;
+    commit_findable("r.db");
+    assert_all_is_found();
+}
+
+/* The first format's index knew nothing of abstracts. Reading the log leaves the file as it is. */
+static void a_file_of_the_first_format_gets_a_new_index(void **state)
+{
+    (void)state;
+    commit_findable("r.db");
+    edit_registry("r.db",
+                  "CREATE TEMP TABLE old AS SELECT rowid AS n, title, authors FROM words;"
+                  "DROP TABLE words; CREATE VIRTUAL TABLE words USING fts5(title, authors,"
+                  " keywords, columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2');"
+                  "INSERT INTO words(rowid, title, authors) SELECT * FROM old;"
+                  "PRAGMA user_version = 1");
+    shell("cp r.db old.db; cp '%s' frozen.db", source_path("tests/frozen/format1/registry.db"));
+    const json_t *before = answer(0, "pap audit --registry r.db");
+    assert_int_equal(shell("cmp r.db old.db").status, 0);
+    assert_all_is_found();
+    assert_true(json_equal(before, answer(0, "pap audit --registry r.db")));
+
+    /* A write upgrades it too; and so does a search of a file that the first release wrote. */
+    shell("rm -rf home r.db*; mv old.db r.db");
+    pap_client *client = open_client("r.db");
+    commit_titled(client, person(2), "Later");
+    pap_client_free(client);
+    assert_all_is_found();
+    assert_int_equal(found("later"), 1);
+    const json_t *listed = json_at(answer(0, "pap list --registry frozen.db"), "studies"), *study;
+    size_t i;
+    assert_int_equal(json_array_size(listed), 4);
+    json_array_foreach (listed, i, study)
+        assert_true(pap_json_flag(study, "embargoed") || pap_json_text(study, "title"));
+    answer(0, "pap audit --registry frozen.db");
+}
+
 static int refuse_commit(void *context)
 {
     (void)context;
@@ -227,19 +291,22 @@ static void what_is_no_registry_is_named_and_left_alone(void **state)
     write_text("lost.db-wal", "entries");
     refused("is gone", "pap init --registry lost.db");
     answer(0, "pap init --registry new.db");
-    edit_registry("new.db", "PRAGMA user_version = 2");
+    edit_registry("new.db", "PRAGMA user_version = 3");
     refused("newer pap", "pap list --registry new.db");
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(the_registry_checks_what_a_client_should_have),
-                                       scratch_test(a_batch_takes_each_entry_on_its_merits),
-                                       scratch_test(search_takes_words_as_people_type_them),
-                                       scratch_test(a_failed_write_leaves_no_trace_in_later_proofs),
-                                       scratch_test(the_log_cannot_be_changed_by_accident),
-                                       scratch_test(the_audit_names_each_edit),
-                                       scratch_test(a_damaged_tree_is_never_signed),
-                                       scratch_test(what_is_no_registry_is_named_and_left_alone)};
+    const struct CMUnitTest tests[] = {
+        scratch_test(the_registry_checks_what_a_client_should_have),
+        scratch_test(a_batch_takes_each_entry_on_its_merits),
+        scratch_test(search_takes_words_as_people_type_them),
+        scratch_test(search_covers_all_that_describes_a_study_in_any_script),
+        scratch_test(a_file_of_the_first_format_gets_a_new_index),
+        scratch_test(a_failed_write_leaves_no_trace_in_later_proofs),
+        scratch_test(the_log_cannot_be_changed_by_accident),
+        scratch_test(the_audit_names_each_edit),
+        scratch_test(a_damaged_tree_is_never_signed),
+        scratch_test(what_is_no_registry_is_named_and_left_alone)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
