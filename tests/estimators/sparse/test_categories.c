@@ -13,13 +13,12 @@ static void write_data(pap_buffer *dummies)
     pap_buffer csv = {0};
     for (int k = 0; k < LEVELS; k++)
         pap_buffer_item(dummies, ",", "\"k%d\"", k);
-    pap_buffer_printf(&csv, "id,d,y,w,block,x,town,%s\n", dummies->data);
+    pap_buffer_printf(&csv, "id,d,y,block,x,town,%s\n", dummies->data);
     for (int row = 0; row < ROWS; row++) {
         const int town = row < LEVELS ? row : (int)pap_random_below(&random, COMMON);
         const double x = pap_random_uniform(&random), noise = pap_random_uniform(&random);
-        pap_buffer_printf(&csv, "%d,%u,%.4f,%d,%d,%.4f,t%04d", row, pap_random_below(&random, 2),
-                          x + (town < COMMON ? town % 3 : 0) + noise, 1 + row % 2, row % 7, x,
-                          town);
+        pap_buffer_printf(&csv, "%d,%u,%.4f,%d,%.4f,t%04d", row, pap_random_below(&random, 2),
+                          x + (town < COMMON ? town % 3 : 0) + noise, row % 7, x, town);
         for (int k = 0; k < LEVELS; k++)
             pap_buffer_puts(&csv, k == town ? ",1" : ",0");
         pap_buffer_puts(&csv, "\n");
@@ -35,7 +34,7 @@ static const json_t *estimated(const char *covariates, const char *penalty)
         json_of("{'pap': 1, 'title': 't', 'design': {'type': 'complete', 'block': 'block'},"
                 " 'data': {'id': 'id', 'treatment': 'd', 'covariates': [%s, 'x']}, 'hypotheses': "
                 "[{'id': 'y', 'outcome': 'y',"
-                " 'estimator': {'method': 'double_selection', 'weights': 'w', 'penalty': '%s'}}]}",
+                " 'estimator': {'method': 'double_selection', 'penalty': '%s'}}]}",
                 covariates, penalty));
     return json_at(answer(0, "pap estimate plan.json data.csv"), "hypotheses.0");
 }
