@@ -72,9 +72,10 @@ rows = $(foreach file,$(sort $(wildcard $(1)/*.c)),ROW($(basename $(notdir $(fil
 ROWS_commands.inc = $(call rows,api/commands)
 ROWS_methods.inc = $(call rows,estimators/methods)
 ROWS_learners.inc = $(call rows,estimators/learners/rows)
+ROWS_models.inc = $(call rows,estimators/models/rows)
 ROWS_rules.inc = $(call rows,mechanism/rules/rows)
 ROWS_objects = $(OBJECTS)
-READY := $(BUILD)/packages $(patsubst %,$(BUILD)/rows/%.inc,commands methods learners rules)
+READY := $(BUILD)/packages $(patsubst %,$(BUILD)/rows/%.inc,commands methods models learners rules)
 $(BUILD)/rows/%: FORCE
 	@mkdir -p $(@D) && echo '$(ROWS_$*)' | cmp -s - $@ || echo '$(ROWS_$*)' >$@
 

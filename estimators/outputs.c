@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "estimators/estimator.h"
+#include "estimators/models/model.h"
 
 /* Four digits, and no exponent for a large number. */
 static const char *brief(pap_arena *arena, double value)
@@ -163,9 +163,13 @@ pap_names pap_finding_notes(pap_arena *arena, const char *type, const pap_findin
                             json_t *rest)
 {
     const pap_method *method = pap_method_find(type);
+    const pap_model_type *model = pap_model_type_find(type);
+    const pap_method_output *const *outputs = method  ? method->outputs
+                                              : model ? model->outputs
+                                                      : NULL;
     pap_names notes = {0};
     pap_names_add(arena, &notes, pap_guard_words(arena, finding));
-    for (const pap_method_output *const *at = method ? method->outputs : NULL; at && *at; at++) {
+    for (const pap_method_output *const *at = outputs; at && *at; at++) {
         const pap_method_output *output = *at;
         if (output->words && json_object_get(finding->details, output->keys[0]))
             pap_names_add(arena, &notes, output->words(arena, finding));

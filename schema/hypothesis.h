@@ -4,7 +4,7 @@
 #define PAP_HYPOTHESIS_H
 
 #include "base/json.h"
-#include "data/expression/syntax.h"
+#include "schema/term.h"
 
 typedef enum { PAP_TWO_SIDED, PAP_GREATER, PAP_LESS } pap_alternative;
 
@@ -27,7 +27,7 @@ typedef struct {
     unsigned use;
 } pap_model_read;
 
-typedef struct {
+typedef struct pap_model {
     pap_model_kind kind;
     const char *type;     /* the name of its row */
     json_t *options;      /* the keys that its row describes */
@@ -44,12 +44,14 @@ typedef struct {
     const char *id;      /* NULL if it is written in place */
     const char *path;    /* in the plan, such as "models[2]" */
     const char *dataset; /* NULL if the plan names none */
+    bool is_averaged;    /* a hypothesis is about its predictions */
 
     /* The resolver fills these in. */
     const struct pap_formula *formula; /* NULL if its type has none */
     const pap_node *filter, *weights;  /* its `where` and `weights`, or NULL */
     pap_names clusters;
     bool default_clusters; /* the design's, or else the unit if one has several rows */
+    bool fills_gaps;       /* "missing" is "indicator" */
     pap_model_read *reads;
     size_t read_count;
 } pap_model;
@@ -65,6 +67,8 @@ typedef struct {
     pap_term_kind kind;
     const pap_node **expressions;
     size_t count;
+    pap_term_leaf *leaves; /* the names in them, in order */
+    size_t leaf_count;
     const pap_model **models; /* those that it is in, the hypothesis's own first */
     size_t model_count;
     const char *column, *values[2]; /* of an average: the first is compared with the second */
@@ -90,11 +94,13 @@ typedef struct {
     const char *id;
     const pap_model *model; /* never NULL; of a term across models, the first */
     pap_model_term term;    /* of PAP_HYPOTHESIS_TERM */
-    const char *treatment;
-    const char *dataset; /* NULL if the plan names none */
+    const char *treatment;  /* of a term, the one that it is in, or "" */
+    const char *dataset;    /* NULL if the plan names none */
     bool primary;
     pap_alternative alternative;
     double null;                /* the value that is tested, on the scale of the standard error */
+    bool equivalence;           /* it is tested as greater than `null`, and as less than */
+    double upper_null;          /* this */
     double level;               /* of the two-sided interval */
     bool has_contrast;          /* without one, `treated` is "1" and `control` "0" */
     pap_names treated, control; /* labels */
@@ -107,6 +113,12 @@ typedef struct {
 static inline bool pap_hypothesis_reads_data(const pap_hypothesis *hypothesis)
 {
     return hypothesis->kind == PAP_HYPOTHESIS_EFFECT || hypothesis->kind == PAP_HYPOTHESIS_TERM;
+}
+
+/* Whether its finding is an estimate, rather than a test alone. */
+static inline bool pap_hypothesis_has_estimate(const pap_hypothesis *hypothesis)
+{
+    return hypothesis->term.kind == PAP_TERM_SINGLE || hypothesis->term.kind == PAP_TERM_AVERAGE;
 }
 
 /* The chance beyond each end of the interval. In doubles (1 - 0.95) / 2 is not quite the 0.025

@@ -179,7 +179,7 @@ static pap_status apply_option(const place *at, json_t *object)
     json_t *value = json_object_get(object, option->name);
     if (!value && option->required)
         return pap_fail(at->err, PAP_EINPUT, "%s is missing. Add it: %s", at->path, option->help);
-    if (!value)
+    if (!value || (option->or_text && json_is_string(value)))
         return PAP_OK;
     const bool list = option->type == PAP_OPTION_TEXTS || option->type == PAP_OPTION_COLUMNS ||
                       option->type == PAP_OPTION_NUMBERS || option->type == PAP_OPTION_OBJECTS;

@@ -30,6 +30,7 @@ typedef struct pap_option {
     double min, max;
     bool open;                  /* the bounds themselves are excluded */
     bool labels;                /* the cells of a COLUMN or COLUMNS are labels, not numbers */
+    bool or_text;               /* an expression, as text, may stand in place of OBJECTS */
     const char *const *choices; /* ends with NULL; an INTEGER or NUMBER accepts these words too */
     const struct pap_option *fields; /* if NULL, the owner checks the object's keys */
     const char *schema;              /* for ANY: its JSON Schema, as text */

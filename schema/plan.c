@@ -74,9 +74,8 @@ pap_status pap_plan_refer(pap_plan *plan, const char *id, const char *path, size
                     pap_names_advice(&plan->arena, &ids, id));
 }
 
-/* Applies `options` to the keys that they describe, and leaves the rest to the resolver. */
-static pap_status apply_shared(const pap_option *options, const char *path, json_t *object,
-                               pap_error *err)
+pap_status pap_plan_apply_shared(const pap_option *options, const char *path, json_t *object,
+                                 pap_error *err)
 {
     json_t *shared = json_object();
     for (const pap_option *option = options; option->name; option++)
@@ -115,7 +114,7 @@ static pap_status parse_derive(pap_plan *plan, pap_error *err)
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *json = json_array_get(list, i);
         const char *path = pap_arena_printf(&plan->arena, "derive[%zu]", i);
-        if (apply_shared(pap_derivation_options, path, json, err) != PAP_OK)
+        if (pap_plan_apply_shared(pap_derivation_options, path, json, err) != PAP_OK)
             return PAP_EINPUT;
         const pap_derivation made = {pap_json_text(json, "name"), pap_json_text(json, "op"),
                                      pap_plan_texts(plan, json_object_get(json, "of")), json};
@@ -150,7 +149,7 @@ static json_t *default_tests(const pap_plan *plan)
 
 static pap_status parse_test(pap_plan *plan, json_t *json, const char *path, pap_error *err)
 {
-    if (apply_shared(pap_test_options, path, json, err) != PAP_OK ||
+    if (pap_plan_apply_shared(pap_test_options, path, json, err) != PAP_OK ||
         pap_plan_check_id(plan, pap_json_text(json, "id"), path, err) != PAP_OK ||
         pap_plan_write_out_stars(plan, json, path, err) != PAP_OK)
         return PAP_EINPUT;
@@ -197,11 +196,14 @@ static pap_status check_version_and_size(pap_plan *plan, pap_error *err)
     static const struct {
         const char *owner, *key;
         size_t most;
-    } limits[] = {
-        {NULL, "hypotheses", PAP_MAX_HYPOTHESES},   {NULL, "tests", PAP_MAX_TESTS},
-        {NULL, "derive", PAP_MAX_DERIVED},          {NULL, "datasets", PAP_MAX_DATASETS},
-        {NULL, "documents", PAP_MAX_PLAN_FILES},    {"data", "covariates", PAP_MAX_COVARIATES},
-        {"data", "categorical", PAP_MAX_COVARIATES}};
+    } limits[] = {{NULL, "hypotheses", PAP_MAX_HYPOTHESES},
+                  {NULL, "models", PAP_MAX_HYPOTHESES},
+                  {NULL, "tests", PAP_MAX_TESTS},
+                  {NULL, "derive", PAP_MAX_DERIVED},
+                  {NULL, "datasets", PAP_MAX_DATASETS},
+                  {NULL, "documents", PAP_MAX_PLAN_FILES},
+                  {"data", "covariates", PAP_MAX_COVARIATES},
+                  {"data", "categorical", PAP_MAX_COVARIATES}};
     const json_t *version = json_object_get(plan->json, "pap");
     if (json_is_number(version) && json_number_value(version) != 1)
         return pap_fail(err, PAP_EINPUT, "\"pap\" is %g, but this release reads plans of format 1",
@@ -233,6 +235,7 @@ pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origi
                                                                    parse_data,
                                                                    pap_plan_parse_sources,
                                                                    parse_derive,
+                                                                   pap_plan_parse_models,
                                                                    pap_plan_parse_hypotheses,
                                                                    pap_plan_parse_design,
                                                                    parse_tests};

@@ -85,9 +85,9 @@ typedef struct {
 } pap_plan;
 
 /* The plan's keys; those that every test has, beside its rule's; and those of every derived
- * column and estimator, likewise. */
+ * column, estimator and model, likewise. */
 extern const pap_option pap_plan_options[], pap_test_options[], pap_derivation_options[],
-    pap_estimator_options[];
+    pap_estimator_options[], pap_model_options[];
 
 typedef enum { PAP_PLAN_WRITTEN, PAP_PLAN_LOGGED } pap_plan_origin;
 
@@ -99,6 +99,7 @@ void pap_plan_free(pap_plan *plan);
 /* These give NULL if there is none. */
 const pap_hypothesis *pap_plan_hypothesis(const pap_plan *plan, const char *id);
 const pap_source_spec *pap_plan_source(const pap_plan *plan, const char *name);
+const pap_model *pap_plan_model(const pap_plan *plan, const char *id);
 const pap_test *pap_plan_test(const pap_plan *plan, const char *id);
 const pap_derivation *pap_plan_derivation(const pap_plan *plan, const char *name);
 const pap_plan_file *pap_plan_file_named(const pap_plan *plan, const char *name);

@@ -230,6 +230,9 @@ pap_status pap_plan_parse_design(pap_plan *plan, pap_error *err)
     design->block = pap_json_text(json, "block");
     design->cluster = pap_json_text(json, "cluster");
     design->units = pap_json_count(json, "units");
+    if (design->type != PAP_OBSERVATIONAL && !plan->treatment)
+        return pap_fail(err, PAP_EINPUT,
+                        "data.treatment is missing. Name the column of the assigned arm");
     if (design->type == PAP_BERNOULLI && !p)
         return pap_fail(err, PAP_EINPUT,
                         "design.p is missing. A bernoulli design needs the chance of treatment");

@@ -48,8 +48,15 @@ static pap_status parse_hypothesis(pap_plan *plan, json_t *json, const char *pat
         .primary = pap_json_is(json, "role", "primary"),
         .alternative = (pap_alternative)pap_option_choice(json, "alternative", pap_alternatives),
         .json = json};
-    if (pap_plan_lower(plan, h, path, err) != PAP_OK)
+    const bool term = pap_plan_is_about_term(json);
+    if ((term ? pap_plan_parse_term : pap_plan_lower)(plan, h, path, err) != PAP_OK ||
+        pap_plan_parse_null(h, path, err) != PAP_OK)
         return PAP_EINPUT;
+    if (!h->treatment && h->kind == PAP_HYPOTHESIS_EFFECT)
+        return pap_fail(err, PAP_EINPUT,
+                        "data.treatment is missing, and %s estimates its effect. Name its column",
+                        path);
+    h->treatment = h->treatment ? h->treatment : "";
     return parse_contrast(plan, h, path, err);
 }
 
@@ -65,6 +72,11 @@ static pap_status add_part(pap_plan *plan, pap_hypothesis *h, const char *id, do
         !(part->kind == PAP_HYPOTHESIS_COMBINATION && h->kind == PAP_HYPOTHESIS_ADAPTIVE))
         return pap_fail(err, PAP_EINPUT,
                         "%s: \"%s\" is not estimated from an outcome. Name hypotheses that are",
+                        path, id);
+    if (!pap_hypothesis_has_estimate(part) || part->term.exponentiate)
+        return pap_fail(err, PAP_EINPUT,
+                        "%s: \"%s\" is a ratio or a test alone, so it cannot be added up. Write "
+                        "one \"term\" in the coefficients",
                         path, id);
     for (size_t i = 0; i < h->part_count; i++)
         if (h->parts[i].hypothesis == at)
@@ -117,11 +129,19 @@ static pap_status link_adaptive(pap_plan *plan, pap_hypothesis *h, const char *p
             return PAP_EINPUT;
     }
     const pap_hypothesis *unbiased = &plan->hypotheses[h->parts[0].hypothesis];
+    if (json_object_get(h->json, "null") || json_object_get(h->json, "level"))
+        return pap_fail(err, PAP_EINPUT,
+                        "%s takes its p and interval from \"%s\". Set the null and level there",
+                        path, unbiased->id);
+    h->null = unbiased->null;
+    h->upper_null = unbiased->upper_null;
+    h->equivalence = unbiased->equivalence;
+    h->level = unbiased->level;
     if (h->alternative != PAP_TWO_SIDED && h->alternative != unbiased->alternative)
         return pap_fail(err, PAP_EINPUT, "%s takes its p from \"%s\". Set the alternative there",
                         path, unbiased->id);
     h->alternative = unbiased->alternative;
-    json_object_set_new(h->json, "alternative", json_string(pap_alternatives[h->alternative]));
+    json_object_set(h->json, "alternative", json_object_get(unbiased->json, "alternative"));
     return PAP_OK;
 }
 
@@ -146,7 +166,6 @@ pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err)
         return pap_fail(err, PAP_EINPUT, "hypotheses is empty. Add one, with an id and an outcome");
     const char **paths = PAP_NEW(&plan->arena, const char *, count);
     plan->hypotheses = PAP_NEW(&plan->arena, pap_hypothesis, count);
-    plan->models = PAP_NEW(&plan->arena, pap_model, count);
     pap_hypothesis *all = plan->hypotheses;
     for (size_t i = 0; i < count; i++) {
         paths[i] = pap_arena_printf(&plan->arena, "hypotheses[%zu]", i);

@@ -5,9 +5,16 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/expression/expression.h"
+
 static pap_status parse_where(pap_plan *plan, const json_t *list, const char *path,
                               pap_model *model, pap_error *err)
 {
+    const char *text = json_string_value(list);
+    if (text &&
+        (pap_expression_parse(&plan->arena, text, PAP_SYNTAX_R, &model->filter, err) != PAP_OK ||
+         pap_expression_check(model->filter, err) != PAP_OK))
+        return pap_fail_in(err, PAP_EINPUT, "%s.where: ", path);
     model->where_count = json_array_size(list);
     model->where = PAP_NEW(&plan->arena, pap_condition, model->where_count);
     for (size_t i = 0; i < model->where_count; i++) {
@@ -33,7 +40,8 @@ static pap_status parse_where(pap_plan *plan, const json_t *list, const char *pa
 static pap_status refuse_data_keys(const pap_hypothesis *h, const char *with, const char *path,
                                    pap_error *err)
 {
-    static const char *const keys[] = {"outcome", "treatment", "covariates", "contrast", "where"};
+    static const char *const keys[] = {"outcome",  "treatment", "covariates",
+                                       "contrast", "where",     "table"};
     for (size_t i = 0; i < PAP_COUNT(keys); i++)
         if (json_object_get(h->json, keys[i]))
             return pap_fail(err, PAP_EINPUT,
@@ -84,6 +92,7 @@ pap_status pap_plan_lower(pap_plan *plan, pap_hypothesis *h, const char *path, p
     *model =
         (pap_model){.kind = PAP_MODEL_NONE,
                     .seed_key = h->id,
+                    .table = pap_json_text(h->json, "table"),
                     .covariates = covariates ? pap_plan_texts(plan, covariates) : plan->covariates};
     h->model = model;
     if (json_object_get(h->json, "combine")) {

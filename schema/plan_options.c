@@ -31,7 +31,8 @@ static const pap_option people[] = {
 
 static const pap_option data[] = {
     {"id", PAP_OPTION_COLUMN, .help = "the column that names each unit", .required = true},
-    {"treatment", PAP_OPTION_COLUMN, .help = "the column of the assigned arm", .required = true},
+    {"treatment", PAP_OPTION_COLUMN,
+     .help = "the column of the assigned arm; an observational plan of models needs none"},
     {"covariates", PAP_OPTION_COLUMNS, .help = "columns measured before treatment",
      .fallback = "[]"},
     {"categorical", PAP_OPTION_COLUMNS, .help = "covariates whose numbers are labels",
@@ -79,23 +80,49 @@ static const pap_option condition[] = {
     {"max", PAP_OPTION_NUMBER, .help = "its greatest value, included"},
     {0}};
 
+static const pap_option average[] = {
+    {"column", PAP_OPTION_COLUMN, .help = "a regressor's column", .required = true},
+    {"contrast", PAP_OPTION_ANY, .help = "the two values that it is set to", .required = true,
+     .schema =
+         "{\"type\": \"array\", \"minItems\": 2, \"maxItems\": 2, \"items\": " VALUE_SCHEMA "}"},
+    {0}};
+
 static const pap_option hypothesis[] = {
     {"id", PAP_OPTION_TEXT, .help = "a short name, which tests and claims use", .required = true},
     {"description", PAP_OPTION_TEXT, .help = "the hypothesis in words"},
+    {"label", PAP_OPTION_TEXT, .help = "its name, as the paper prints it"},
+    {"model", PAP_OPTION_ANY, .help = "the id of one of the plan's models, or a model in place",
+     .schema = "{\"anyOf\": [{\"type\": \"string\"}, {\"$ref\": \"#/definitions/models\"}]}"},
+    {"term", PAP_OPTION_TEXT, .help = "a coefficient, or an expression in coefficients"},
+    {"terms", PAP_OPTION_TEXTS, .help = "several terms, for a joint test that all are 0"},
+    {"average", PAP_OPTION_OBJECT, .help = "the mean prediction at two values of a column",
+     .fields = average},
+    {"compare", PAP_OPTION_CHOICE, .help = "how an average's two means are compared",
+     .choices = PAP_CHOICES("difference", "ratio")},
+    {"exponentiate", PAP_OPTION_FLAG, .help = "report the term's exponential, as an odds ratio"},
+    {"null", PAP_OPTION_ANY,
+     .help =
+         "the value that is tested: by default 0, or 1 for a ratio; [low, high] for equivalence",
+     .schema = "{\"type\": [\"number\", \"array\"], \"items\": {\"type\": \"number\"}}"},
+    {"level", PAP_OPTION_NUMBER, .help = "of the interval; by default 0.95", .min = 0, .max = 1,
+     .open = true},
+    {"table", PAP_OPTION_TEXT, .help = "the table that holds the outcome, if not the default one"},
     {"outcome", PAP_OPTION_COLUMN, .help = "the outcome's column, or a derived one"},
     {"combine", PAP_OPTION_ANY, .help = "in place of an outcome, weights on other hypotheses",
      .schema = "{\"type\": \"object\", \"additionalProperties\": {\"type\": \"number\"}}"},
     {"role", PAP_OPTION_CHOICE, .help = "primary or secondary", .fallback = "\"primary\"",
      .choices = pap_roles},
     {"alternative", PAP_OPTION_CHOICE, .help = "the direction of the test",
-     .fallback = "\"two_sided\"", .choices = pap_alternatives},
+     .fallback = "\"two_sided\"",
+     .choices = PAP_CHOICES("two_sided", "greater", "less", "equivalent")},
     {"dataset", PAP_OPTION_TEXT, .help = "which of the plan's datasets holds the outcome"},
     {"treatment", PAP_OPTION_COLUMN, .help = "its own treatment column, as in a factorial design"},
     {"covariates", PAP_OPTION_COLUMNS, .help = "its own covariates, in place of the plan's"},
     {"contrast", PAP_OPTION_ANY, .help = "[treated, control]: values, or lists of values to pool",
      .schema =
          "{\"type\": \"array\", \"minItems\": 2, \"maxItems\": 2, \"items\": " VALUES_SCHEMA "}"},
-    {"where", PAP_OPTION_OBJECTS, .help = "a subgroup: conditions that must all hold",
+    {"where", PAP_OPTION_OBJECTS,
+     .help = "a subgroup: an expression, or conditions that must all hold", .or_text = true,
      .fields = condition},
     {"estimator", PAP_OPTION_OBJECT,
      .help = "the method and its options, such as {\"method\": \"ols\"}"},
@@ -141,6 +168,7 @@ const pap_option pap_plan_options[] = {
      .fields = design},
     {"folds", PAP_OPTION_OBJECT, .help = "how units are split for cross-fitting", .fallback = "{}",
      .fields = folds},
+    {"models", PAP_OPTION_OBJECTS, .help = "regressions and other models, which hypotheses name"},
     {"hypotheses", PAP_OPTION_OBJECTS, .help = "the effects to estimate", .required = true,
      .fields = hypothesis},
     {"tests", PAP_OPTION_OBJECTS, .help = "the decisions; by default Holm at 0.05 for each role"},

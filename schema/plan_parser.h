@@ -34,6 +34,22 @@ PAP_MUST_USE pap_status pap_plan_write_out_stars(const pap_plan *plan, json_t *t
 /* Follows `data`, whose missing codes every source has. */
 PAP_MUST_USE pap_status pap_plan_parse_sources(pap_plan *plan, pap_error *err);
 
+/* Applies `options` to the keys that they describe, and leaves the rest to the resolver. */
+PAP_MUST_USE pap_status pap_plan_apply_shared(const pap_option *options, const char *path,
+                                              json_t *object, pap_error *err);
+
+/* Precedes the hypotheses, and leaves room for the models that they hold in place. */
+PAP_MUST_USE pap_status pap_plan_parse_models(pap_plan *plan, pap_error *err);
+
+/* As pap_plan_lower, for a hypothesis that is about a term of typed models. */
+bool pap_plan_is_about_term(const json_t *hypothesis);
+PAP_MUST_USE pap_status pap_plan_parse_term(pap_plan *plan, pap_hypothesis *hypothesis,
+                                            const char *path, pap_error *err);
+
+/* The null and level of any hypothesis, once it has its kind. */
+PAP_MUST_USE pap_status pap_plan_parse_null(pap_hypothesis *hypothesis, const char *path,
+                                            pap_error *err);
+
 PAP_MUST_USE pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err);
 
 /* Follows the hypotheses, whose contrasts may name the arms. */

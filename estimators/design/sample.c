@@ -45,6 +45,36 @@ pap_sample pap_sample_take(pap_arena *arena, const pap_layout *layout, const pap
     return sample;
 }
 
+static void require(const pap_column *column, bool nonzero, bool *inside, size_t rows)
+{
+    for (size_t row = 0; column && row < rows; row++)
+        inside[row] = inside[row] && (column->numbers ? !isnan(column->numbers[row]) &&
+                                                            !(nonzero && column->numbers[row] == 0)
+                                                      : column->codes[row] != PAP_NO_CODE);
+}
+
+pap_sample pap_sample_analysed(pap_arena *arena, const pap_frame *frame,
+                               const pap_hypothesis *hypothesis, const pap_view *view,
+                               bool both_arms)
+{
+    const json_t *options = hypothesis->model->options;
+    const json_t *instruments = json_object_get(options, "instruments");
+    const size_t rows = frame->layout.rows, count = json_array_size(instruments);
+    bool *inside = PAP_NEW(arena, bool, rows);
+    for (size_t row = 0; row < rows; row++)
+        inside[row] = !view->inside || view->inside[row];
+    for (size_t i = 0; i < count + 2; i++) {
+        const char *name = i < count
+                               ? json_string_value(json_array_get(instruments, i))
+                               : pap_json_text(options, i == count ? "endogenous" : "weights");
+        require(name ? pap_frame_column(frame, name) : NULL, i > count, inside, rows);
+    }
+    pap_view narrowed = *view;
+    narrowed.inside = inside;
+    return pap_sample_take(arena, &frame->layout, &narrowed,
+                           PAP_SAMPLE_SUBGROUP | (both_arms ? PAP_SAMPLE_BOTH_ARMS : 0));
+}
+
 typedef struct {
     double sum[2];
     uint32_t clusters[2], block;

@@ -28,6 +28,12 @@ bool pap_views_share_rows(const pap_view *a, const pap_view *b, size_t rows);
 pap_sample pap_sample_take(pap_arena *arena, const pap_layout *layout, const pap_view *view,
                            unsigned flags);
 
+/* The rows of the subgroup that also have a weight, take-up and instruments, if the hypothesis's
+ * estimator names any; with `both_arms`, only those in blocks that have both. */
+pap_sample pap_sample_analysed(pap_arena *arena, const pap_frame *frame,
+                               const pap_hypothesis *hypothesis, const pap_view *view,
+                               bool both_arms);
+
 /* Centres `scores`, a total for each cluster, so that their products give the covariance of two
  * estimates: within each arm of a group that has two clusters in both; while a smaller group
  * gives its total, less the mean of such totals, at the first cluster of its block. `group` gives

@@ -82,6 +82,9 @@ static void add_hypothesis(json_t *uses, const pap_plan *plan, const pap_hypothe
             uses, hypothesis->model->where[i].column,
             PAP_USE_COVARIATE |
                 (hypothesis->model->where[i].equals.count ? PAP_WANT_LABELS : PAP_WANT_NUMBERS));
+    if (hypothesis->model->filter)
+        pap_uses_add_expression(uses, hypothesis->model->filter,
+                                PAP_USE_COVARIATE | PAP_WANT_NUMBERS);
     add_options(uses, plan, hypothesis, method->options);
 }
 
@@ -142,7 +145,7 @@ json_t *pap_dataset_uses(const pap_plan *plan, const char *dataset)
             add_hypothesis(uses, plan, &plan->hypotheses[i]);
     if (!plan->datasets.count)
         pap_uses_add_covariates(uses, plan, &plan->covariates);
-    if (!pap_uses_of(uses, plan->treatment))
+    if (plan->treatment && !pap_uses_of(uses, plan->treatment))
         pap_uses_add(uses, plan->treatment, PAP_USE_TREATMENT | PAP_WANT_LABELS);
     pap_uses_expand(uses, plan);
     return uses;

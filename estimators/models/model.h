@@ -77,6 +77,15 @@ typedef struct {
     const char *cause;  /* if set, why it is unreported */
 } pap_term_estimate;
 
+/* What the guard judges a term by. Zeroed, it changes nothing. */
+typedef struct {
+    pap_correction correction;
+    pap_instrument_test instruments;
+    /* Room for each row's residual under the null, unweighted, if the term compares two arms of a
+     * trial; otherwise NULL. A row that has none to give sets it to NULL. */
+    double *residuals;
+} pap_term_guard;
+
 typedef enum {
     PAP_CLUSTERS_TWO_WAY, /* `cluster` names up to two columns; by default the design's */
     PAP_CLUSTERS_ONE_WAY,
@@ -87,8 +96,9 @@ typedef enum {
 typedef struct {
     const char *name, *help;
     const pap_option *options; /* beside id, type, table, dataset and those implied below */
-    bool has_formula;          /* it takes `formula`, `reference`, `contrasts` and `missing` */
-    unsigned formula_parts;    /* pap_formula_part bits */
+    const pap_method_output *const *outputs; /* the keys that it adds to a finding; may be NULL */
+    bool has_formula;       /* it takes `formula`, `reference`, `contrasts` and `missing` */
+    unsigned formula_parts; /* pap_formula_part bits */
     pap_outcome_kind outcome;
     bool categorical; /* every regressor is a category, as the arm of a test or a curve is */
     bool own_names;   /* its coefficients are not named by the formula */
@@ -135,6 +145,10 @@ typedef struct {
      * and are not yet exponentiated, and may add details. */
     pap_status (*infer)(const pap_model_fit *fit, const pap_hypothesis *hypothesis,
                         const pap_term_estimate *estimate, pap_finding *finding, pap_error *err);
+
+    /* Optional, for a row that takes `inference`. Called for a guarded term that has an error. */
+    void (*guard)(const pap_model_fit *fit, const pap_term_estimate *estimate,
+                  const pap_guard_test *test, pap_term_guard *out);
 } pap_model_type;
 
 /* All rows, by name; the list ends with NULL. */
@@ -160,7 +174,8 @@ static inline size_t pap_fit_parameters(const pap_model_fit *fit)
     return fit->count + fit->ancillary;
 }
 
-/* Starts a fit and runs the row's `fit`. Free it whatever the status. */
+/* Starts a fit and runs the row's `fit`, and first its `prepare` if the job lacks that. Free it
+ * whatever the status. */
 PAP_MUST_USE pap_status pap_model_fit_run(const pap_model_job *job, pap_model_fit *fit,
                                           pap_error *err);
 void pap_model_fit_free(pap_model_fit *fit);

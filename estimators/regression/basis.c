@@ -191,8 +191,10 @@ static void multiply(double *const *columns, size_t count, size_t n, pap_pool *p
 }
 
 /* Divides the columns by the Cholesky factor of their Gram matrix, and moves those that stay to the
- * front. Returns the least share of a column that was its own. */
-static double orthonormalise(double **columns, size_t *count, size_t n, pap_pool *pool)
+ * front. Returns the least share of a column that was its own. The columns of `map`, which have
+ * `length` values, undergo the same unless it is NULL. */
+static double orthonormalise(double **columns, size_t *count, size_t n, double **map, size_t length,
+                             pap_pool *pool)
 {
     pap_arena arena = {0};
     const size_t width = *count;
@@ -204,7 +206,11 @@ static double orthonormalise(double **columns, size_t *count, size_t n, pap_pool
         const double pivot = job.factor.lower[j * width + j];
         least = fmin(least, pivot * pivot / gram[from * width + from]);
         columns[j] = columns[from];
+        if (map)
+            map[j] = map[from];
     }
+    if (map)
+        pap_vectors()->solve(map, job.factor.rank, job.factor.lower, width, 0, length);
     pap_pool_run(pool, n / ROWS_FOR_A_TASK + 1, divide_rows, &job);
     *count = job.factor.rank;
     pap_arena_free(&arena);
@@ -214,14 +220,25 @@ static double orthonormalise(double **columns, size_t *count, size_t n, pap_pool
 bool *pap_basis_span(pap_arena *arena, pap_basis *basis, double *const *columns, size_t count,
                      pap_pool *pool)
 {
+    return pap_basis_span_mapped(arena, basis, columns, count, pool, NULL);
+}
+
+bool *pap_basis_span_mapped(pap_arena *arena, pap_basis *basis, double *const *columns,
+                            size_t count, pap_pool *pool, double ***map)
+{
     bool *aliased = PAP_NEW(arena, bool, count);
+    double **identity = map ? pap_basis_vectors(arena, &(pap_basis){.n = count}, count) : NULL;
+    for (size_t j = 0; map && j < count; j++)
+        identity[j][j] = 1;
+    if (map)
+        *map = identity;
     if (count == 0)
         return aliased;
     double **added = memcpy(make_room(arena, basis, count), columns, count * sizeof *columns);
     size_t rank = count;
     /* A second pass restores the digits that near collinearity costs (Fukaya et al. 2014). */
-    if (orthonormalise(added, &rank, basis->n, pool) < 1e-3)
-        orthonormalise(added, &rank, basis->n, pool);
+    if (orthonormalise(added, &rank, basis->n, identity, count, pool) < 1e-3)
+        orthonormalise(added, &rank, basis->n, identity, count, pool);
     for (size_t j = 0, kept = 0; j < count; j++) {
         aliased[j] = kept == rank || added[kept] != columns[j];
         kept += !aliased[j];

@@ -62,6 +62,11 @@ void pap_basis_push(pap_arena *arena, pap_basis *basis, double *x, double square
 bool *pap_basis_span(pap_arena *arena, pap_basis *basis, double *const *columns, size_t count,
                      pap_pool *pool);
 
+/* The same, and sets `map`: the k-th column that is added is the sum over j of map[k][j] times
+ * columns[j], as they came. */
+bool *pap_basis_span_mapped(pap_arena *arena, pap_basis *basis, double *const *columns,
+                            size_t count, pap_pool *pool, double ***map);
+
 /* The diagonal of the hat matrix, into `out`. */
 void pap_basis_leverage(const pap_basis *basis, double *out);
 

@@ -14,7 +14,8 @@ const char *const pap_sandwich_kinds[] = {"hc2", "cr2",        "hc1",       "cr1
 void pap_piece_scores(const pap_piece *piece, const pap_layout *layout, double *scores)
 {
     for (size_t i = 0; i < piece->basis.n; i++)
-        scores[layout->cluster[piece->basis.rows[i]]] += piece->influence[i] * piece->residuals[i];
+        scores[layout->cluster[pap_basis_row(&piece->basis, i)]] +=
+            piece->influence[i] * piece->residuals[i];
 }
 
 size_t pap_clusters_among(const pap_layout *layout, const uint32_t *rows, size_t n)
@@ -22,8 +23,9 @@ size_t pap_clusters_among(const pap_layout *layout, const uint32_t *rows, size_t
     bool *seen = pap_alloc(layout->clusters, sizeof *seen);
     size_t clusters = 0;
     for (size_t i = 0; i < n; i++) {
-        clusters += !seen[layout->cluster[rows[i]]];
-        seen[layout->cluster[rows[i]]] = true;
+        const uint32_t cluster = layout->cluster[rows ? rows[i] : i];
+        clusters += !seen[cluster];
+        seen[cluster] = true;
     }
     free(seen);
     return clusters;

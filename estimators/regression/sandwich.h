@@ -79,7 +79,7 @@ pap_spread pap_sandwich(const pap_piece *pieces, size_t count, const pap_layout 
 /* Adds influence times residual to each row's cluster in `scores`. */
 void pap_piece_scores(const pap_piece *piece, const pap_layout *layout, double *scores);
 
-/* The clusters among these rows of the frame. */
+/* The clusters among these rows of the frame; or among its first n, for NULL. */
 size_t pap_clusters_among(const pap_layout *layout, const uint32_t *rows, size_t n);
 
 /* The sandwich of clusters' scores alone, for estimators with no hat matrix: normal for units, and

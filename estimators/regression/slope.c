@@ -3,11 +3,6 @@
 #include "estimators/regression/anderson_rubin.h"
 #include "estimators/regression/vector.h"
 
-/* First-stage F statistics: Staiger and Stock's (1997) rule of thumb, and that above which the
- * usual test holds its level (Lee, McCrary, Moreira and Porter 2022). */
-#define WEAK_F 10
-#define STRONG_F 104.7
-
 double *pap_outcome_residuals(pap_regression *model, const pap_basis *basis)
 {
     double *y = pap_basis_take(&model->arena, basis, model->view.y);
@@ -84,10 +79,8 @@ static double report_strength(pap_regression *model, pap_piece *stage, size_t fi
     if (!(noise > 1e-20 * explained)) /* as when everyone complies */
         return INFINITY;
     json_object_set_new(fit->details, "first_stage_f", pap_json_number(explained / noise));
-    if (explained < WEAK_F * noise)
-        pap_regression_warn(fit,
-                            "The instruments are weak (first-stage F below 10), so the estimate is "
-                            "biased and its usual interval too narrow.");
+    if (explained < PAP_WEAK_F * noise)
+        pap_regression_warn(fit, PAP_WEAK_INSTRUMENTS);
     return explained / noise;
 }
 
@@ -96,12 +89,12 @@ static double report_strength(pap_regression *model, pap_piece *stage, size_t fi
 static void test_instruments(pap_regression *model, const pap_basis *stage, size_t first,
                              double strength, const pap_residuals *residuals, pap_fit *fit)
 {
-    if (!pap_job_is_guarded(model->job) || (stage->rank > first + 1 && strength > STRONG_F))
+    if (!pap_job_is_guarded(model->job) || (stage->rank > first + 1 && strength > PAP_STRONG_F))
         return;
     fit->instruments =
         (pap_instrument_test){pap_anderson_rubin(stage, first, under_null(model, stage, residuals),
                                                  model->layout, model->pool),
-                              strength < WEAK_F};
+                              strength < PAP_WEAK_F};
 }
 
 pap_status pap_first_stage(pap_regression *model, const pap_basis *basis,

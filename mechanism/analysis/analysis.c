@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "estimators/design/sample.h"
 #include "estimators/design/uses.h"
 #include "estimators/regression/randomization.h"
 #include "mechanism/analysis/guarding.h"
+#include "mechanism/analysis/models.h"
 #include "mechanism/rules/looks.h"
 #include "mechanism/rules/rules.h"
 
@@ -21,6 +23,7 @@ typedef struct {
     pap_fit *fits;
     census *censuses;
     size_t count;
+    pap_term_report *terms; /* one for each of the plan's hypotheses; zeroed unless it is a term */
     pap_arena arena;
 } workload;
 
@@ -53,8 +56,8 @@ static census take_census(const pap_view *view, size_t rows)
 
 static void queue(const pap_analysis *analysis, size_t index, pap_result *result, workload *work)
 {
-    const pap_frame *frame = analysis->frame;
-    const pap_hypothesis *hypothesis = &frame->plan->hypotheses[index];
+    const pap_hypothesis *hypothesis = &result->plan->hypotheses[index];
+    const pap_frame *frame = pap_frame_of(analysis->frame, hypothesis->model->table);
     const pap_view *view = &frame->views[index];
     const census rows = view->y ? take_census(view, frame->layout.rows) : (census){0};
     if (!rows.present) {
@@ -74,14 +77,15 @@ static void queue(const pap_analysis *analysis, size_t index, pap_result *result
                   .promise = pap_promise_given(frame->plan, hypothesis,
                                                analysis->services.scripts_precede_draw),
                   .details = json_object()};
-    work->jobs[work->count++] = (pap_job){.frame = frame,
-                                          .hypothesis = hypothesis,
-                                          .view = view,
-                                          .seed = analysis->seed,
-                                          .services = &analysis->services,
-                                          .wants_scores = frame->plan->hypothesis_count > 1,
-                                          .wants_phi = analysis->wants_units,
-                                          .least_level = pap_least_level(frame->plan, hypothesis)};
+    work->jobs[work->count++] =
+        (pap_job){.frame = frame,
+                  .hypothesis = hypothesis,
+                  .view = view,
+                  .seed = analysis->seed,
+                  .services = &analysis->services,
+                  .wants_scores = frame->plan->hypothesis_count > 1,
+                  .wants_phi = analysis->wants_units && frame == analysis->frame,
+                  .least_level = pap_least_level(frame->plan, hypothesis)};
 }
 
 static void queue_all(const pap_analysis *analysis, pap_result *result, workload *work)
@@ -90,6 +94,7 @@ static void queue_all(const pap_analysis *analysis, pap_result *result, workload
     work->jobs = PAP_NEW(&work->arena, pap_job, plan->hypothesis_count);
     work->fits = PAP_NEW(&work->arena, pap_fit, plan->hypothesis_count);
     work->censuses = PAP_NEW(&work->arena, census, plan->hypothesis_count);
+    work->terms = PAP_NEW(&work->arena, pap_term_report, plan->hypothesis_count);
     for (const pap_method *const *method = pap_methods; *method; method++)
         for (size_t i = 0; i < plan->hypothesis_count; i++) {
             const pap_hypothesis *h = &plan->hypotheses[i];
@@ -99,14 +104,17 @@ static void queue_all(const pap_analysis *analysis, pap_result *result, workload
         }
 }
 
-static pap_status give_folds(const pap_analysis *analysis, pap_result *result, workload *work,
-                             pap_error *err)
+/* To the jobs on one table. */
+static pap_status give_folds(const pap_analysis *analysis, const pap_frame *frame,
+                             pap_result *result, workload *work, pap_error *err)
 {
-    const pap_layout *layout = &analysis->frame->layout;
-    bool needed = analysis->wants_units;
-    for (size_t i = 0; i < work->count; i++)
-        needed = needed || pap_method_find(work->jobs[i].hypothesis->model->type)->uses_folds;
-    const pap_folds *folds = analysis->folds;
+    const pap_layout *layout = &frame->layout;
+    const bool wants_units = analysis->wants_units && frame == analysis->frame;
+    bool needed = wants_units;
+    for (const pap_job *job = work->jobs; job < work->jobs + work->count; job++)
+        needed = needed ||
+                 (job->frame == frame && pap_method_find(job->hypothesis->model->type)->uses_folds);
+    const pap_folds *folds = frame == analysis->frame ? analysis->folds : NULL;
     if (needed && !folds) {
         pap_folds *built = PAP_NEW(&work->arena, pap_folds, 1);
         const pap_status status =
@@ -116,9 +124,9 @@ static pap_status give_folds(const pap_analysis *analysis, pap_result *result, w
             return status;
         folds = built;
     }
-    for (size_t i = 0; i < work->count; i++)
-        work->jobs[i].folds = folds;
-    if (analysis->wants_units)
+    for (pap_job *job = work->jobs; job < work->jobs + work->count; job++)
+        job->folds = job->frame == frame ? folds : job->folds;
+    if (wants_units)
         result->folds = memcpy(PAP_NEW(&result->arena, uint32_t, layout->rows), folds->of_row,
                                layout->rows * sizeof *folds->of_row);
     return PAP_OK;
@@ -145,7 +153,7 @@ static pap_status estimate_all(const pap_analysis *analysis, workload *work, pap
     for (size_t first = 0, end = 0; first < work->count; first = end) {
         batch group = {work->jobs + first, work->fits + first,
                        pap_method_find(work->jobs[first].hypothesis->model->type)};
-        while (end < work->count &&
+        while (end < work->count && work->jobs[end].frame == group.jobs->frame &&
                strcmp(work->jobs[end].hypothesis->model->type, group.method->name) == 0)
             end++;
         pap_status status =
@@ -155,7 +163,7 @@ static pap_status estimate_all(const pap_analysis *analysis, workload *work, pap
         if (status == PAP_OK)
             status = pap_randomize_fits(group.method, group.jobs, end - first, group.fits, err);
         if (status != PAP_OK)
-            return pap_fail_in(err, status, "%s: ", analysis->frame->table->source);
+            return pap_fail_in(err, status, "%s: ", group.jobs->frame->table->source);
     }
     return PAP_OK;
 }
@@ -171,6 +179,33 @@ static void weaken_for_gaps(const pap_job *job, const census *rows, pap_finding 
         pap_promise_assume(&finding->promise, PAP_ASSUME_OUTCOMES_MISSING);
     if (pap_table_column(job->frame->table, job->hypothesis->treatment)->missing)
         pap_promise_assume(&finding->promise, PAP_ASSUME_TREATMENT_MISSING);
+}
+
+/* Of the rows that were analysed: not those of weight 0, without take-up, or in a dropped block. */
+static void add_arms(const pap_job *job, pap_finding *finding)
+{
+    const pap_view *view = job->view;
+    const pap_layout *layout = &job->frame->layout;
+    if (!view->binary)
+        return;
+    pap_arena arena = {0};
+    const double *arm = view->d;
+    size_t n = 0;
+    for (size_t row = 0; row < layout->rows; row++)
+        n += !isnan(view->y[row]) && !isnan(view->d[row]);
+    if (view->inside || n != finding->n) {
+        const pap_sample sample =
+            pap_sample_analysed(&arena, job->frame, job->hypothesis, view,
+                                pap_json_count(finding->details, "dropped_blocks") > 0);
+        double *within = PAP_NEW(&arena, double, layout->rows);
+        for (size_t row = 0; row < layout->rows; row++)
+            within[row] = NAN;
+        for (size_t i = 0; i < sample.count; i++)
+            within[sample.rows[i]] = view->d[sample.rows[i]];
+        arm = within;
+    }
+    pap_finding_add_arms(finding, view->y, arm, layout->rows);
+    pap_arena_free(&arena);
 }
 
 /* Moves the fit's details and phi into the finding. */
@@ -196,6 +231,44 @@ static void report(const pap_job *job, const census *rows, pap_fit *fit, pap_fin
                             json_string("the outcome has one value, so nothing can be tested"));
     }
     pap_finding_infer(finding, job->hypothesis);
+    add_arms(job, finding);
+}
+
+/* A value for each of the study's clusters. */
+static const double *study_scores(pap_arena *arena, const pap_frame *frame, const double *scores)
+{
+    if (!scores || frame->study_clusters == frame->layout.clusters)
+        return scores;
+    double *all = PAP_NEW(arena, double, frame->study_clusters);
+    for (size_t cluster = 0; cluster < frame->layout.clusters; cluster++)
+        all[frame->study_cluster[cluster]] = scores[cluster];
+    return all;
+}
+
+/* Terms with clusters of their own are correlated only with those that have the same. `scores` has
+ * those of the estimators. */
+static void correlate(const pap_analysis *analysis, const workload *work, const double **scores,
+                      pap_result *result)
+{
+    const size_t count = result->plan->hypothesis_count;
+    const pap_term_report *terms = work->terms;
+    for (size_t i = 0; i < count; i++) {
+        if (terms[i].hypothesis && terms[i].finding->se > 0)
+            result->correlation[i * count + i] = 1;
+        if (terms[i].scores && !terms[i].clusters)
+            scores[i] = terms[i].scores;
+    }
+    pap_correlate_scores(result, scores, analysis->frame->study_clusters, analysis->services.pool);
+    for (size_t first = 0; first < count; first++) {
+        const pap_column *clusters = terms[first].clusters;
+        bool fresh = clusters != NULL;
+        for (size_t i = 0; fresh && i < count; i++) {
+            scores[i] = terms[i].clusters == clusters ? terms[i].scores : NULL;
+            fresh = !scores[i] || i >= first;
+        }
+        if (fresh)
+            pap_correlate_scores(result, scores, clusters->level_count, analysis->services.pool);
+    }
 }
 
 static pap_status report_all(const pap_analysis *analysis, workload *work, pap_result *result,
@@ -213,12 +286,12 @@ static pap_status report_all(const pap_analysis *analysis, workload *work, pap_r
                             "Look for a code of missing values, or rescale the columns",
                             analysis->frame->table->source, work->jobs[i].hypothesis->id);
         if (finding->se > 0) {
-            scores[index] = work->fits[i].scores;
+            scores[index] = study_scores(&work->arena, work->jobs[i].frame, work->fits[i].scores);
             result->correlation[index * count + index] = 1;
         }
     }
     pap_guard_fits(analysis, work->jobs, work->fits, work->count, result);
-    pap_correlate_scores(result, scores, analysis->frame->layout.clusters, analysis->services.pool);
+    correlate(analysis, work, scores, result);
     pap_compose_findings(analysis->frame, PAP_HYPOTHESIS_COMBINATION, result);
     pap_guard_combinations(analysis, work->jobs, work->fits, work->count, result);
     pap_compose_findings(analysis->frame, PAP_HYPOTHESIS_ADAPTIVE, result);
@@ -262,7 +335,11 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
 
     workload work = {0};
     queue_all(analysis, result, &work);
-    pap_status status = give_folds(analysis, result, &work, err);
+    pap_status status = give_folds(analysis, analysis->frame, result, &work, err);
+    for (size_t i = 0; status == PAP_OK && i < analysis->frame->other_count; i++)
+        status = give_folds(analysis, analysis->frame->others[i], result, &work, err);
+    if (status == PAP_OK)
+        status = pap_estimate_terms(analysis, result, work.terms, err);
     if (status == PAP_OK)
         status = estimate_all(analysis, &work, err);
     if (status == PAP_OK)
@@ -273,6 +350,8 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
         free(work.fits[i].phi);
         pap_guard_free(work.fits[i].guard);
     }
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        pap_term_report_free(&work.terms[i]);
     pap_arena_free(&work.arena);
     if (status != PAP_OK) {
         pap_result_free(result);

@@ -38,6 +38,16 @@ static void correlate(pap_result *result, size_t own)
 static size_t count_rows(const pap_frame *frame, const pap_result *result, const pap_hypothesis *h)
 {
     size_t rows = 0, most = 0;
+    bool viewed =
+        true; /* otherwise the rows are not at hand, and the largest part's count serves */
+    for (size_t k = 0; k < h->part_count; k++) {
+        const size_t n = result->findings[h->parts[k].hypothesis].n;
+        viewed = viewed && frame->views[h->parts[k].hypothesis].y;
+        rows = n > rows ? n : rows;
+    }
+    if (!viewed)
+        return rows;
+    rows = 0;
     for (size_t row = 0; row < frame->layout.rows; row++) {
         bool used = false;
         for (size_t k = 0; !used && k < h->part_count; k++) {
@@ -101,6 +111,7 @@ static void adapt(const pap_result *result, const pap_hypothesis *h, pap_finding
     out->phi = NULL;
     out->details = json_pack("{soso}", "regret", pap_json_number(adapted.regret), "max_risk",
                              pap_json_number(adapted.max_risk));
+    json_object_set(out->details, "statistic", json_object_get(unbiased->details, "statistic"));
     out->promise = pap_hypothesis_promise(result->plan, h);
     pap_promise_join(&out->promise, &unbiased->promise);
 }

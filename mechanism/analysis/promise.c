@@ -6,6 +6,7 @@
 #include "estimators/design/derive.h"
 #include "estimators/design/uses.h"
 #include "estimators/learners/learner.h"
+#include "estimators/models/model.h"
 
 static void weaken_for_columns(const pap_plan *plan, const pap_hypothesis *hypothesis,
                                pap_promise *promise)
@@ -16,8 +17,9 @@ static void weaken_for_columns(const pap_plan *plan, const pap_hypothesis *hypot
             pap_uses_of(uses, plan->derive[i].name))
             pap_promise_assume(promise, PAP_ASSUME_SCALED_BY_SAMPLE);
     for (size_t i = 0; i <= plan->hypothesis_count; i++)
-        if (pap_uses_of(uses, i ? plan->hypotheses[i - 1].treatment : plan->treatment) &
-            PAP_USE_COVARIATE)
+        if (plan->treatment && hypothesis->kind == PAP_HYPOTHESIS_EFFECT &&
+            pap_uses_of(uses, i ? plan->hypotheses[i - 1].treatment : plan->treatment) &
+                PAP_USE_COVARIATE)
             pap_promise_assume(promise, PAP_ASSUME_INDEPENDENT_TREATMENTS);
     json_decref(uses);
 }
@@ -26,9 +28,17 @@ pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypoth
                               bool scripts_precede_draw)
 {
     pap_promise promise = {.guarantee = PAP_EXACT};
-    const pap_method *method = pap_method_find(hypothesis->model->type);
+    const bool term = hypothesis->kind == PAP_HYPOTHESIS_TERM;
+    const pap_method *method = term ? NULL : pap_method_find(hypothesis->model->type);
     if (method && method->promise)
         method->promise(plan, hypothesis, &promise);
+    for (size_t m = 0; m < hypothesis->term.model_count; m++) {
+        const pap_model *model = hypothesis->term.models[m];
+        if (pap_model_type_find(model->type)->promise)
+            pap_model_type_find(model->type)->promise(plan, model, &promise);
+    }
+    if (term && plan->design.type != PAP_OBSERVATIONAL && !*hypothesis->treatment)
+        pap_promise_assume(&promise, PAP_ASSUME_NOT_DRAWN);
     for (size_t i = 0; i < hypothesis->part_count; i++) {
         const pap_promise part = pap_promise_given(
             plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], scripts_precede_draw);

@@ -2,17 +2,12 @@
 #ifndef PAP_ANALYSIS_STEPS_H
 #define PAP_ANALYSIS_STEPS_H
 
+#include "estimators/finding.h"
 #include "mechanism/analysis/analysis.h"
 
 /* As pap_hypothesis_promise, once it is known whether the plan's scripts came before the draw. */
 pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypothesis,
                               bool scripts_precede_draw);
-
-/* Fills in the p, z and interval that a reported finding lacks, from Student's t. */
-void pap_finding_infer(pap_finding *finding, const pap_hypothesis *hypothesis);
-
-/* Marks the finding unreported, and says why. */
-void pap_finding_withhold(pap_finding *finding, const char *reason);
 
 /* Fills in the correlations among the findings that have scores, a value a cluster. */
 void pap_correlate_scores(pap_result *result, const double *const *scores, size_t clusters,

@@ -59,6 +59,15 @@ void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypot
 {
     if (hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
         pap_column_sources(arena, plan, hypothesis->model->outcome, out);
+    for (size_t m = 0; m < hypothesis->term.model_count; m++) {
+        const pap_model *model = hypothesis->term.models[m];
+        pap_names names = {0};
+        for (size_t i = 0; i < model->read_count; i++)
+            if (model->reads[i].use & PAP_USE_OUTCOME)
+                pap_node_names(arena, model->reads[i].node, &names);
+        for (size_t i = 0; i < names.count; i++)
+            pap_column_sources(arena, plan, names.items[i], out);
+    }
     for (size_t i = 0; i < hypothesis->part_count; i++)
         pap_outcome_sources(arena, plan, &plan->hypotheses[hypothesis->parts[i].hypothesis], out);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "estimators/design/uses.h"
-#include "estimators/estimator.h"
+#include "estimators/models/model.h"
 #include "mechanism/plan/columns.h"
 
 static void add_option(pap_arena *arena, const pap_hypothesis *h, const char *option,
@@ -36,6 +36,34 @@ static void add_estimator(pap_arena *arena, const pap_hypothesis *h, pap_conditi
     add_option(arena, h, "instruments", &out->instruments);
 }
 
+static void add_terms(pap_arena *arena, const pap_formula *formula, const pap_term_list *terms,
+                      pap_names *out)
+{
+    for (size_t v = 1; v < formula->variable_count; v++)
+        if (pap_term_list_has(terms, v))
+            pap_node_names(arena, formula->variables[v].node, out);
+}
+
+static void add_model(pap_arena *arena, const pap_model *model, pap_conditioning *out)
+{
+    const pap_formula *formula = model->formula;
+    if (model->weights)
+        pap_node_names(arena, model->weights, &out->weights);
+    for (size_t i = 0; !formula && i < model->read_count; i++)
+        if ((model->reads[i].use & PAP_USE_COVARIATE) && model->reads[i].node != model->filter)
+            pap_node_names(arena, model->reads[i].node, &out->covariates);
+    if (!formula)
+        return;
+    add_terms(arena, formula, &formula->regressors, &out->covariates);
+    add_terms(arena, formula, &formula->instrumented, &out->take_up);
+    add_terms(arena, formula, &formula->instruments, &out->instruments);
+    for (size_t e = 0; e < formula->effect_count; e++) {
+        add_terms(arena, formula, &(pap_term_list){.terms = &formula->effects[e].group, .count = 1},
+                  &out->fixed_effects);
+        add_terms(arena, formula, &formula->effects[e].terms, &out->covariates);
+    }
+}
+
 static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h,
                            pap_conditioning *out)
 {
@@ -43,6 +71,14 @@ static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hyp
         add_hypothesis(arena, plan, &plan->hypotheses[h->parts[i].hypothesis], out);
     if (h->kind == PAP_HYPOTHESIS_EFFECT)
         add_estimator(arena, h, out);
+    else if (h->kind == PAP_HYPOTHESIS_TERM)
+        for (size_t m = 0; m < h->term.model_count; m++)
+            add_model(arena, h->term.models[m], out);
+    for (size_t m = 0; m < (h->term.model_count ? h->term.model_count : 1); m++) {
+        const pap_node *filter = (h->term.model_count ? h->term.models[m] : h->model)->filter;
+        if (filter)
+            pap_node_names(arena, filter, &out->subgroup);
+    }
 }
 
 pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,

@@ -4,6 +4,7 @@
 
 #include "estimators/design/derive.h"
 #include "estimators/learners/learner.h"
+#include "estimators/models/resolve.h"
 #include "mechanism/rules/rule.h"
 
 static json_t *object_schema(const pap_option *options, const pap_option *more);
@@ -74,6 +75,8 @@ static json_t *value_schema(const pap_option *option)
         json_t *one = option->fields ? object_schema(option->fields, NULL)
                                      : json_pack("{s[{ss+}]}", "allOf", "$ref", "#/definitions/",
                                                  option->name);
+        if (option->or_text)
+            return json_pack("{s[{ss} o]}", "anyOf", "type", "string", one_or_many(one));
         return option->type == PAP_OPTION_OBJECTS ? one_or_many(one) : one;
     }
     case PAP_OPTION_LEARNER:
@@ -143,6 +146,11 @@ json_t *pap_plan_schema(void)
     const variants learners = variants_by("type", pap_learner_options);
     const variants rules = variants_by("rule", pap_test_options);
     const variants operations = variants_by("op", pap_derivation_options);
+    const variants models = variants_by("type", pap_model_options);
+    pap_arena arena = {0};
+    for (const pap_model_type *const *row = pap_model_types; *row; row++)
+        add_variant(&models, (*row)->name, (*row)->help, pap_model_type_options(&arena, *row));
+    pap_arena_free(&arena);
     for (const pap_method *const *row = pap_methods; *row; row++)
         add_variant(&methods, (*row)->name, (*row)->help, (*row)->options);
     for (const pap_learner *const *row = pap_learners; *row; row++)
@@ -161,5 +169,6 @@ json_t *pap_plan_schema(void)
                                   "learner", "anyOf", learner_names, variants_schema(&learners),
                                   "tests", variants_schema(&rules), "derive",
                                   variants_schema(&operations)));
+    json_object_set_new(json_object_get(schema, "definitions"), "models", variants_schema(&models));
     return schema;
 }

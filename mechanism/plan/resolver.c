@@ -8,6 +8,7 @@
 #include "estimators/design/uses.h"
 #include "estimators/inference.h"
 #include "estimators/learners/learner.h"
+#include "estimators/models/resolve.h"
 #include "mechanism/plan/json_schema.h"
 #include "mechanism/plan/roles.h"
 #include "mechanism/rules/rules.h"
@@ -69,6 +70,22 @@ static pap_status resolve_estimator(pap_plan *plan, const pap_hypothesis *h, con
         status = method->resolve(plan, h, path, err);
     const char *flaw = status == PAP_OK ? pap_refused_flaw(plan, h, NULL) : NULL;
     return flaw ? pap_fail(err, PAP_EINPUT, "%s: %s", path, flaw) : status;
+}
+
+static pap_status resolve_models(pap_plan *plan, pap_error *err)
+{
+    for (pap_model *model = plan->models; model < plan->models + plan->model_count; model++)
+        if (model->kind == PAP_MODEL_TYPED &&
+            (pap_model_resolve(plan, model, err) != PAP_OK ||
+             add_files(plan, json_object_get(model->options, "files"), PAP_FILE_SCRIPT, err) !=
+                 PAP_OK))
+            return PAP_EINPUT;
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        if (plan->hypotheses[i].kind == PAP_HYPOTHESIS_TERM &&
+            pap_term_resolve(plan, &plan->hypotheses[i],
+                             pap_arena_printf(&plan->arena, "hypotheses[%zu]", i), err) != PAP_OK)
+            return PAP_EINPUT;
+    return PAP_OK;
 }
 
 static const pap_hypothesis *first_to_use(const pap_plan *plan, const char *column)
@@ -189,6 +206,8 @@ static pap_status resolve(pap_plan *plan, pap_error *err)
     pap_arena *arena = &plan->arena;
     plan->files = PAP_NEW(arena, pap_plan_file, PAP_MAX_PLAN_FILES);
     pap_status status = add_file(plan, plan->folds.file, PAP_FILE_FOLDS, err);
+    if (status == PAP_OK)
+        status = resolve_models(plan, err);
     for (size_t i = 0; status == PAP_OK && i < plan->hypothesis_count; i++)
         if (plan->hypotheses[i].model->kind == PAP_MODEL_ESTIMATOR)
             status =

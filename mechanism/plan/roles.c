@@ -17,7 +17,8 @@ static pap_status check_before_treatment(const pap_plan *plan, const json_t *all
         pap_uses_expand(sources, plan);
     pap_status status = PAP_OK;
     json_object_foreach (sources, name, bits) {
-        const bool assigned = strcmp(name, treatment) == 0, itself = strcmp(name, column) == 0;
+        const bool assigned = treatment && strcmp(name, treatment) == 0,
+                   itself = strcmp(name, column) == 0;
         if (status == PAP_OK && (json_integer_value(bits) & PAP_USE_COVARIATE) &&
             (assigned || (pap_uses_of(all, name) & PAP_USE_OUTCOME)))
             status = pap_fail(err, PAP_EINPUT,
@@ -98,6 +99,8 @@ static pap_status check_given(const pap_plan *plan, const json_t *all, const cha
 static pap_status check_treatment(const pap_plan *plan, const json_t *all, const char *column,
                                   const char *path, pap_error *err)
 {
+    if (!column || !*column)
+        return PAP_OK;
     if (strcmp(column, plan->id) == 0 ||
         (plan->design.block && strcmp(column, plan->design.block) == 0))
         return pap_fail(
@@ -135,9 +138,29 @@ static pap_status check_all(pap_plan *plan, const json_t *all, pap_error *err)
     return PAP_OK;
 }
 
+/* A model says itself what its columns are: one's outcome may be another's control, as in a balance
+ * table. So only estimators have outcomes here.
+ */
+static void forget_models_outcomes(const pap_plan *plan, json_t *all)
+{
+    json_t *outcomes = json_object();
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        if (plan->hypotheses[i].kind == PAP_HYPOTHESIS_EFFECT)
+            pap_uses_add(outcomes, plan->hypotheses[i].model->outcome, PAP_USE_OUTCOME);
+    pap_uses_expand(outcomes, plan);
+    const unsigned roles = PAP_USE_OUTCOME | PAP_USE_BASELINE;
+    for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {
+        const char *name = json_object_iter_key(at);
+        json_integer_set(json_object_iter_value(at),
+                         (pap_uses_of(all, name) & ~roles) | (pap_uses_of(outcomes, name) & roles));
+    }
+    json_decref(outcomes);
+}
+
 pap_status pap_roles_check(pap_plan *plan, pap_error *err)
 {
     json_t *all = pap_dataset_uses(plan, NULL);
+    forget_models_outcomes(plan, all);
     pap_uses_add_covariates(all, plan, &plan->covariates);
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         if (json_object_get(plan->hypotheses[i].json, "covariates"))

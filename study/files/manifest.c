@@ -125,7 +125,7 @@ json_t *pap_manifest_unrounded(const json_t *own, const pap_table *table, const 
 
 static bool selects_by(const pap_plan *plan, const char *column)
 {
-    bool selects = strcmp(plan->treatment, column) == 0;
+    bool selects = plan->treatment && strcmp(plan->treatment, column) == 0;
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++) {
         selects = selects || (pap_hypothesis_reads_data(h) && strcmp(h->treatment, column) == 0);

@@ -6,6 +6,8 @@
 #ifndef PAP_FORMULA_H
 #define PAP_FORMULA_H
 
+#include <stdint.h>
+
 #include "data/expression/syntax.h"
 
 enum { PAP_MAX_FORMULA_TERMS = 3000, PAP_MAX_INTERACTION = 8 };
@@ -26,6 +28,10 @@ typedef struct {
     const char *name;     /* as in a coefficient's name: "x", "c" for factor(c), or "log(x)" */
     const pap_node *node; /* without the I() or factor() around it */
     bool factor;          /* it is written in factor(), or serves to group rows */
+
+    /* The resolver fills these in, and makes a factor of whatever else the plan takes as one. */
+    unsigned want;  /* how its column is read */
+    bool treatment; /* it reads a treatment */
 } pap_variable;
 
 /* A product of variables, which are given by their positions in the formula's `variables`. */

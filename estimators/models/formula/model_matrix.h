@@ -5,17 +5,6 @@
 
 #include "estimators/models/formula/sample.h"
 
-/* A coefficient's name is a product of these: `x`, or `arm[cash]`. */
-typedef struct {
-    const char *variable;
-    const char *level; /* or NULL */
-} pap_name_part;
-
-typedef struct {
-    const pap_name_part *parts;
-    size_t count;
-} pap_coefficient_name;
-
 typedef enum {
     PAP_CODING_NUMBER,  /* the variable's value */
     PAP_CODING_MISSING, /* 1 where it has none */

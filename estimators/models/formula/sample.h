@@ -6,11 +6,14 @@
 #include "estimators/design/frame.h"
 #include "estimators/models/formula/formula.h"
 
+/* The level of a category's missing cells, and of the column that marks a number's. */
+#define PAP_MISSING_LEVEL "NA"
+
 /* Rows sorted into groups, each of which has a row. */
 typedef struct {
     const uint32_t *codes; /* of each row of the sample, below `count` */
     size_t count;
-} pap_groups;
+} pap_grouping;
 
 /* A variable in the sample: numbers, or a category. */
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
     const double *numbers;    /* NULL for a category. NaN only under "missing": "indicator" */
     bool has_gaps;            /* some are NaN, */
     double fill;              /* and stand for this mean */
-    pap_groups levels;        /* numbers by value, text by bytes, and then any missing cells */
+    pap_grouping levels;      /* numbers by value, text by bytes, and then any missing cells */
     const char *const *labels;
     size_t reference; /* the level that contrasts leave out */
 } pap_values;
@@ -29,10 +32,11 @@ typedef struct {
     const pap_model *model;
     size_t n;
     const uint32_t *rows;     /* of that table, rising */
+    const bool *kept;         /* for each row of that table, whether it is one of them */
     const pap_values *values; /* for each of the formula's variables; none without a formula */
     const double *y;          /* the first one's numbers; NULL for a category, or without one */
     const double *event, *offset, *weights; /* or NULL. Weights are positive */
-    pap_groups clusters[2];
+    pap_grouping clusters[2];
     size_t cluster_count; /* 0 if rows are independent */
     size_t incomplete;    /* rows that pass `where` but lack something, */
     size_t lack_outcome;  /* and those of them that lack the outcome */
@@ -61,14 +65,14 @@ PAP_MUST_USE pap_status pap_model_sample_share(pap_arena *arena, const pap_model
                                                pap_error *err);
 
 /* The cells of a product of categories, such as strata or a^b; of no categories, one cell. */
-pap_groups pap_model_sample_cells(pap_arena *arena, const pap_model_sample *sample,
-                                  const pap_interaction *categories);
+pap_grouping pap_model_sample_cells(pap_arena *arena, const pap_model_sample *sample,
+                                    const pap_interaction *categories);
 
 /* The cells of two groupings of `n` rows, in the order of `a` and then of `b`. */
-pap_groups pap_groups_cross(pap_arena *arena, pap_groups a, pap_groups b, size_t n);
+pap_grouping pap_groups_cross(pap_arena *arena, pap_grouping a, pap_grouping b, size_t n);
 
 /* Whether each group of `inner` lies within one of `outer`. */
-bool pap_groups_nested(pap_groups inner, pap_groups outer, size_t n);
+bool pap_groups_nested(pap_grouping inner, pap_grouping outer, size_t n);
 
 /* A column of the table in the sample's rows, as a category; missing cells are a last level. */
 pap_values pap_values_category(pap_arena *arena, const pap_column *column, const uint32_t *rows,

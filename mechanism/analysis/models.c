@@ -1,0 +1,244 @@
+#include "mechanism/analysis/models.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "estimators/design/uses.h"
+#include "mechanism/analysis/guarding.h"
+#include "mechanism/analysis/steps.h"
+
+/* Models that differ in their outcome alone, and so may share their rows and preparation. */
+typedef struct {
+    const pap_model **models;
+    size_t count;
+} family;
+
+typedef struct {
+    const pap_analysis *analysis;
+    pap_term_report *reports;
+    family *families;
+    size_t family_count;
+    pap_term_report **across; /* terms in several models */
+    size_t across_count;
+} term_work;
+
+/* A family's models, fitted like its first. */
+typedef struct {
+    const term_work *work;
+    family members;
+    pap_model_job first;
+    bool *done;
+} shared_fits;
+
+static pap_status blame(const pap_model *model, pap_status status, pap_error *err)
+{
+    return status == PAP_OK ? PAP_OK
+           : model->id      ? pap_fail_in(err, status, "model \"%s\": ", model->id)
+                            : pap_fail_in(err, status, "hypothesis \"%s\": ", model->seed_key);
+}
+
+static pap_status start_job(const pap_analysis *analysis, const pap_model *model, pap_arena *arena,
+                            pap_model_job *job, pap_error *err)
+{
+    const pap_model_type *type = pap_model_type_find(model->type);
+    const pap_frame *frame = pap_frame_of(analysis->frame, model->table);
+    pap_model_sample *sample = PAP_NEW(arena, pap_model_sample, 1);
+    *job = (pap_model_job){model, sample, .seed = analysis->seed, .services = &analysis->services,
+                           .wants_units = analysis->wants_units};
+    pap_status status = pap_model_sample_take(arena, frame, model, sample, err);
+    if (status != PAP_OK || !sample->n)
+        return blame(model, status, err);
+    if (sample->cluster_count && type->clusters == PAP_CLUSTERS_REFUSED)
+        status = pap_fail(err, PAP_EINPUT,
+                          "a model of type %s takes rows as independent, but a unit has several. "
+                          "Use a type that allows for clusters, or write \"cluster\": []",
+                          type->name);
+    job->folds = type->uses_folds && frame == analysis->frame ? analysis->folds : NULL;
+    if (status == PAP_OK && type->uses_folds && !job->folds) {
+        pap_folds *folds = PAP_NEW(arena, pap_folds, 1);
+        job->folds = folds;
+        status = pap_folds_build(frame->plan, &frame->layout, &analysis->fold_seed,
+                                 analysis->services.pool, arena, folds, err);
+    }
+    if (status == PAP_OK && type->prepare)
+        status = type->prepare(job, arena, &job->prepared, err);
+    return blame(model, status, err);
+}
+
+static bool is_within(const pap_term_report *report, const pap_model *model)
+{
+    return report->hypothesis && report->hypothesis->model == model &&
+           report->hypothesis->term.model_count == 1;
+}
+
+static pap_status fit_and_report(const term_work *work, const pap_model_job *job, pap_error *err)
+{
+    pap_model_fit fit;
+    pap_status status = blame(job->model, pap_model_fit_run(job, &fit, err), err);
+    for (size_t i = 0; status == PAP_OK && i < work->analysis->frame->plan->hypothesis_count; i++)
+        if (is_within(&work->reports[i], job->model))
+            status = pap_term_report_of(&fit, &work->reports[i], err);
+    pap_model_fit_free(&fit);
+    return status;
+}
+
+static pap_status fit_like_first(void *context, size_t index, pap_error *err)
+{
+    const shared_fits *shared = context;
+    pap_arena arena = {0};
+    pap_model_sample sample = *shared->first.sample;
+    pap_model_job job = shared->first;
+    job.model = shared->members.models[index];
+    job.sample = &sample;
+    pap_status status =
+        index ? blame(job.model,
+                      pap_model_sample_share(&arena, shared->first.sample, job.model, &sample, err),
+                      err)
+              : PAP_OK;
+    shared->done[index] = status == PAP_OK && (!index || sample.n);
+    if (shared->done[index])
+        status = fit_and_report(shared->work, &job, err);
+    pap_arena_free(&arena);
+    return status;
+}
+
+/* Fits the first model and those that have its rows, and leaves the others in the family. */
+static pap_status fit_shared(const term_work *work, family *members, pap_error *err)
+{
+    pap_arena arena = {0};
+    shared_fits shared = {work, *members, .done = PAP_NEW(&arena, bool, members->count)};
+    pap_status status = start_job(work->analysis, members->models[0], &arena, &shared.first, err);
+    if (status == PAP_OK)
+        status = pap_pool_try(work->analysis->services.pool, members->count, fit_like_first,
+                              &shared, err);
+    members->count = 0;
+    for (size_t m = 0; m < shared.members.count; m++)
+        if (!shared.done[m])
+            members->models[members->count++] = members->models[m];
+    pap_arena_free(&arena);
+    return status;
+}
+
+static pap_status fit_alone(void *context, size_t index, pap_error *err)
+{
+    const shared_fits *rest = context;
+    return fit_shared(rest->work, &(family){&rest->members.models[index], 1}, err);
+}
+
+/* Once a model shares its rows with none, the others are likely to have their own gaps too. */
+static pap_status fit_family(const term_work *work, family members, pap_error *err)
+{
+    pap_status status = PAP_OK;
+    for (size_t before = SIZE_MAX;
+         status == PAP_OK && members.count && members.count + 1 < before;) {
+        before = members.count;
+        status = fit_shared(work, &members, err);
+    }
+    return status != PAP_OK ? status
+                            : pap_pool_try(work->analysis->services.pool, members.count, fit_alone,
+                                           &(shared_fits){.work = work, .members = members}, err);
+}
+
+static pap_status fit_across(const term_work *work, pap_term_report *report, pap_error *err)
+{
+    const pap_model_term *term = &report->hypothesis->term;
+    pap_arena arena = {0};
+    pap_model_job *jobs = PAP_NEW(&arena, pap_model_job, term->model_count);
+    pap_model_fit *fits = PAP_NEW(&arena, pap_model_fit, term->model_count);
+    pap_status status = PAP_OK;
+    for (size_t m = 0; status == PAP_OK && m < term->model_count; m++) {
+        status = start_job(work->analysis, term->models[m], &arena, &jobs[m], err);
+        if (status == PAP_OK)
+            status = blame(term->models[m], pap_model_fit_run(&jobs[m], &fits[m], err), err);
+    }
+    if (status == PAP_OK)
+        status = pap_term_report_of(fits, report, err);
+    for (size_t m = 0; m < term->model_count; m++)
+        pap_model_fit_free(&fits[m]);
+    pap_arena_free(&arena);
+    return status;
+}
+
+static pap_status run_task(void *context, size_t index, pap_error *err)
+{
+    const term_work *work = context;
+    return index < work->family_count
+               ? fit_family(work, work->families[index], err)
+               : fit_across(work, work->across[index - work->family_count], err);
+}
+
+/* Equal for the models of one family. */
+static const char *family_key(pap_arena *arena, const pap_model *model)
+{
+    if (!model->formula || model->formula->event != PAP_NO_VARIABLE ||
+        !pap_model_type_find(model->type)->prepare)
+        return model->path;
+    json_t *rest = json_copy(model->options);
+    pap_buffer text = {0};
+    json_object_del(rest, "id");
+    json_object_set_new(rest, "formula", json_string(model->formula->right_side));
+    pap_json_write(rest, PAP_JSON_SORTED, &text);
+    json_decref(rest);
+    return pap_arena_adopt(arena, text.data);
+}
+
+static void list_families(pap_arena *arena, const pap_plan *plan, term_work *work)
+{
+    pap_names keys = {0};
+    work->families = PAP_NEW(arena, family, plan->model_count);
+    for (const pap_model *model = plan->models; model < plan->models + plan->model_count; model++) {
+        bool wanted = false;
+        for (size_t i = 0; !wanted && i < plan->hypothesis_count; i++)
+            wanted = is_within(&work->reports[i], model);
+        if (!wanted)
+            continue;
+        const char *key = family_key(arena, model);
+        family *own = &work->families[pap_names_find(&keys, key)];
+        pap_names_add(arena, &keys, key);
+        if (!own->models)
+            own->models = PAP_NEW(arena, const pap_model *, plan->model_count);
+        own->models[own->count++] = model;
+    }
+    work->family_count = keys.count;
+}
+
+static void finish_reports(const pap_analysis *analysis, pap_term_report *reports, size_t count)
+{
+    pap_guard **guards = pap_alloc(count, sizeof *guards);
+    for (size_t i = 0; i < count; i++)
+        guards[i] = reports[i].guard;
+    pap_guard_draw(
+        guards, count,
+        &(pap_guard_draws){analysis->seed, analysis->services.pool, analysis->services.rough});
+    for (size_t i = 0; i < count; i++)
+        if (reports[i].hypothesis)
+            pap_term_report_finish(&reports[i]);
+    free(guards);
+}
+
+pap_status pap_estimate_terms(const pap_analysis *analysis, pap_result *result,
+                              pap_term_report *reports, pap_error *err)
+{
+    const pap_plan *plan = result->plan;
+    pap_arena arena = {0};
+    term_work work = {analysis, reports,
+                      .across = PAP_NEW(&arena, pap_term_report *, plan->hypothesis_count)};
+    for (size_t i = 0; i < plan->hypothesis_count; i++) {
+        const pap_hypothesis *h = &plan->hypotheses[i];
+        if (h->kind != PAP_HYPOTHESIS_TERM || !pap_hypothesis_in(h, analysis->frame->dataset))
+            continue;
+        reports[i] = (pap_term_report){h, &result->findings[i], pap_least_level(plan, h),
+                                       .wants_scores = plan->hypothesis_count > 1};
+        result->findings[i].promise =
+            pap_promise_given(plan, h, analysis->services.scripts_precede_draw);
+        if (h->term.model_count > 1)
+            work.across[work.across_count++] = &reports[i];
+    }
+    list_families(&arena, plan, &work);
+    const pap_status status = pap_pool_try(
+        analysis->services.pool, work.family_count + work.across_count, run_task, &work, err);
+    if (status == PAP_OK)
+        finish_reports(analysis, reports, plan->hypothesis_count);
+    pap_arena_free(&arena);
+    return status;
+}
