@@ -15,11 +15,13 @@ for version in "$here"/format*; do
     cd "$scratch/${version##*/}"
     export PAP_HOME="$PWD/home"
     pap verify estimators.json --data trial.csv --claims estimators.csv --trust registry.key
-    pap verify waves.json --data trial.csv --trust registry.key
-    pap verify analysts.json --data trial.csv --trust registry.key
-    grep -q 'Evidence: custodian' out.txt
+    # This study was withdrawn, so it replays and is unproven.
+    (pap verify waves.json --data trial.csv --trust registry.key --json) 2>/dev/null || :
+    grep -q '^{"verdict":"unproven",.*"id":"replay","status":"pass"' out.txt
+    pap verify analysts.json --data trial.csv --trust registry.key --json
+    grep -q '"evidence":"custodian","evidence_notes"' out.txt
     pap verify learners.json --data drawn.csv --trust registry.key --allow-exec --json
-    grep -q '^{"verdict":"verified",.*"evidence":"randomized"' out.txt
+    grep -q '^{"verdict":"verified",.*"id":"assignment","status":"pass","detail":"Treatment in the logged data equals' out.txt
     grep -o '"estimate":[^,]*,"se":[^,]*' out.txt | diff bits.txt - >&2
 
     export PAP_REGISTRY=registry.db

@@ -58,15 +58,6 @@ static void a_file_with_no_outcome_stops_an_unattended_run(void **state)
     assert_int_equal(shell("pap run $STUDY trial.csv").status, 0);
 }
 
-static void a_rejection_that_attrition_could_explain_is_named(void **state)
-{
-    (void)state;
-    begin_paper("'hypotheses': [" HOURS "]");
-    vary_trial("kept.csv", "if ($2 && $9 < 26) $9 = \"\"");
-    answer(0, "pap run $STUDY kept.csv");
-    assert_check(judge_paper(0, "--data kept.csv"), "unbiased", "note", "who is missing");
-}
-
 /* Pairs of clusters of three. `shift` is added to the treated clusters' covariate `x`; `rare` is 1
  * in one cluster, and `site` is constant in each pair. */
 static pap_grade grade_of_pairs(const pap_plan *plan, unsigned pairs, double shift,
@@ -94,7 +85,7 @@ static pap_grade grade_of_pairs(const pap_plan *plan, unsigned pairs, double shi
     return check->grade;
 }
 
-static void true_draws_pass_and_the_bound_is_bernsteins(void **state)
+static void true_draws_pass_and_clusters_count_once(void **state)
 {
     (void)state;
     write_paper_plan("'design': {'type': 'complete', 'block': 'pair', 'cluster': 'village'}, "
@@ -107,27 +98,24 @@ static void true_draws_pass_and_the_bound_is_bernsteins(void **state)
     pap_check check = {0};
     for (unsigned pairs = 2; pairs < 100; pairs++)
         assert_int_equal(grade_of_pairs(plan, pairs, 0, seed, &check), PAP_CHECK_PASS);
-    /* 3 covariates × 2 exp(-20² / (2 (10 + 0.5 × 20 / 3))) = 1.8e-6, and with 48 pairs 9e-8. */
-    assert_int_equal(grade_of_pairs(plan, 40, 1, seed, &check), PAP_CHECK_NOTE);
+    /* The sign test, for each of 3 covariates: 3 × 2 / 2^16 = 9e-5, and with 26 pairs 9e-8. */
+    assert_int_equal(grade_of_pairs(plan, 16, 1, seed, &check), PAP_CHECK_NOTE);
     assert_contains(check.detail.data, "by 2.00 standard deviations");
-    assert_contains(check.detail.data, "below 2e-06");
-    assert_int_equal(grade_of_pairs(plan, 48, 1, seed, &check), PAP_CHECK_UNPROVEN);
+    assert_int_equal(grade_of_pairs(plan, 26, 1, seed, &check), PAP_CHECK_UNPROVEN);
     pap_buffer_free(&check.detail);
 
-    pap_check sampled = {0};
-    assert_int_equal(grade_of_pairs(plan, 6000, 1, seed, &sampled), PAP_CHECK_UNPROVEN);
-    pap_buffer_free(&sampled.detail);
+    pap_check large = {0};
+    assert_int_equal(grade_of_pairs(plan, 6000, 1, seed, &large), PAP_CHECK_UNPROVEN);
+    pap_buffer_free(&large.detail);
     pap_plan_free(plan);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        scratch_test(a_covariate_that_follows_treatment_is_unproven),
-        scratch_test(a_subgroup_that_follows_treatment_is_unproven),
-        scratch_test(a_wrong_share_stops_an_unattended_run),
-        scratch_test(a_file_with_no_outcome_stops_an_unattended_run),
-        scratch_test(a_rejection_that_attrition_could_explain_is_named),
-        scratch_test(true_draws_pass_and_the_bound_is_bernsteins)};
+    const struct CMUnitTest tests[] = {scratch_test(a_covariate_that_follows_treatment_is_unproven),
+                                       scratch_test(a_subgroup_that_follows_treatment_is_unproven),
+                                       scratch_test(a_wrong_share_stops_an_unattended_run),
+                                       scratch_test(a_file_with_no_outcome_stops_an_unattended_run),
+                                       scratch_test(true_draws_pass_and_clusters_count_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

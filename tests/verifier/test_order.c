@@ -175,7 +175,7 @@ static void the_draw_covers_only_what_preceded_it(void **state)
                        ", {'id': 'own', 'outcome': 'hours', 'treatment': 'female', 'role': "
                        "'secondary', " BY_DIFFERENCE "}%s]";
     begin_paper(pap_arena_printf(&test_arena, form, ""));
-    assert_int_equal(shell("cut -d, -f1 trial.csv > roster.csv").status, 0);
+    assert_int_equal(shell("cut -d, -f1,3,7 trial.csv > roster.csv").status, 0);
     answer(0, "pap assign $STUDY roster.csv -o drawn.csv");
     amend_paper(pap_arena_printf(
         &test_arena, form,

@@ -3,6 +3,8 @@
 
 #include "verifier/claims/paper.h"
 
+#include <string.h>
+
 /* The ids that call for each remark. */
 typedef struct {
     pap_names unchecked, elsewhere, unreplayed, understated, coarse, rescaled;
@@ -39,6 +41,9 @@ static void say_mismatch(pap_verification *verification, pap_comparison *c, pap_
     c->last_digit = pap_is_last_digit(verdict->result, c);
     const char *ask =
         c->last_digit ? "Ask the authors to correct the last digit."
+        : c->grade == PAP_CHECK_UNPROVEN && !c->number && strcmp(c->field, "reject") == 0 &&
+                *c->planned
+            ? "Ask the authors to call it exploratory, or to print its p without a decision."
         : c->grade == PAP_CHECK_UNPROVEN
             ? "Ask the authors for the code and output behind it, and check it by hand."
             : NULL;

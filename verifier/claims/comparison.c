@@ -179,6 +179,10 @@ static pap_comparison compare_decision(const pap_claim *claim, const planned *pl
         (plan->conclusion == PAP_NOT_TESTED || plan->conclusion == PAP_JOINTLY_REJECTED))
         out.planned = pap_conclusion_words[plan->conclusion];
     out.grade = yes == rejects ? PAP_CHECK_PASS : PAP_CHECK_FAIL;
+    /* No registered test says either way, as of an analysis that was added after the data. */
+    if (yes && plan->conclusion == PAP_NOT_TESTED &&
+        plan->numbers[PAP_CLAIM_P] < PAP_CUSTOMARY_LEVEL)
+        out.grade = claim->exploratory ? PAP_CHECK_PASS : PAP_CHECK_UNPROVEN;
     out.understated = !yes && !rejects && plan->rejects;
     if (out.understated && plan->wholly_omitted) {
         out.planned = "yes";
