@@ -20,6 +20,8 @@ pap_status pap_journal_open(pap_call *call, bool fetches, pap_journal *out, pap_
                                        .registry = asks ? out->session.client : NULL,
                                        .services = pap_call_services(call),
                                        .anonymous = pap_call_has(call, "anonymous")};
+    if (status == PAP_OK)
+        status = pap_call_count(call, "placebo", 20, 100000, &out->common.placebo, err);
     /* A policy that lists registries accepts those alone. */
     if (status == PAP_OK && !json_object_get(out->policy, "trust"))
         status = pap_session_trust_own(&out->session, &out->trust, err);

@@ -109,3 +109,6 @@ ASSUMPTION(ROWS_INCOMPLETE, PAP_ASSUMED,
 ASSUMPTION(NOT_DRAWN, PAP_ASSUMED,
            "The term is in columns that were not drawn at random, so it is an effect only if "
            "nothing left out of the model drives both them and the outcome.")
+ASSUMPTION(SCRIPT_MODEL, PAP_ASSUMED,
+           "Its script is run again, but what it estimates, and whether its errors are right, is "
+           "not checked.")

@@ -105,8 +105,9 @@ pap_attempt *pap_attempt_choose(const pap_verification *verification);
 bool pap_attempt_replay(pap_verification *verification, pap_attempt *attempt);
 void pap_attempt_free(pap_attempt *attempt);
 
-/* How a logged result differs from a replayed one, in words. */
-pap_names pap_results_differ(pap_arena *arena, const json_t *logged, const json_t *replayed);
+/* How a logged result differs from a replayed one, in words. A script model gets more room. */
+pap_names pap_results_differ(pap_arena *arena, const json_t *logged, const json_t *replayed,
+                             bool scripted);
 
 /* Copies a finding between results, which may be of different versions of the plan. */
 void pap_finding_copy(const pap_finding *from, pap_finding *to);

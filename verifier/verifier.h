@@ -22,6 +22,7 @@ typedef struct {
     const json_t *policy;
     pap_client *registry; /* asked whether the record is still current */
     pap_services services;
+    size_t placebo; /* fresh draws of treatment on which to try script models; may be 0 */
     bool anonymous; /* no sentence of the verdict then names a person, key, registry, file or path,
                        or quotes a --reason or a script */
 } pap_verify_request;

@@ -22,6 +22,9 @@ static pap_status check_usage(pap_call *call, pap_error *err)
     for (const char *const *flag = PAP_CHOICES("sign", "anonymous"); *flag; flag++)
         if (pap_call_has(call, *flag) && !pap_call_has(call, "html"))
             return pap_fail(err, PAP_EINPUT, "--%s is about the report. Add --html FILE", *flag);
+    if (pap_call_has(call, "placebo") && !pap_call_has(call, "allow-exec"))
+        return pap_fail(err, PAP_EINPUT,
+                        "--placebo runs the plan's scripts. Read them, then add --allow-exec");
     return batch ? pap_call_check_output(call, "summary", err) : pap_call_check_page(call, err);
 }
 
@@ -161,6 +164,7 @@ static const pap_flag flags[] = {
     {"anonymous", .help = "leave names, keys, reasons and times out of that page"},
     {"sign", .help = "sign that page with your key, as FILE.minisig"},
     PAP_FLAG_ALLOW_EXEC,
+    {"placebo", "N", .help = "also run script models on N fresh draws of treatment, such as 200"},
     {"batch", "TABLE", .help = "verify each row of a table with columns bundle, data and claims"},
     {"shard", "I/N", .help = "take only every Nth row of the batch, from row I"},
     {"summary", "FILE", .help = "write the batch's verdicts as CSV", .writes = PAP_WRITES_VERDICTS},

@@ -221,9 +221,10 @@ static void replay_allows_rounding_and_other_wording(void **state)
                                    "'assumption': 'old words'}]}");
     const char *form = "{'hypotheses': [{'id': 'a', 'estimate': -1e-17, 'se': %s, "
                        "'assumption': 'new words', 'added': 1}]}";
-    assert_int_equal(pap_results_differ(&test_arena, logged, json_of(form, "1.000000005")).count,
-                     0);
-    assert_int_equal(pap_results_differ(&test_arena, logged, json_of(form, "1.00000002")).count, 1);
+    assert_int_equal(
+        pap_results_differ(&test_arena, logged, json_of(form, "1.000000005"), false).count, 0);
+    assert_int_equal(
+        pap_results_differ(&test_arena, logged, json_of(form, "1.00000002"), false).count, 1);
 }
 
 static void a_forged_first_result_cannot_excuse_a_correction(void **state)

@@ -10,6 +10,7 @@
 
 #define TOLERANCE 1e-8
 #define DETAIL_TOLERANCE 1e-6 /* for a method's further keys, some of which a solver gives */
+#define SCRIPT_TOLERANCE 1e-6 /* another machine has other builds of a script's libraries */
 
 /* Numbers agree within `relative` times the larger of their size and `floor`. */
 typedef struct {
@@ -48,15 +49,18 @@ static const char *const required[] = {
     "study", "seed", "fold_seed", "rows", "correlation", "id",     "status",   "estimate",   "se",
     "df",    "p",    "ci",        "n",    "guarantee",   "reject", "rejected", "adjusted_p", NULL};
 
-static tolerance tolerance_for(const char *key, const json_t *replayed)
+static tolerance tolerance_for(const char *key, const json_t *replayed, bool scripted)
 {
     const double se = pap_json_double(replayed, "se");
+    const double relative = scripted ? SCRIPT_TOLERANCE : TOLERANCE;
+    if (scripted && is_among(key, PAP_CHOICES("p", "adjusted_p")))
+        return (tolerance){relative, 1, true};
     if (is_among(key, PAP_CHOICES("estimate", "ci")))
-        return (tolerance){TOLERANCE, se, true};
+        return (tolerance){relative, se, true};
     if (is_among(key, PAP_CHOICES("z", "correlation")))
-        return (tolerance){TOLERANCE, 1, true};
+        return (tolerance){relative, 1, true};
     if (is_among(key, required))
-        return (tolerance){TOLERANCE, 0, true};
+        return (tolerance){relative, 0, true};
     return (tolerance){DETAIL_TOLERANCE, fmax(se, 1), strcmp(key, "selected") == 0};
 }
 
@@ -73,11 +77,12 @@ static const char *shown(pap_arena *arena, const json_t *value)
 }
 
 static void compare_member(pap_arena *arena, const char *owner, const char *key,
-                           const json_t *logged, const json_t *replayed, pap_names *out)
+                           const json_t *logged, const json_t *replayed, bool scripted,
+                           pap_names *out)
 {
     const json_t *a = json_object_get(logged, key), *b = json_object_get(replayed, key);
     const bool whole = !is_among(key, required) || json_object_size(a) == json_object_size(b);
-    if (whole && agree(a, b, tolerance_for(key, replayed)))
+    if (whole && agree(a, b, tolerance_for(key, replayed, scripted)))
         return;
     const char *first = shown(arena, a), *second = shown(arena, b);
     pap_names_add(arena, out,
@@ -88,19 +93,20 @@ static void compare_member(pap_arena *arena, const char *owner, const char *key,
 }
 
 static void compare_members(pap_arena *arena, const char *owner, const json_t *logged,
-                            const json_t *replayed, pap_names *out)
+                            const json_t *replayed, bool scripted, pap_names *out)
 {
     for (const char *const *key = required; *key; key++)
-        compare_member(arena, owner, *key, logged, replayed, out);
+        compare_member(arena, owner, *key, logged, replayed, scripted, out);
     json_t *members = (json_t *)logged;
     for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at)) {
         const char *key = json_object_iter_key(at);
         if (!is_among(key, required) && !is_among(key, PAP_CHOICES("hypotheses", "tests")))
-            compare_member(arena, owner, key, logged, replayed, out);
+            compare_member(arena, owner, key, logged, replayed, scripted, out);
     }
 }
 
-pap_names pap_results_differ(pap_arena *arena, const json_t *logged, const json_t *replayed)
+pap_names pap_results_differ(pap_arena *arena, const json_t *logged, const json_t *replayed,
+                             bool scripted)
 {
     pap_names differences = {0};
     for (const char *const *list = PAP_CHOICES("hypotheses", "tests"); *list; list++) {
@@ -110,8 +116,8 @@ pap_names pap_results_differ(pap_arena *arena, const json_t *logged, const json_
         for (size_t i = 0; i < json_array_size(b); i++)
             compare_members(
                 arena, pap_arena_printf(arena, "%s: ", pap_json_text(json_array_get(b, i), "id")),
-                json_array_get(a, i), json_array_get(b, i), &differences);
+                json_array_get(a, i), json_array_get(b, i), scripted, &differences);
     }
-    compare_members(arena, "", logged, replayed, &differences);
+    compare_members(arena, "", logged, replayed, scripted, &differences);
     return differences;
 }

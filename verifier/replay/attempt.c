@@ -2,6 +2,7 @@
 #include "verifier/verification.h"
 
 #include "estimators/design/uses.h"
+#include "estimators/script/script.h"
 
 void pap_finding_copy(const pap_finding *from, pap_finding *to)
 {
@@ -47,6 +48,14 @@ static bool has_cross_fit(const pap_plan *plan, const char *dataset)
     return false;
 }
 
+static bool has_script_model(const pap_plan *plan)
+{
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        if (pap_hypothesis_has_script_model(&plan->hypotheses[i]))
+            return true;
+    return false;
+}
+
 static pap_status take_step(pap_verification *verification, pap_attempt *attempt, size_t step,
                             const pap_result *carried)
 {
@@ -88,7 +97,8 @@ static void replay(pap_verification *verification, pap_attempt *attempt)
     }
     attempt->replayed = last;
     json_t *json = pap_logged_json(verification->history, last);
-    attempt->differences = pap_results_differ(verification->arena, attempt->logged->json, json);
+    attempt->differences = pap_results_differ(verification->arena, attempt->logged->json, json,
+                                              has_script_model(attempt->logged->version->plan));
     json_decref(json);
 }
 
