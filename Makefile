@@ -122,6 +122,7 @@ run-lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(call only,$(CODE)))) $(
 	@clang-format --dry-run --Werror $(call only,$(CODE))
 	@sh .ci/layers
 	@sh .ci/portable $(FOLDERS)
+	@sh .ci/types $(FOLDERS)
 	@python3 .ci/rings $(BUILD) $(OBJECTS)
 	@echo "lint: $(words $(call only,$(CODE))) files are clean"
 

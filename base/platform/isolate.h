@@ -9,17 +9,17 @@
 typedef struct {
     void *bytes;
     size_t size;
-} pap_part;
+} pap_isolated_part;
 
 enum { PAP_ISOLATED_PARTS = 3 };
 
 /* Runs in another copy of pap, on copies of the job's parts. A pointer in them holds only if it is
  * to a function or a constant. It can tell `receive` nothing but what it writes to `out`. */
-typedef void (*pap_isolated_sender)(const pap_part *parts, FILE *out);
+typedef void (*pap_isolated_sender)(const pap_isolated_part *parts, FILE *out);
 
 typedef struct {
     pap_isolated_sender send;
-    pap_part parts[PAP_ISOLATED_PARTS];
+    pap_isolated_part parts[PAP_ISOLATED_PARTS];
     /* Runs in the caller's thread. If `send` crashed or overran, `in` just ends early. */
     pap_status (*receive)(void *context, FILE *in, pap_error *err);
     void *context;

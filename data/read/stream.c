@@ -76,7 +76,7 @@ pap_span pap_receive_text(pap_receiver *in, uint64_t word)
 
 enum { STREAM, INPUT, COLUMNS };
 
-static void be_sender(const pap_part *parts, FILE *pipe)
+static void be_sender(const pap_isolated_part *parts, FILE *pipe)
 {
     pap_stream *stream = parts[STREAM].bytes;
     const pap_input input = {parts[INPUT].bytes, parts[INPUT].size, stream->out.mapped};

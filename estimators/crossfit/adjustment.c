@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     const pap_prepared_learner *prepared;
     const pap_fold_cells *cells;
-    pap_grouping by_fold;     /* the summed rows */
-    pap_trainer *trainers[2]; /* of the control and the treated arm; or of both, and NULL */
+    pap_fold_grouping by_fold; /* the summed rows */
+    pap_trainer *trainers[2];  /* of the control and the treated arm; or of both, and NULL */
     model *wave;
     size_t wave_size, wave_rows;
     double *const *phi;

@@ -9,7 +9,7 @@ typedef struct {
     const pap_prepared_learner *prepared;
     const pap_trainer *trainer;
     const pap_target *targets;
-    pap_grouping by_fold;
+    pap_fold_grouping by_fold;
 } round_of_fits;
 
 static pap_status fit_fold(void *context, size_t index, pap_error *err)

@@ -16,10 +16,11 @@ struct pap_trainer {
     pap_arena arena;
 };
 
-pap_grouping pap_group_rows(pap_arena *arena, const uint32_t *rows, size_t count,
-                            const uint32_t *group_of_row, size_t groups)
+pap_fold_grouping pap_group_rows(pap_arena *arena, const uint32_t *rows, size_t count,
+                                 const uint32_t *group_of_row, size_t groups)
 {
-    const pap_grouping out = {PAP_NEW(arena, uint32_t, count), PAP_NEW(arena, size_t, groups + 2)};
+    const pap_fold_grouping out = {PAP_NEW(arena, uint32_t, count),
+                                   PAP_NEW(arena, size_t, groups + 2)};
     for (size_t i = 0; i < count; i++)
         out.starts[group_of_row[rows[i]] + 2]++;
     for (size_t g = 0; g < groups; g++)
@@ -160,7 +161,7 @@ pap_trainer *pap_trainer_new(const pap_prepared_learner *prepared, const pap_tra
     trainer->set = *set;
     trainer->batches = PAP_NEW(arena, pap_batch, covariates->batch_count);
     trainer->arenas = PAP_NEW(arena, pap_arena, covariates->batch_count);
-    const pap_grouping groups =
+    const pap_fold_grouping groups =
         pap_group_rows(arena, set->rows, set->count, covariates->batch, covariates->batch_count);
     for (size_t g = 0; g < covariates->batch_count; g++)
         if (groups.starts[g + 1] > groups.starts[g])

@@ -68,9 +68,9 @@ void pap_learner_count_fit(const pap_prepared_learner *prepared);
 typedef struct {
     uint32_t *rows;
     size_t *starts;
-} pap_grouping;
+} pap_fold_grouping;
 
-pap_grouping pap_group_rows(pap_arena *arena, const uint32_t *rows, size_t count,
-                            const uint32_t *group_of_row, size_t groups);
+pap_fold_grouping pap_group_rows(pap_arena *arena, const uint32_t *rows, size_t count,
+                                 const uint32_t *group_of_row, size_t groups);
 
 #endif
