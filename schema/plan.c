@@ -199,6 +199,7 @@ static pap_status check_version_and_size(pap_plan *plan, pap_error *err)
     } limits[] = {{NULL, "hypotheses", PAP_MAX_HYPOTHESES},
                   {NULL, "models", PAP_MAX_HYPOTHESES},
                   {NULL, "tests", PAP_MAX_TESTS},
+                  {NULL, "describe", PAP_MAX_SUMMARIES},
                   {NULL, "derive", PAP_MAX_DERIVED},
                   {NULL, "datasets", PAP_MAX_DATASETS},
                   {NULL, "documents", PAP_MAX_PLAN_FILES},
@@ -238,7 +239,8 @@ pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origi
                                                                    pap_plan_parse_models,
                                                                    pap_plan_parse_hypotheses,
                                                                    pap_plan_parse_design,
-                                                                   parse_tests};
+                                                                   parse_tests,
+                                                                   pap_plan_parse_summaries};
     pap_plan *plan = pap_alloc(1, sizeof *plan);
     plan->logged = origin == PAP_PLAN_LOGGED;
     plan->json = json_deep_copy(json);

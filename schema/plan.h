@@ -14,6 +14,7 @@ enum {
     PAP_PLAN_MAX_FILE_BYTES = 64 << 20,
     PAP_MAX_HYPOTHESES = 1000,
     PAP_MAX_TESTS = 1000,
+    PAP_MAX_SUMMARIES = 5000,
     PAP_MAX_DERIVED = 1000,
     PAP_MAX_REPEATS = 10000, /* items in one list, once its `for` is written out */
     PAP_MAX_DATASETS = 100,
@@ -48,6 +49,13 @@ typedef struct {
     json_t *json; /* holds the operation's own options too */
 } pap_derivation;
 
+/* One of `describe`. */
+typedef struct {
+    const char *id;
+    const pap_node *value;
+    const char *table, *dataset; /* NULL for the default table, and if the plan names no dataset */
+} pap_summary_spec;
+
 typedef enum { PAP_FILE_DOCUMENT, PAP_FILE_FOLDS, PAP_FILE_SCRIPT } pap_file_role;
 
 /* A file that is committed with the plan. */
@@ -76,6 +84,8 @@ typedef struct {
     size_t hypothesis_count;
     pap_test *tests;
     size_t test_count;
+    pap_summary_spec *summaries;
+    size_t summary_count;
     pap_names related;     /* ids of other studies of the same units, or their first characters */
     const char *custodian; /* public keys */
     pap_names authors, analysts;
@@ -100,6 +110,7 @@ void pap_plan_free(pap_plan *plan);
 const pap_hypothesis *pap_plan_hypothesis(const pap_plan *plan, const char *id);
 const pap_source_spec *pap_plan_source(const pap_plan *plan, const char *name);
 const pap_model *pap_plan_model(const pap_plan *plan, const char *id);
+const pap_summary_spec *pap_plan_summary(const pap_plan *plan, const char *id);
 const pap_test *pap_plan_test(const pap_plan *plan, const char *id);
 const pap_derivation *pap_plan_derivation(const pap_plan *plan, const char *name);
 const pap_plan_file *pap_plan_file_named(const pap_plan *plan, const char *name);

@@ -128,6 +128,15 @@ static const pap_option hypothesis[] = {
      .help = "the method and its options, such as {\"method\": \"ols\"}"},
     {0}};
 
+static const pap_option summary[] = {
+    {"id", PAP_OPTION_TEXT, .help = "a short name, which claims use", .required = true},
+    {"value", PAP_OPTION_TEXT, .help = "a summary, such as mean(age, na.rm = TRUE)",
+     .required = true},
+    {"label", PAP_OPTION_TEXT, .help = "its name, as the paper prints it"},
+    {"table", PAP_OPTION_TEXT, .help = "the table that it describes, if not the default one"},
+    {"dataset", PAP_OPTION_TEXT, .help = "which of the plan's datasets it describes"},
+    {0}};
+
 const pap_option pap_estimator_options[] = {
     {"method", PAP_OPTION_TEXT,
      .help = "the estimator: by default crossfit, or aipw in an observational design"},
@@ -172,5 +181,7 @@ const pap_option pap_plan_options[] = {
     {"hypotheses", PAP_OPTION_OBJECTS, .help = "the effects to estimate", .required = true,
      .fields = hypothesis},
     {"tests", PAP_OPTION_OBJECTS, .help = "the decisions; by default Holm at 0.05 for each role"},
+    {"describe", PAP_OPTION_OBJECTS, .help = "numbers to report, which are not tested",
+     .fields = summary},
     {"pinned", PAP_OPTION_ANY, .help = "written by pap commit: the digests of the plan's files"},
     {0}};

@@ -52,6 +52,9 @@ PAP_MUST_USE pap_status pap_plan_parse_null(pap_hypothesis *hypothesis, const ch
 
 PAP_MUST_USE pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err);
 
+/* Follows the tests, whose ids it may not take. */
+PAP_MUST_USE pap_status pap_plan_parse_summaries(pap_plan *plan, pap_error *err);
+
 /* Follows the hypotheses, whose contrasts may name the arms. */
 PAP_MUST_USE pap_status pap_plan_parse_about(pap_plan *plan, pap_error *err);
 PAP_MUST_USE pap_status pap_plan_parse_design(pap_plan *plan, pap_error *err);

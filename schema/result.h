@@ -63,7 +63,8 @@ typedef struct {
     pap_finding *findings;
     double *correlation; /* hypotheses by hypotheses; NaN where undefined */
     pap_decision *decisions;
-    uint32_t *folds; /* each row's, from 0, if units were asked for */
+    json_t *described; /* a number or null for each id of `describe`; NULL if there are none */
+    uint32_t *folds;   /* each row's, from 0, if units were asked for */
     pap_arena arena;
 } pap_result;
 

@@ -71,10 +71,10 @@ json_t *pap_result_json(const pap_result *result)
     }
     for (size_t i = 0; i < plan->test_count; i++)
         json_array_append_new(tests, decision_json(plan, &plan->tests[i], &result->decisions[i]));
-    return json_pack("{so so* sI so so so}", "seed", digest_json(&result->seed), "fold_seed",
+    return json_pack("{so so* sI so so so sO*}", "seed", digest_json(&result->seed), "fold_seed",
                      result->hides_fold_seed ? NULL : digest_json(&result->fold_seed), "rows",
                      (json_int_t)result->rows, "hypotheses", findings, "correlation", correlation,
-                     "tests", tests);
+                     "tests", tests, "described", result->described);
 }
 
 static double number_or_nan(const json_t *value)
@@ -148,6 +148,7 @@ pap_result *pap_result_from_json(const pap_plan *plan, const json_t *json)
 {
     const size_t count = plan->hypothesis_count;
     pap_result *result = pap_result_new(plan);
+    result->described = json_deep_copy(json_object_get(json, "described"));
     result->rows = pap_json_count(json, "rows");
     if (!pap_digest_parse(pap_json_text(json, "seed"), &result->seed))
         result->seed = (pap_digest){{0}};

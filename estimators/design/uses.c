@@ -26,6 +26,12 @@ void pap_uses_add_expression(json_t *uses, const pap_node *node, unsigned bits)
         pap_uses_add_expression(uses, node->arguments[i], bits);
 }
 
+void pap_uses_add_summary(json_t *uses, const pap_summary_spec *summary, const char *dataset)
+{
+    if (!dataset || strcmp(summary->dataset, dataset) == 0)
+        pap_uses_add_expression(uses, summary->value, PAP_USE_DESCRIBED);
+}
+
 static unsigned feature_want(const pap_plan *plan, const char *column)
 {
     return pap_names_has(&plan->categorical, column) ? PAP_WANT_LABELS : PAP_WANT_EITHER;
@@ -143,6 +149,8 @@ json_t *pap_dataset_uses(const pap_plan *plan, const char *dataset)
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         if (pap_hypothesis_in(&plan->hypotheses[i], dataset))
             add_hypothesis(uses, plan, &plan->hypotheses[i]);
+    for (size_t i = 0; i < plan->summary_count; i++)
+        pap_uses_add_summary(uses, &plan->summaries[i], dataset);
     if (!plan->datasets.count)
         pap_uses_add_covariates(uses, plan, &plan->covariates);
     if (plan->treatment && !pap_uses_of(uses, plan->treatment))

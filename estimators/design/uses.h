@@ -12,8 +12,9 @@ typedef enum {
     PAP_USE_BASELINE = 128,  /* subtracted from an outcome, so it may be a covariate too */
     PAP_USE_COVARIATE = 256, /* or a subgroup's column */
     PAP_USE_TREATMENT = 512,
-    PAP_USE_OTHER = 1024, /* the id, the design, or an estimator's option */
-    PAP_USE_ACROSS = 2048 /* within a summary, so that other rows' values count */
+    PAP_USE_OTHER = 1024,  /* the id, the design, or an estimator's option */
+    PAP_USE_ACROSS = 2048, /* within a summary, so that other rows' values count */
+    PAP_USE_DESCRIBED = 4096
 } pap_use;
 
 unsigned pap_uses_of(const json_t *uses, const char *column);
@@ -23,6 +24,9 @@ void pap_uses_add(json_t *uses, const char *column, unsigned bits);
  * so only a lone name gets them. */
 void pap_uses_add_expression(json_t *uses, const pap_node *node, unsigned bits);
 void pap_uses_add_covariates(json_t *uses, const pap_plan *plan, const pap_names *covariates);
+
+/* Adds the columns of a description, if it belongs to the dataset. */
+void pap_uses_add_summary(json_t *uses, const pap_summary_spec *summary, const char *dataset);
 
 /* Passes the uses of derived columns on to their inputs. */
 void pap_uses_expand(json_t *uses, const pap_plan *plan);

@@ -344,6 +344,8 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
         status = estimate_all(analysis, &work, err);
     if (status == PAP_OK)
         status = report_all(analysis, &work, result, err);
+    if (status == PAP_OK)
+        status = pap_find_summaries(analysis, result, err);
     for (size_t i = 0; i < work.count; i++) {
         json_decref(work.fits[i].details);
         free(work.fits[i].scores);

@@ -16,4 +16,8 @@ void pap_correlate_scores(pap_result *result, const double *const *scores, size_
 /* The combinations or the adaptive estimates of this dataset, with their correlations. */
 void pap_compose_findings(const pap_frame *frame, pap_hypothesis_kind kind, pap_result *result);
 
+/* Sets the result's descriptions: those of this dataset, and those that are carried over. */
+PAP_MUST_USE pap_status pap_find_summaries(const pap_analysis *analysis, pap_result *result,
+                                           pap_error *err);
+
 #endif
