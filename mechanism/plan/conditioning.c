@@ -44,24 +44,43 @@ static void add_terms(pap_arena *arena, const pap_formula *formula, const pap_te
             pap_node_names(arena, formula->variables[v].node, out);
 }
 
-static void add_model(pap_arena *arena, const pap_model *model, pap_conditioning *out)
+/* A column in a product with the treatment picks out the units whose effect a term is about. */
+static void add_moderators(pap_arena *arena, const pap_formula *formula, pap_names *out)
+{
+    const pap_term_list *list = &formula->regressors;
+    for (pap_interaction *term = list->terms; term < list->terms + list->count; term++) {
+        bool treated = false;
+        for (size_t k = 0; k < term->count; k++)
+            treated = treated || formula->variables[term->variables[k]].treatment;
+        if (treated)
+            add_terms(arena, formula, &(pap_term_list){.terms = term, .count = 1}, out);
+    }
+}
+
+static void add_model(pap_arena *arena, const pap_hypothesis *h, const pap_model *model,
+                      pap_conditioning *out)
 {
     const pap_formula *formula = model->formula;
+    pap_names own = {0}; /* columns in a part that is no control */
     if (model->weights)
         pap_node_names(arena, model->weights, &out->weights);
-    for (size_t i = 0; !formula && i < model->read_count; i++)
-        if ((model->reads[i].use & PAP_USE_COVARIATE) && model->reads[i].node != model->filter)
-            pap_node_names(arena, model->reads[i].node, &out->covariates);
-    if (!formula)
-        return;
-    add_terms(arena, formula, &formula->regressors, &out->covariates);
-    add_terms(arena, formula, &formula->instrumented, &out->take_up);
-    add_terms(arena, formula, &formula->instruments, &out->instruments);
-    for (size_t e = 0; e < formula->effect_count; e++) {
-        add_terms(arena, formula, &(pap_term_list){.terms = &formula->effects[e].group, .count = 1},
-                  &out->fixed_effects);
-        add_terms(arena, formula, &formula->effects[e].terms, &out->covariates);
+    if (formula) {
+        add_terms(arena, formula, &formula->instrumented, &out->take_up);
+        add_terms(arena, formula, &formula->instruments, &out->instruments);
+        add_terms(arena, formula, &formula->instrumented, &own);
+        add_terms(arena, formula, &formula->instruments, &own);
+        add_terms(arena, formula, &formula->regressors, &out->covariates);
+        if (h->term.kind != PAP_TERM_AVERAGE)
+            add_moderators(arena, formula, &out->subgroup);
     }
+    /* Whatever else it reads counts too: effects, strata, an offset, an option's columns. */
+    pap_names read = {0};
+    for (const pap_model_read *r = model->reads; r < model->reads + model->read_count; r++)
+        if ((r->use & PAP_USE_COVARIATE) && r->node != model->filter && r->node != model->weights)
+            pap_node_names(arena, r->node, &read);
+    for (size_t i = 0; i < read.count; i++)
+        if (!pap_names_has(&own, read.items[i]))
+            pap_names_add(arena, &out->covariates, read.items[i]);
 }
 
 static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *h,
@@ -73,7 +92,7 @@ static void add_hypothesis(pap_arena *arena, const pap_plan *plan, const pap_hyp
         add_estimator(arena, h, out);
     else if (h->kind == PAP_HYPOTHESIS_TERM)
         for (size_t m = 0; m < h->term.model_count; m++)
-            add_model(arena, h->term.models[m], out);
+            add_model(arena, h, h->term.models[m], out);
     for (size_t m = 0; m < (h->term.model_count ? h->term.model_count : 1); m++) {
         const pap_node *filter = (h->term.model_count ? h->term.models[m] : h->model)->filter;
         if (filter)
@@ -92,7 +111,8 @@ pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,
 static bool is_of_design(const pap_plan *plan, const char *name)
 {
     const pap_design *design = &plan->design;
-    return (design->block && strcmp(name, design->block) == 0) || pap_design_of(design, name);
+    return strcmp(name, plan->id) == 0 || (design->block && strcmp(name, design->block) == 0) ||
+           pap_design_of(design, name);
 }
 
 void pap_conditioning_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,

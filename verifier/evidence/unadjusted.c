@@ -74,6 +74,32 @@ static pap_status resolve_stripped(const stripping *job, pap_plan **out, pap_err
     return status;
 }
 
+/* A formula loses a column that is the same in every row, wherever in it that column stands. */
+static const pap_table *levelled(const stripping *job, const pap_table *table)
+{
+    bool any_term = false;
+    for (size_t i = 0; i < job->plan->hypothesis_count; i++)
+        any_term = any_term || job->plan->hypotheses[i].kind == PAP_HYPOTHESIS_TERM;
+    pap_table *flat = pap_table_share(job->arena, table);
+    uint32_t *rows = PAP_NEW(job->arena, uint32_t, table->rows);
+    for (size_t i = 0; any_term && i < job->columns->count; i++) {
+        const pap_column *column = pap_table_column(table, job->columns->items[i]);
+        if (!column)
+            continue;
+        uint32_t best = 0; /* the row of the largest value, which serves as a weight too */
+        for (uint32_t row = 1; row < table->rows; row++)
+            if (column->numbers
+                    ? isnan(column->numbers[best]) || column->numbers[row] > column->numbers[best]
+                    : column->codes[best] == PAP_NO_CODE)
+                best = row;
+        for (size_t row = 0; row < table->rows; row++)
+            rows[row] = best;
+        const pap_column same = pap_column_gather(job->arena, column, rows, table->rows);
+        pap_table_put(job->arena, flat, &same);
+    }
+    return flat;
+}
+
 static pap_result *analyse(pap_verification *verification, size_t step, const stripping *job)
 {
     const pap_attempt *chosen = verification->chosen;
@@ -84,7 +110,8 @@ static pap_result *analyse(pap_verification *verification, size_t step, const st
     pap_error fault;
     version.plan = NULL;
     if (resolve_stripped(job, &version.plan, &fault) != PAP_OK ||
-        pap_inputs_build(verification->history, &version, data, chosen->readings[step]->table,
+        pap_inputs_build(verification->history, &version, data,
+                         levelled(job, chosen->readings[step]->table),
                          &verification->request->services, &inputs, &fault) != PAP_OK ||
         pap_inputs_analyse(inputs, &own, &fault) != PAP_OK)
         goto done;

@@ -5,6 +5,7 @@
 #include "estimators/design/selector.h"
 #include "estimators/design/uses.h"
 #include "mechanism/plan/conditioning.h"
+#include "verifier/sample/analysed_term.h"
 
 static bool is_missing(const pap_column *column, size_t row)
 {
@@ -103,8 +104,10 @@ size_t pap_analysed_of(pap_arena *arena, const pap_frame *frame, size_t hypothes
                        pap_analysed **out)
 {
     const pap_hypothesis *h = &frame->plan->hypotheses[hypothesis];
-    if (h->kind != PAP_HYPOTHESIS_EFFECT || !pap_hypothesis_in(h, frame->dataset))
+    if (!pap_hypothesis_reads_data(h) || !pap_hypothesis_in(h, frame->dataset))
         return 0;
+    if (h->kind == PAP_HYPOTHESIS_TERM)
+        return pap_analysed_of_term(arena, frame, h, out);
     const pap_frame *own = pap_frame_of(frame, h->model->table);
     if (!own || !own->views[hypothesis].d)
         return 0;

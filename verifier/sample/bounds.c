@@ -3,48 +3,70 @@
  * trimming then adds and takes away is put around the estimate. */
 #include "verifier/sample/bounds.h"
 
-#include "estimators/regression/controls.h"
+#include "estimators/estimator.h"
+#include "estimators/regression/basis.h"
 
-/* With fewer rows than this for each control, residuals are too small to trim. */
-enum { ROWS_A_CONTROL = 10 };
+/* With fewer rows than this for each control, residuals are too small to trim. Leaving controls out
+ * only widens the bounds. */
+enum { ROWS_A_CONTROL = 10, MOST_COLUMNS = 200 };
 
-/* fit->phi comes as the outcome less the effect, and leaves as its residuals. */
-static pap_status take_residuals(pap_regression *model, pap_fit *fit, pap_error *err)
+/* The basis of the blocks, or of a fixed effect with more levels. */
+static pap_basis absorbing(pap_arena *arena, const pap_analysed *a, const uint32_t *rows, size_t n)
 {
-    pap_controls controls;
-    if (pap_controls_list(model, PAP_CONTROLS_ALL, &controls, err) != PAP_OK)
-        return PAP_EINPUT;
-    const size_t width = controls.count + controls.crossed_levels + controls.absorbed.levels;
-    if (width * ROWS_A_CONTROL > model->sample.count)
-        return PAP_OK;
-    const pap_basis basis = pap_controls_basis(model, &controls);
-    double *x = pap_basis_take(&model->arena, &basis, fit->phi);
-    (void)pap_basis_residual(&basis, x, 0);
-    for (size_t i = 0; i < basis.n; i++)
-        fit->phi[model->sample.rows[i]] = basis.root ? x[i] / basis.root[i] : x[i];
-    return PAP_OK;
+    const pap_layout *layout = &a->frame->layout;
+    const uint32_t *group = layout->blocks * ROWS_A_CONTROL <= n ? layout->block : NULL;
+    size_t groups = group ? layout->blocks : 1;
+    for (const pap_feature *f = a->effects->items; f < a->effects->items + a->effects->count; f++) {
+        if (f->kind != PAP_FEATURE_CATEGORY || f->levels <= groups ||
+            (size_t)f->levels * ROWS_A_CONTROL > n)
+            continue;
+        uint32_t *levels = PAP_NEW(arena, uint32_t, layout->rows);
+        for (size_t row = 0; row < layout->rows; row++)
+            levels[row] = pap_feature_level(f, row);
+        group = levels;
+        groups = f->levels;
+    }
+    return pap_basis_start(arena, rows, n, a->weights, group, groups);
+}
+
+static void add_terms(pap_arena *arena, pap_basis *basis, const pap_features *features)
+{
+    const size_t count = features->term_count, width = basis->groups + basis->rank + count;
+    if (!count || count > MOST_COLUMNS || width * ROWS_A_CONTROL > basis->n)
+        return;
+    double **columns = pap_basis_vectors(arena, basis, count);
+    for (size_t j = 0; j < count; j++) {
+        pap_basis_term(basis, &features->terms[j], columns[j]);
+        (void)pap_basis_residual(basis, columns[j], 1e-10);
+    }
+    (void)pap_basis_span(arena, basis, columns, count, NULL);
 }
 
 /* The outcome net of the controls, and of all that the estimate ascribes to treatment; NaN in the
  * rows that are lost. */
 static double *net_outcome(pap_arena *arena, const pap_analysed *a, double estimate)
 {
-    const pap_frame *frame = a->frame;
     const pap_hypothesis *h = a->hypothesis;
     const double *exposure = a->take_up ? a->take_up : a->d;
-    pap_fit fit = {.details = json_object(), .phi = PAP_NEW(arena, double, frame->layout.rows)};
-    for (size_t row = 0; row < frame->layout.rows; row++)
-        fit.phi[row] = a->used[row] ? a->y[row] - estimate * exposure[row] : NAN;
-    pap_error too_wide; /* the outcome then stays as it is, and the bounds are only wider */
-    if (h->kind == PAP_HYPOTHESIS_EFFECT && !pap_method_find(h->model->type)->ignores_covariates) {
-        const pap_job job = {
-            .frame = frame, .hypothesis = h, .view = &frame->views[h - frame->plan->hypotheses]};
-        if (pap_regression_run(&job, PAP_SAMPLE_CONTRAST, take_residuals, &fit, &too_wide) !=
-            PAP_OK)
-            json_object_clear(fit.details);
+    double *net = PAP_NEW(arena, double, a->frame->layout.rows);
+    uint32_t *rows = PAP_NEW(arena, uint32_t, a->frame->layout.rows);
+    size_t n = 0;
+    for (uint32_t row = 0; row < a->frame->layout.rows; row++) {
+        net[row] = a->used[row] ? a->y[row] - estimate * exposure[row] : NAN;
+        rows[n] = row;
+        n += a->used[row];
     }
-    json_decref(fit.details);
-    return fit.phi;
+    if (!n || a->scale != PAP_SCALE_DIFFERENCE ||
+        (h->kind == PAP_HYPOTHESIS_EFFECT && pap_method_find(h->model->type)->ignores_covariates))
+        return net;
+    pap_basis basis = absorbing(arena, a, rows, n);
+    add_terms(arena, &basis, a->covariates);
+    add_terms(arena, &basis, a->effects);
+    double *x = pap_basis_take(arena, &basis, net);
+    (void)pap_basis_residual(&basis, x, 0);
+    for (size_t i = 0; i < n; i++)
+        net[rows[i]] = basis.root ? x[i] / basis.root[i] : x[i];
+    return net;
 }
 
 /* A row that has no weight stands for as many as the others do on average. */
@@ -111,13 +133,12 @@ static double first_stage(pap_arena *arena, const pap_analysed *a)
 
 pap_lee_bounds pap_lee_bounds_of(const pap_analysed *a, const pap_finding *finding)
 {
-    pap_lee_bounds found = {.of_estimate = a->hypothesis->kind == PAP_HYPOTHESIS_EFFECT,
-                            .holds_null = true};
-    if (!a->y || !a->binary)
+    pap_lee_bounds found = {.of_estimate = a->scale == PAP_SCALE_DIFFERENCE, .holds_null = true};
+    if (!a->y || !a->binary || a->scale == PAP_SCALE_OTHER)
         return found;
     pap_arena arena = {0};
     trimmed net;
-    const double stage = a->take_up ? first_stage(&arena, a) : 1;
+    const double stage = a->take_up && found.of_estimate ? first_stage(&arena, a) : 1;
     found.known =
         fabs(stage) > 0 &&
         trim(&arena, a, net_outcome(&arena, a, found.of_estimate ? finding->estimate : 0), &net);
@@ -129,7 +150,9 @@ pap_lee_bounds pap_lee_bounds_of(const pap_analysed *a, const pap_finding *findi
     const size_t low = stage < 0;
     found.low = centre + (net.bounds[low] - net.difference) / stage;
     found.high = centre + (net.bounds[!low] - net.difference) / stage;
-    found.holds_null = !(centre + (net.ci[low] - net.difference) / stage > null ||
-                         centre + (net.ci[!low] - net.difference) / stage < null);
+    const double from = centre + (net.ci[low] - net.difference) / stage;
+    const double to = centre + (net.ci[!low] - net.difference) / stage;
+    found.holds_null = a->hypothesis->equivalence ? !(from > null && to < a->hypothesis->upper_null)
+                                                  : !(from > null || to < null);
     return found;
 }
