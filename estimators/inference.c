@@ -106,19 +106,25 @@ bool pap_job_is_redrawn(const pap_job *job)
     return pap_job_is_guarded(job) && job->view->binary;
 }
 
+bool pap_job_counts_events(const pap_job *job, const uint32_t *rows, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (job->view->y[rows[i]] != 0 && job->view->y[rows[i]] != 1)
+            return false;
+    return true;
+}
+
 /* The outcomes less the null's effect, if all are 0 or 1; else NULL. Controls that differ between
  * the arms would give an arm with no event a pattern of residuals that no draw repeats, and so hide
  * how common such an arm is. */
 static const double *bare_events(pap_arena *arena, const pap_job *job, const uint32_t *rows,
                                  size_t count)
 {
-    const pap_view *view = job->view;
-    for (size_t i = 0; i < count; i++)
-        if (view->y[rows[i]] != 0 && view->y[rows[i]] != 1)
-            return NULL;
+    if (!pap_job_counts_events(job, rows, count))
+        return NULL;
     double *events = PAP_NEW(arena, double, count);
     for (size_t i = 0; i < count; i++)
-        events[i] = view->y[rows[i]] - job->hypothesis->null * view->d[rows[i]];
+        events[i] = job->view->y[rows[i]] - job->hypothesis->null * job->view->d[rows[i]];
     return events;
 }
 

@@ -137,3 +137,15 @@ pap_status pap_folds_check_file(const pap_plan *plan, pap_error *err)
     pap_table_free(table);
     return status;
 }
+
+bool pap_folds_split_blocks(const pap_layout *layout, const pap_folds *folds)
+{
+    uint32_t *fold_of_block = pap_alloc(layout->blocks, sizeof *fold_of_block);
+    bool split = false;
+    for (size_t row = 0; row < layout->rows; row++)
+        fold_of_block[layout->block[row]] = folds->of_row[row];
+    for (size_t row = 0; row < layout->rows && !split; row++)
+        split = fold_of_block[layout->block[row]] != folds->of_row[row];
+    free(fold_of_block);
+    return split;
+}

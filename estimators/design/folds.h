@@ -24,4 +24,7 @@ bool pap_folds_keep_blocks(const pap_plan *plan, const pap_layout *layout);
 /* Checks the plan's fold file, if it has one, as far as that can be done without the data. */
 PAP_MUST_USE pap_status pap_folds_check_file(const pap_plan *plan, pap_error *err);
 
+/* Whether any block lies in more than one fold. */
+bool pap_folds_split_blocks(const pap_layout *layout, const pap_folds *folds);
+
 #endif

@@ -58,18 +58,6 @@ static void promise(const pap_plan *plan, const pap_hypothesis *hypothesis, pap_
         pap_promise_assume(out, PAP_ASSUME_ANALYSTS_BLIND);
 }
 
-static bool folds_split_blocks(const pap_layout *layout, const pap_folds *folds)
-{
-    uint32_t *fold_of_block = pap_alloc(layout->blocks, sizeof *fold_of_block);
-    bool split = false;
-    for (size_t row = 0; row < layout->rows; row++)
-        fold_of_block[layout->block[row]] = folds->of_row[row];
-    for (size_t row = 0; row < layout->rows && !split; row++)
-        split = fold_of_block[layout->block[row]] != folds->of_row[row];
-    free(fold_of_block);
-    return split;
-}
-
 static const char *flaw(const pap_plan *plan, const pap_hypothesis *hypothesis, const pap_job *job)
 {
     if (plan->design.type == PAP_OBSERVATIONAL)
@@ -82,7 +70,7 @@ static const char *flaw(const pap_plan *plan, const pap_hypothesis *hypothesis, 
                "share in design.factors";
     const bool may_be_whole = plan->folds.by_block || (plan->folds.file && plan->design.block);
     if (plan->design.type == PAP_COMPLETE &&
-        (job ? folds_split_blocks(&job->frame->layout, job->folds) : !may_be_whole))
+        (job ? pap_folds_split_blocks(&job->frame->layout, job->folds) : !may_be_whole))
         return "known_p is biased where a fixed number is treated and the folds split a block, "
                "since one fold's draw tells of another's. Remove known_p, or keep blocks whole "
                "with folds.by \"block\"";

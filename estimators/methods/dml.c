@@ -82,6 +82,23 @@ static pap_status instrument(pap_regression *model, const pap_target *targets, s
     return PAP_OK;
 }
 
+/* Where folds split small blocks, each row's intercept is learnt from its few block-mates. That
+ * ties their residuals together, so the block is the unit that is independent. */
+static void correct_for_mates(const pap_regression *model, const pap_piece *piece, pap_fit *fit)
+{
+    enum { SMALL_BLOCK = 4, FEWEST_BLOCKS = 4 };
+    pap_layout blocks = *model->layout;
+    if (!pap_job_is_guarded(model->job) || blocks.blocks < FEWEST_BLOCKS ||
+        blocks.clusters > SMALL_BLOCK * blocks.blocks ||
+        !pap_folds_split_blocks(&blocks, model->job->folds))
+        return;
+    blocks.cluster = blocks.block;
+    blocks.clusters = blocks.blocks;
+    const pap_spread spread = pap_sandwich(piece, 1, &blocks, PAP_CR2, model->pool);
+    if (spread.variance > fmax(fit->correction.variance, fit->se * fit->se))
+        fit->correction = (pap_correction){spread.variance, spread.df, PAP_CAUSE_LEVERAGE};
+}
+
 static void solve(pap_regression *model, const pap_residuals *residuals, pap_fit *fit)
 {
     const size_t n = model->sample.count;
@@ -98,6 +115,7 @@ static void solve(pap_regression *model, const pap_residuals *residuals, pap_fit
     double *scores = pap_regression_scores(model, NULL);
     pap_piece_scores(&piece, model->layout, scores);
     pap_piece_report(model, &piece, scores, 1, fit);
+    correct_for_mates(model, &piece, fit);
     pap_slope_guard(model, &basis, residuals, fit);
 }
 

@@ -181,6 +181,10 @@ static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
                             "Overlap is poor: no weights balance the covariates, so the estimate "
                             "rests on the linear model beyond an arm's own data.");
     pap_influence_report(model, all.weights, all.influence, 1, fit);
+    /* Each arm has its own fit, which would hide from the guard how often one has no event. */
+    if (pap_job_counts_events(model->job, model->sample.rows, n))
+        for (size_t i = 0; i < n; i++)
+            all.adjusted[i] = model->view.y[model->sample.rows[i]];
     pap_regression_guard(model, all.adjusted, fit);
     return PAP_OK;
 }
