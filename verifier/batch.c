@@ -53,6 +53,7 @@ static void judge_row(void *context, size_t index)
     pap_arena arena = {0};
     pap_record record = {0};
     pap_submitted paper = {.data = paths_in(&arena, table, cell(table, "data", row)),
+                           .manuscripts = paths_in(&arena, table, cell(table, "paper", row)),
                            .claims_path =
                                claims ? pap_path_beside(&arena, table->source, claims) : NULL};
     pap_error err;
@@ -127,7 +128,8 @@ pap_status pap_batch_judge(const pap_verify_request *common, const char *path, c
 {
     static const pap_column_request columns[] = {{"bundle", PAP_WANT_TEXT, false},
                                                  {"data", PAP_WANT_TEXT, false},
-                                                 {"claims", PAP_WANT_TEXT, true}};
+                                                 {"claims", PAP_WANT_TEXT, true},
+                                                 {"paper", PAP_WANT_TEXT, true}};
     const pap_table_request request = {.columns = columns, .column_count = PAP_COUNT(columns)};
     batch all = {*common, common->services.progress, .step = 1};
     all.common.services.progress = NULL;

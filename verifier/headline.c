@@ -110,6 +110,12 @@ static void add_gaps(const pap_verification *verification, pap_buffer *text)
         add(text, "Nothing was replayed.");
     if (!verification->request->claims)
         add(text, "No paper was checked.");
+    const size_t excused = verdict->paper ? verdict->paper->excused_by_claims.count : 0;
+    if (excused)
+        add(text,
+            "%zu of the paper's tables or passages %s results that were not planned, as only the "
+            "claims say.",
+            excused, excused == 1 ? "has" : "have");
     add_ids(verdict, "Primary, and left out of the paper", &verdict->omitted_primaries, text);
     add_ids(verdict, "Primary, with no outcome in the data", &unmeasured, text);
     if (verdict->status == PAP_OK)

@@ -1,5 +1,5 @@
 /* A journal's submissions, from their files to verdicts. `common` is what the journal brings to
- * every one: a request with no record, data or claims. */
+ * every one: a request with no record, data, claims or paper. */
 #ifndef PAP_SUBMISSION_H
 #define PAP_SUBMISSION_H
 
@@ -9,11 +9,17 @@
 PAP_MUST_USE pap_status pap_policy_trust(const json_t *policy, const char *path, pap_trust *trust,
                                          pap_error *err);
 
+/* The history in a bundle that holds together, whoever's registry it is from. The caller frees
+ * `record`, which starts as {0}, after the history. */
+PAP_MUST_USE pap_status pap_bundle_history(const char *path, pap_record *record, pap_history **out,
+                                           pap_error *err);
+
 /* One paper. Starts with its paths set; `claims_path` may be NULL. */
 typedef struct {
-    pap_names data;
+    pap_names data, manuscripts;
     const char *claims_path;
     pap_claims *claims;
+    pap_paper *manuscript;
     pap_verdict *verdict;
 } pap_submitted;
 

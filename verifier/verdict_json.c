@@ -73,7 +73,7 @@ static json_t *reasons_json(const pap_verdict *verdict)
 json_t *pap_verdict_json(const pap_verdict *verdict)
 {
     const pap_history *history = verdict->history;
-    return json_pack(
+    json_t *json = json_pack(
         "{ss ss so so so ss so so so so so so so so so sb so}", "verdict",
         pap_verdict_name(verdict->status), "heading", verdict->heading, "headline",
         pap_json_string(verdict->headline), "reasons", reasons_json(verdict), "plan_version",
@@ -87,4 +87,7 @@ json_t *pap_verdict_json(const pap_verdict *verdict)
         pap_checks_json(verdict->checks, verdict->check_count), "claims", comparisons_json(verdict),
         "winners", winners_json(verdict), "replayed", verdict->replayed, "result",
         verdict->result ? pap_logged_json(history, verdict->result) : json_null());
+    json_object_set_new(json, "paper",
+                        verdict->paper ? pap_matching_json(verdict->paper) : json_null());
+    return json;
 }

@@ -50,7 +50,8 @@ typedef struct {
 } pap_asked_list;
 
 typedef struct {
-    const pap_verify_request *request;
+    const pap_verify_request *request; /* with a paper, its claims include the paper's results */
+    const pap_claims *typed;           /* the claims as they were given with a paper, or NULL */
     pap_verdict *verdict;
     const pap_history *history;
     pap_source *sources;

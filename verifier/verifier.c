@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "verifier/paper/typed.h"
+
 const char *const pap_check_titles[PAP_VERIFY_CHECKS] = {
     [PAP_RECORD_TRUST] = "The registry",
     [PAP_RECORD_LOG] = "The log",
@@ -61,6 +63,36 @@ static pap_status open_record(const pap_verify_request *request, pap_verdict *ve
     return PAP_OK;
 }
 
+/* An object from each column's name to its label in the data files. */
+static json_t *column_labels(const pap_verification *verification)
+{
+    json_t *labels = json_object();
+    for (const pap_reading *reading = verification->readings; reading; reading = reading->next)
+        for (size_t i = 0; reading->table && i < reading->table->column_count; i++) {
+            const pap_column *column = &reading->table->columns[i];
+            if (column->label)
+                json_object_set_new(labels, column->name, pap_json_string(column->label));
+        }
+    return labels;
+}
+
+/* From here on, the paper's results are claims like any other. */
+static pap_status read_paper(pap_verification *verification, pap_verify_request *request)
+{
+    pap_matching *matching = PAP_NEW(verification->arena, pap_matching, 1);
+    json_t *labels = column_labels(verification);
+    const pap_status status =
+        pap_paper_match_study(verification->arena, request->paper, verification->history, labels,
+                              matching, verification->err);
+    json_decref(labels);
+    if (status != PAP_OK)
+        return status;
+    verification->verdict->paper = matching;
+    verification->typed = request->claims;
+    request->claims = pap_claims_with_paper(verification->arena, request->claims, matching);
+    return PAP_OK;
+}
+
 static void choose_result(pap_verification *verification)
 {
     pap_verdict *verdict = verification->verdict;
@@ -102,7 +134,7 @@ static void close_verification(pap_verification *verification)
     pap_sources_free(verification);
 }
 
-static pap_status run_checks(pap_verification *verification)
+static pap_status run_checks(pap_verification *verification, pap_verify_request *request)
 {
     pap_verdict *verdict = verification->verdict;
     const pap_history *history = verification->history = verdict->history;
@@ -120,6 +152,8 @@ static pap_status run_checks(pap_verification *verification)
     verdict->version = pap_history_latest(history);
     verdict->plan = verdict->version->plan;
     verification->status = pap_sources_read(verification);
+    if (verification->status == PAP_OK && history->result_count && request->paper)
+        verification->status = read_paper(verification, request);
     if (verification->status == PAP_OK && history->result_count)
         choose_result(verification);
     pap_check_complete(verification, &verdict->checks[PAP_RECORD_COMPLETE]);
@@ -164,7 +198,7 @@ pap_status pap_verify(const pap_verify_request *given, pap_verdict **out, pap_er
         if (request.claims)
             request.claims =
                 pap_claims_respelled(&verdict->arena, request.claims, verdict->history);
-        status = run_checks(&verification);
+        status = run_checks(&verification, &request);
     }
     if (status != PAP_OK) {
         pap_verdict_free(verdict);

@@ -9,6 +9,7 @@
 #include "registry/client.h"
 #include "schema/claims.h"
 #include "study/history/standing.h"
+#include "verifier/paper/matching.h"
 #include "verifier/policy.h"
 
 enum { PAP_MAX_DATA_FILES = 100 };
@@ -18,7 +19,8 @@ typedef struct {
     pap_record *record; /* its bundle is filled, and need not have been checked */
     const pap_trust *trust;
     pap_names data;           /* paths */
-    const pap_claims *claims; /* these three may be NULL */
+    const pap_claims *claims; /* these four may be NULL */
+    const pap_paper *paper;
     const json_t *policy;
     pap_client *registry; /* asked whether the record is still current */
     pap_services services;
@@ -105,6 +107,7 @@ typedef struct {
     pap_names omitted;
     pap_names omitted_primaries; /* with those that were removed from the plan after data */
     pap_names evidence_notes;    /* sentences: what the evidence lacks, and what was pinned */
+    pap_matching *paper;         /* NULL unless one was given */
     pap_comparison *comparisons;
     size_t comparison_count;
     pap_lone_winner *winners;

@@ -12,9 +12,9 @@ static pap_status check_usage(pap_call *call, pap_error *err)
     const bool batch = pap_call_has(call, "batch");
     if (batch == (call->operands.count > 0))
         return pap_fail(err, PAP_EINPUT, "name one bundle or study, or give --batch TABLE");
-    for (const char *const *flag = batch
-                                       ? PAP_CHOICES("data", "claims", "html", "sign", "anonymous")
-                                       : PAP_CHOICES("shard", "summary");
+    for (const char *const *flag =
+             batch ? PAP_CHOICES("data", "paper", "claims", "html", "sign", "anonymous")
+                   : PAP_CHOICES("shard", "summary");
          *flag; flag++)
         if (pap_call_has(call, *flag))
             return pap_fail(err, PAP_EINPUT, "--%s goes with %s", *flag,
@@ -76,8 +76,8 @@ static void print_next(const pap_journal *journal, const pap_verdict *verdict)
         pap_print_next("get the registry's key from its registrar, and add --trust KEY");
     else if (!pap_call_has(call, "data"))
         pap_print_next("add --data FILE, to replay the plan");
-    else if (!pap_call_has(call, "claims"))
-        pap_print_next("type the paper's numbers into a table, and add --claims FILE");
+    else if (!pap_call_has(call, "claims") && !pap_call_has(call, "paper"))
+        pap_print_next("add --paper FILE, to check the manuscript");
     else if (pap_call_has(call, "sign"))
         pap_print_next("pass on %s and %s.minisig; `minisign -Vm %s -P %s` checks them", page, page,
                        page, pap_public_key_text(&journal->session.key->public_key).text);
@@ -94,6 +94,7 @@ static pap_status verify_one(pap_journal *journal, bool fetches, pap_error *err)
     pap_workspace workspace = {
         .client = journal->session.client, .home = journal->session.home, .pool = call->pool};
     pap_submitted paper = {.data = pap_call_texts(call, "data"),
+                           .manuscripts = pap_call_texts(call, "paper"),
                            .claims_path = pap_call_text(call, "claims")};
     pap_status status =
         pap_call_has(call, "sign") ? pap_session_key(&journal->session, err) : PAP_OK;
@@ -154,6 +155,8 @@ static pap_status run(pap_call *call, pap_error *err)
 
 static const pap_flag flags[] = {
     {"data", "FILE", .repeats = true, .help = "the study's data; once for each dataset"},
+    {"paper", "FILE", .repeats = true,
+     .help = "the manuscript, as PDF, Word, LaTeX, HTML or Markdown; once more for each appendix"},
     {"claims", "FILE", .help = "a table of the paper's numbers, typed as printed"},
     {"trust", "KEY", .repeats = true,
      .help = "a registry's verifier key, or a file of them: your word that its registrar is not "
@@ -165,7 +168,8 @@ static const pap_flag flags[] = {
     {"sign", .help = "sign that page with your key, as FILE.minisig"},
     PAP_FLAG_ALLOW_EXEC,
     {"placebo", "N", .help = "also run script models on N fresh draws of treatment, such as 200"},
-    {"batch", "TABLE", .help = "verify each row of a table with columns bundle, data and claims"},
+    {"batch", "TABLE",
+     .help = "verify each row of a table with columns bundle, data, paper and claims"},
     {"shard", "I/N", .help = "take only every Nth row of the batch, from row I"},
     {"summary", "FILE", .help = "write the batch's verdicts as CSV", .writes = PAP_WRITES_VERDICTS},
     {0}};
@@ -175,9 +179,9 @@ const pap_command pap_command_verify = {
     .operands = "[BUNDLE|STUDY]",
     .summary = "Check that a paper's numbers are the planned ones",
     .about = "Checks the study's record, replays its plan on the data and compares the paper's "
-             "claims. A bundle needs no network and no key of your own; with --registry, pap also "
+             "results. A bundle needs no network and no key of your own; with --registry, pap also "
              "asks whether it is still current. Exits 0 if verified, 1 if refuted, 3 if unproven.",
-    .example = "pap verify bundle.json --data trial.dta --claims table2.csv --trust registry.key\n"
+    .example = "pap verify bundle.json --data trial.dta --paper paper.pdf --trust registry.key\n"
                "pap verify --batch papers.csv --policy policy.json --summary verdicts.csv",
     .audience = PAP_FOR_EDITORS,
     .flags = flags,

@@ -208,11 +208,20 @@ static void add_table(assembly *job, pap_block *block)
     job->parts = 1;
 }
 
+/* In Word, a heading is often just a short line in bold. */
+static bool heads_section(const pap_block *block)
+{
+    enum { LONGEST_UNMARKED = 40 };
+    return is(block, PAP_BLOCK_HEADING) ||
+           (is_prose(block) && !block->page && *block->text >= 'A' && *block->text <= 'Z' &&
+            strlen(block->text) <= LONGEST_UNMARKED && !strpbrk(block->text, "0123456789.,:=*"));
+}
+
 static void add_passage(assembly *job, const pap_block *block)
 {
     pap_arena *arena = &job->blocks->paper->arena;
     const bool abstract = is(block, PAP_BLOCK_ABSTRACT);
-    if (is(block, PAP_BLOCK_HEADING) && strlen(block->text) <= LONGEST_LOCATION)
+    if (heads_section(block) && strlen(block->text) <= LONGEST_LOCATION)
         job->section = block->text;
     pap_passage passage = {job->section, block->text, abstract, block->recognised};
     if (abstract)
@@ -231,14 +240,12 @@ static bool ends_abstract(const char *text)
 /* A structured abstract has headings of its own, down to its conclusions. */
 static void mark_abstract_from(pap_block *block)
 {
-    const bool structured =
-        strlen(block->text) < sizeof "Abstract." && is(block->next, PAP_BLOCK_HEADING);
+    const bool structured = strlen(block->text) < sizeof "Abstract." && heads_section(block->next);
     bool concluded = !structured;
     size_t length = 0;
     for (const pap_block *first = block; is_prose(block) && length < LONGEST_ABSTRACT;
          block = block->next) {
-        if (block != first &&
-            (ends_abstract(block->text) || (is(block, PAP_BLOCK_HEADING) && concluded)))
+        if (block != first && (ends_abstract(block->text) || (heads_section(block) && concluded)))
             return;
         concluded =
             concluded || pap_opens_with(block->text, "conclusion conclusions interpretation ");

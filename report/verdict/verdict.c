@@ -9,6 +9,7 @@
 #include "report/study/record.h"
 #include "report/verdict/checks.h"
 #include "report/verdict/claims.h"
+#include "report/verdict/paper.h"
 
 static void add_banner(const pap_verdict *verdict, pap_document *document)
 {
@@ -94,10 +95,11 @@ static void add_limits(const pap_verdict *verdict, pap_document *document)
         verdict->evidence == PAP_RANDOMIZED ? "" : "anyone saw the data before the plan, whether ");
 }
 
-static void add_findings(const pap_verdict *verdict, pap_document *document)
+static void add_findings(const pap_verdict *verdict, bool on_page, pap_document *document)
 {
     add_reasons(verdict, document);
     pap_verdict_comparisons(verdict, document);
+    pap_verdict_paper(verdict, on_page, document);
     if (verdict->result)
         pap_verdict_standings(verdict, document);
     add_evidence(verdict, document);
@@ -110,7 +112,7 @@ pap_document pap_verdict_summary(const pap_verdict *verdict)
     if (verdict->plan)
         pap_document_fact(&document, "Study", "%s (plan %s)", verdict->plan->title,
                           pap_version_words(&document.arena, verdict->history, verdict->version));
-    add_findings(verdict, &document);
+    add_findings(verdict, false, &document);
     add_checks(verdict, PAP_CHECK_NOTE, &document);
     add_limits(verdict, &document);
     return document;
@@ -165,7 +167,7 @@ pap_document pap_verdict_report(const pap_verdict *verdict, const pap_head *head
                                                                   : "Verification report"};
     pap_document_add(&document, PAP_TITLE, "%s", document.title);
     add_banner(verdict, &document);
-    add_findings(verdict, &document);
+    add_findings(verdict, true, &document);
     add_checks(verdict, PAP_CHECK_FAIL, &document);
     if (verdict->history)
         add_study(verdict, anonymous, &document);

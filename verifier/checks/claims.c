@@ -213,9 +213,15 @@ static void judge_claims(pap_verification *verification, const pap_claims *claim
         held += verdict->comparisons[i].grade == PAP_CHECK_PASS;
     if (held)
         pap_check_say(check, PAP_CHECK_PASS,
-                      "%zu of the %zu numbers and decisions in the claims are the plan's.", held,
-                      verdict->comparison_count);
-    if (!checked)
+                      "%zu of the %zu numbers and decisions in the %s are the plan's.", held,
+                      verdict->comparison_count, verdict->paper ? "paper" : "claims");
+    if (verdict->paper)
+        pap_judge_paper(verification, check);
+    if (!checked && verdict->paper)
+        pap_reason_say(verification, check, PAP_CHECK_UNPROVEN,
+                       "Check that this is the study's paper, and add its appendix with --paper.",
+                       "No planned result was found in the paper.");
+    else if (!checked)
         pap_reason_say(verification, check, PAP_CHECK_UNPROVEN,
                        "Ask the authors for the paper's estimates or decisions, under the ids of "
                        "the plan.",
@@ -232,7 +238,7 @@ void pap_check_claims(pap_verification *verification, pap_check *check)
         judge_claims(verification, verification->request->claims, check);
     else
         pap_check_say(check, PAP_CHECK_NOTE,
-                      "No claims were given, so no paper was checked. Add --claims FILE.");
+                      "No paper was checked. Add --paper FILE, or its numbers with --claims FILE.");
     pap_judge_levels(verification, &verification->report, check);
     note_status(verification, PAP_UNREPORTED, "Registered, with no outcome in the data", check);
     note_status(verification, PAP_PENDING, "Registered, and waiting for their dataset", check);

@@ -110,7 +110,8 @@ const pap_claims *pap_claims_respelled(pap_arena *arena, const pap_claims *claim
     pap_claims *copy = PAP_NEW(arena, pap_claims, 1);
     *copy = (pap_claims){.source = claims->source,
                          .rows = PAP_NEW(arena, pap_claim, claims->count),
-                         .count = claims->count};
+                         .count = claims->count,
+                         .excused = claims->excused};
     for (size_t i = 0; i < claims->count; i++) {
         copy->rows[i] = claims->rows[i];
         copy->rows[i].id = respelled(&known, claims->rows[i].id);

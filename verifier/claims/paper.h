@@ -15,6 +15,9 @@ void pap_judge_appearance(pap_verification *verification, pap_check *check);
 void pap_judge_omissions(pap_verification *verification, const pap_report *report,
                          pap_check *check);
 
+/* What a manuscript prints beside its claims, and what of it was not read. */
+void pap_judge_paper(pap_verification *verification, pap_check *check);
+
 /* Findings that need a lax level, or the silence of their siblings. */
 void pap_judge_levels(pap_verification *verification, const pap_report *report, pap_check *check);
 
