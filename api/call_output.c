@@ -67,9 +67,12 @@ static size_t mentions(const pap_names *paths, const char *path)
 {
     const bool named_only = pap_file_is_lent(path) || !pap_file_exists(path);
     size_t count = 0;
-    for (size_t i = 0; i < paths->count; i++)
-        count +=
-            named_only ? strcmp(paths->items[i], path) == 0 : pap_disk_same(paths->items[i], path);
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *whole = paths->items[i], *equals = strchr(whole, '=');
+        const char *file = equals ? equals + 1 : whole; /* of NAME=FILE */
+        count += named_only ? strcmp(whole, path) == 0 || strcmp(file, path) == 0
+                            : pap_disk_same(whole, path) || pap_disk_same(file, path);
+    }
     return count;
 }
 
@@ -94,7 +97,8 @@ static bool is_beside_a_registry(pap_arena *arena, const char *path)
     return pap_file_exists(pap_arena_printf(arena, "%.*s", (int)(dash - path), path));
 }
 
-static pap_status check_path(pap_call *call, const char *path, pap_output_kind kind, pap_error *err)
+pap_status pap_call_check_path(pap_call *call, const char *path, pap_output_kind kind,
+                               pap_error *err)
 {
     if (pap_output_check_name(path, err) != PAP_OK)
         return PAP_EINPUT;
@@ -130,6 +134,6 @@ pap_status pap_call_check_output(pap_call *call, const char *flag, pap_error *er
             ? pap_flag_find(call->command, pap_arena_printf(&call->arena, "--%s", flag), &row, err)
             : PAP_OK;
     for (size_t i = 0; status == PAP_OK && i < paths.count; i++)
-        status = check_path(call, paths.items[i], row->writes, err);
+        status = pap_call_check_path(call, paths.items[i], row->writes, err);
     return status;
 }

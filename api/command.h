@@ -105,6 +105,17 @@ PAP_MUST_USE pap_status pap_call_count(const pap_call *call, const char *flag, s
  * names too, or that exists and is of another kind. Call it before anything is logged. */
 PAP_MUST_USE pap_status pap_call_check_output(pap_call *call, const char *flag, pap_error *err);
 
+/* The same for one file. */
+PAP_MUST_USE pap_status pap_call_check_path(pap_call *call, const char *path, pap_output_kind kind,
+                                            pap_error *err);
+
+/* The operands after the first: the files of a plan's sources. */
+static inline pap_names pap_call_sources(const pap_call *call)
+{
+    return (pap_names){call->operands.items + 1, call->operands.count - 1,
+                       call->operands.count - 1};
+}
+
 /* Takes the command's one JSON object, for the reply or, if text was asked for, to print. */
 void pap_call_answer(pap_call *call, json_t *object);
 

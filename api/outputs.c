@@ -43,6 +43,8 @@ pap_status pap_outputs_give(pap_call *call, const pap_history *history, const pa
     pap_status status = units ? pap_units_file_write(units, frame, result, err) : PAP_OK;
     for (size_t i = 0; status == PAP_OK && i < tables.count; i++)
         status = pap_result_file_write(tables.items[i], result, history, err);
+    if (status == PAP_OK && frame->tables)
+        status = pap_saving_write(call, frame->tables, frame, err);
     if (status == PAP_OK && call->json) {
         pap_call_answer(call, json);
         return PAP_OK;

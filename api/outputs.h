@@ -4,6 +4,7 @@
 #define PAP_OUTPUTS_H
 
 #include "api/command.h"
+#include "api/saving.h"
 #include "estimators/estimator.h"
 #include "study/history/history.h"
 
@@ -12,10 +13,11 @@
         .name = "allow-exec", .help = "let the plan's external scripts run on this machine"        \
     }
 #define PAP_FLAGS_OF_RESULTS                                                                       \
-    {.name = "units",                                                                              \
-     .value = "FILE",                                                                              \
-     .help = "write each unit's fold and adjustment as CSV",                                       \
-     .writes = PAP_WRITES_UNITS},                                                                  \
+    PAP_FLAG_SAVE,                                                                                 \
+        {.name = "units",                                                                          \
+         .value = "FILE",                                                                          \
+         .help = "write each unit's fold and adjustment as CSV",                                   \
+         .writes = PAP_WRITES_UNITS},                                                              \
     {                                                                                              \
         .name = "table", .value = "FILE", .repeats = true,                                         \
         .help = "write the results as .csv, .md, .tex, or .html or .docx with plots"               \

@@ -78,6 +78,21 @@ ASSUMPTION(SCALED_BY_SAMPLE, PAP_ASYMPTOTIC,
 ASSUMPTION(INDEPENDENT_TREATMENTS, PAP_ASSUMED,
            "It conditions on another treatment, which is assumed to have been drawn independently "
            "of its own.")
+ASSUMPTION(OUTCOME_SPANS_UNITS, PAP_ASYMPTOTIC,
+           "The outcome is built from other units' outcomes, as a z-score is, which adds a bias that "
+           "vanishes as the sample grows.")
+ASSUMPTION(OUTCOME_FOLLOWS_TREATMENT, PAP_ASSUMED,
+           "The outcome is built from the treatment, so the way it is built is assumed not to make a "
+           "difference between the arms.")
+ASSUMPTION(LATER_KEEP, PAP_ASSUMED,
+           "A step drops rows by something that is not baseline, and treatment is assumed not to "
+           "affect which.")
+ASSUMPTION(LATER_CONTROL, PAP_ASSUMED,
+           "A subgroup, weight or control is not baseline, and treatment is assumed not to affect "
+           "it.")
+ASSUMPTION(SOURCE_UNSETTLED, PAP_ASSUMED,
+           "It selects or adjusts by a column that may come from a baseline source or from a later "
+           "one. The files will settle which; listing a join's columns settles it now.")
 ASSUMPTION(OUTCOMES_MISSING, PAP_ASSUMED,
            "Some outcomes are missing, and treatment is assumed not to affect which.")
 ASSUMPTION(TREATMENT_MISSING, PAP_ASSUMED,

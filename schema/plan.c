@@ -235,12 +235,15 @@ pap_status pap_plan_parse(const json_t *json, const char *source, pap_plan_origi
                                                                    pap_plan_parse_about,
                                                                    parse_data,
                                                                    pap_plan_parse_sources,
+                                                                   pap_plan_parse_tables,
                                                                    parse_derive,
                                                                    pap_plan_parse_models,
                                                                    pap_plan_parse_hypotheses,
+
                                                                    pap_plan_parse_design,
                                                                    parse_tests,
-                                                                   pap_plan_parse_summaries};
+                                                                   pap_plan_parse_summaries,
+                                                                   pap_plan_link_tables};
     pap_plan *plan = pap_alloc(1, sizeof *plan);
     plan->logged = origin == PAP_PLAN_LOGGED;
     plan->json = json_deep_copy(json);

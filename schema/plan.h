@@ -4,6 +4,7 @@
 #define PAP_PLAN_H
 
 #include "base/names.h"
+#include "data/steps/step.h"
 #include "schema/design.h"
 #include "schema/hypothesis.h"
 #include "schema/option.h"
@@ -74,6 +75,9 @@ typedef struct {
     pap_names covariates, categorical, missing, datasets;
     pap_source_spec *sources; /* at least one, in no order that a result may depend on */
     size_t source_count;
+    pap_pipeline pipeline;              /* the sources, in that order, and the tables */
+    size_t table;                       /* the default one's position */
+    const struct pap_descent *descents; /* from the resolver: a hypothesis each, or NULL */
     pap_design design;
     pap_fold_spec folds;
     pap_derivation *derive;
@@ -95,9 +99,9 @@ typedef struct {
 } pap_plan;
 
 /* The plan's keys; those that every test has, beside its rule's; and those of every derived
- * column, estimator and model, likewise. */
+ * column, estimator, step and model, likewise. */
 extern const pap_option pap_plan_options[], pap_test_options[], pap_derivation_options[],
-    pap_estimator_options[], pap_model_options[];
+    pap_estimator_options[], pap_step_options[], pap_model_options[];
 
 typedef enum { PAP_PLAN_WRITTEN, PAP_PLAN_LOGGED } pap_plan_origin;
 
@@ -114,6 +118,20 @@ const pap_summary_spec *pap_plan_summary(const pap_plan *plan, const char *id);
 const pap_test *pap_plan_test(const pap_plan *plan, const char *id);
 const pap_derivation *pap_plan_derivation(const pap_plan *plan, const char *name);
 const pap_plan_file *pap_plan_file_named(const pap_plan *plan, const char *name);
+
+/* Whether the plan has several sources, or steps. Otherwise its one source is its table. */
+static inline bool pap_plan_has_tables(const pap_plan *plan)
+{
+    return plan->pipeline.count > 1;
+}
+
+/* The position of a source or table, or of the default one for NULL; pipeline.count if none. */
+size_t pap_plan_table(const pap_plan *plan, const char *name);
+
+/* A source's column as a manifest names it: `endline$score`, or `score` in a plan with no tables.
+ */
+const char *pap_source_column(pap_arena *arena, const pap_plan *plan, size_t source,
+                              const char *column);
 
 /* The design's chance of treatment within the hypothesis's contrast; NaN unless the design gives
  * its treatment one for all blocks. */

@@ -30,6 +30,7 @@ static const pap_option people[] = {
     {0}};
 
 static const pap_option data[] = {
+    {"table", PAP_OPTION_TEXT, .help = "the table that is analysed, if the plan has several"},
     {"id", PAP_OPTION_COLUMN, .help = "the column that names each unit", .required = true},
     {"treatment", PAP_OPTION_COLUMN,
      .help = "the column of the assigned arm; an observational plan of models needs none"},
@@ -169,6 +170,8 @@ const pap_option pap_plan_options[] = {
     {"people", PAP_OPTION_OBJECT, .help = "others who may add to the study", .fields = people},
     {"sources", PAP_OPTION_ANY, .help = "the files that the plan reads, by name",
      .fields = pap_source_options},
+    {"tables", PAP_OPTION_ANY, .help = "tables that the plan builds, each a list of steps",
+     .fields = pap_step_options},
     {"data", PAP_OPTION_OBJECT, .help = "the columns of the data", .required = true,
      .fields = data},
     {"datasets", PAP_OPTION_TEXTS, .help = "names of files that arrive at different times"},

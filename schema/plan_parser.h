@@ -50,6 +50,14 @@ PAP_MUST_USE pap_status pap_plan_parse_term(pap_plan *plan, pap_hypothesis *hypo
 PAP_MUST_USE pap_status pap_plan_parse_null(pap_hypothesis *hypothesis, const char *path,
                                             pap_error *err);
 
+/* Whether a source's or table's name is safe to type as NAME=FILE. */
+bool pap_plan_is_plain_name(const char *name);
+
+PAP_MUST_USE pap_status pap_plan_parse_tables(pap_plan *plan, pap_error *err);
+
+/* Checks the `table` of each model and description, and makes the default table's name NULL. */
+PAP_MUST_USE pap_status pap_plan_link_tables(pap_plan *plan, pap_error *err);
+
 PAP_MUST_USE pap_status pap_plan_parse_hypotheses(pap_plan *plan, pap_error *err);
 
 /* Follows the tests, whose ids it may not take. */

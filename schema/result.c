@@ -49,6 +49,7 @@ void pap_result_free(pap_result *result)
     for (size_t i = 0; i < result->plan->test_count; i++)
         json_decref(result->decisions[i].details);
     json_decref(result->described);
+    json_decref(result->flow);
     pap_arena_free(&result->arena);
     free(result);
 }

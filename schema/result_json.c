@@ -71,10 +71,11 @@ json_t *pap_result_json(const pap_result *result)
     }
     for (size_t i = 0; i < plan->test_count; i++)
         json_array_append_new(tests, decision_json(plan, &plan->tests[i], &result->decisions[i]));
-    return json_pack("{so so* sI so so so sO*}", "seed", digest_json(&result->seed), "fold_seed",
-                     result->hides_fold_seed ? NULL : digest_json(&result->fold_seed), "rows",
-                     (json_int_t)result->rows, "hypotheses", findings, "correlation", correlation,
-                     "tests", tests, "described", result->described);
+    return json_pack("{so so* sI so so so sO* sO*}", "seed", digest_json(&result->seed),
+                     "fold_seed", result->hides_fold_seed ? NULL : digest_json(&result->fold_seed),
+                     "rows", (json_int_t)result->rows, "hypotheses", findings, "correlation",
+                     correlation, "tests", tests, "described", result->described, "flow",
+                     result->flow);
 }
 
 static double number_or_nan(const json_t *value)
@@ -150,6 +151,7 @@ pap_result *pap_result_from_json(const pap_plan *plan, const json_t *json)
     pap_result *result = pap_result_new(plan);
     result->described = json_deep_copy(json_object_get(json, "described"));
     result->rows = pap_json_count(json, "rows");
+    result->flow = json_deep_copy(json_object_get(json, "flow"));
     if (!pap_digest_parse(pap_json_text(json, "seed"), &result->seed))
         result->seed = (pap_digest){{0}};
     result->hides_fold_seed =

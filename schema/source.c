@@ -29,8 +29,7 @@ pap_table_request pap_source_request(const pap_source_spec *source)
         .missing = source->missing, .dates = source->declared, .file = source->file};
 }
 
-/* A name must be safe to type as NAME=FILE. */
-static bool is_plain(const char *name)
+bool pap_plan_is_plain_name(const char *name)
 {
     const size_t size = strlen(name);
     bool plain = size && size <= 100 && *name != '-';
@@ -57,7 +56,7 @@ static pap_status parse_baseline(pap_plan *plan, const char *path, pap_source_sp
 static pap_status parse_source(pap_plan *plan, const char *name, json_t *json, pap_error *err)
 {
     const char *path = pap_arena_printf(&plan->arena, "sources.%.100s", name);
-    if (!is_plain(name))
+    if (!pap_plan_is_plain_name(name))
         return pap_fail(err, PAP_EINPUT,
                         "sources: \"%.100s\" cannot name a source. Use letters, digits and _",
                         name);
@@ -112,4 +111,12 @@ const pap_source_spec *pap_plan_source(const pap_plan *plan, const char *name)
         if (strcmp(plan->sources[i].name, name) == 0)
             return &plan->sources[i];
     return NULL;
+}
+
+const char *pap_source_column(pap_arena *arena, const pap_plan *plan, size_t source,
+                              const char *column)
+{
+    const bool named = pap_plan_has_tables(plan);
+    return pap_arena_printf(arena, "%s%s%s", named ? plan->sources[source].name : "",
+                            named ? "$" : "", column);
 }

@@ -8,6 +8,7 @@
 #include "report/plan/plan_page.h"
 #include "report/plan/words.h"
 #include "report/study/preview.h"
+#include "report/study/tables.h"
 #include "report/terminal/checks.h"
 #include "report/terminal/print.h"
 #include "study/plan/plan_files.h"
@@ -15,13 +16,14 @@
 
 enum { UNBIASED, SIZE, POLICY, CHECKS };
 
-static void check_promises(pap_arena *arena, const pap_plan *plan, pap_check *check)
+static void check_promises(pap_arena *arena, const pap_plan *plan, const pap_descent *descents,
+                           pap_check *check)
 {
     pap_grade grade = PAP_CHECK_PASS;
     pap_promise *promises = PAP_NEW(arena, pap_promise, plan->hypothesis_count);
     const pap_promise **all = PAP_NEW(arena, const pap_promise *, plan->hypothesis_count);
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
-        promises[i] = pap_hypothesis_promise(plan, &plan->hypotheses[i]);
+        promises[i] = pap_promise_after(plan, descents, &plan->hypotheses[i]);
         all[i] = &promises[i];
         if (promises[i].guarantee != PAP_EXACT)
             grade = PAP_CHECK_NOTE;
@@ -29,6 +31,13 @@ static void check_promises(pap_arena *arena, const pap_plan *plan, pap_check *ch
     const pap_names sentences = pap_promises_words(arena, plan, all);
     for (size_t i = 0; i < sentences.count; i++)
         pap_check_say(check, grade, "%s", sentences.items[i]);
+    pap_names later = {0};
+    for (size_t i = 0; descents && i < plan->hypothesis_count; i++)
+        for (size_t k = 0; k < descents[i].not_baseline.count; k++)
+            pap_names_add(arena, &later, descents[i].not_baseline.items[k]);
+    if (later.count)
+        pap_check_say(check, grade, "Not known to be baseline: %.1500s.",
+                      pap_names_join(arena, &later));
 }
 
 static pap_status write_page(const char *path, const pap_plan *plan, const pap_check *checks,
@@ -51,11 +60,12 @@ static void print_plan(const pap_plan *plan)
 }
 
 static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *frame,
-                         const json_t *policy, pap_error *err)
+                         json_t *tables, const json_t *policy, pap_error *err)
 {
     pap_check checks[CHECKS] = {{.id = "unbiased"}, {.id = "size"}, {.id = "policy"}};
     const size_t count = policy ? CHECKS : POLICY;
-    check_promises(&call->arena, plan, &checks[UNBIASED]);
+    check_promises(&call->arena, plan, frame ? pap_frame_descents(frame) : plan->descents,
+                   &checks[UNBIASED]);
     pap_tests_prove(plan, NULL, &checks[SIZE]);
     const pap_names least_p = frame ? pap_least_p_notes(&call->arena, frame) : (pap_names){0};
     for (size_t i = 0; i < least_p.count; i++)
@@ -66,11 +76,13 @@ static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *
     const char *page = pap_call_text(call, "html");
     const pap_status written = page ? write_page(page, plan, checks, count, err) : PAP_OK;
     if (written == PAP_OK && call->json) {
-        pap_call_answer(call,
-                        json_pack("{so sO so*}", "checks", pap_checks_json(checks, count), "plan",
-                                  plan->json, "data", frame ? pap_preview_json(frame) : NULL));
+        pap_call_answer(call, json_pack("{so sO so* sO*}", "checks", pap_checks_json(checks, count),
+                                        "plan", plan->json, "data",
+                                        frame ? pap_preview_json(frame) : NULL, "tables", tables));
     } else if (written == PAP_OK) {
         print_plan(plan);
+        if (tables)
+            pap_tables_preview_print(tables);
         if (frame) {
             pap_preview_print(frame);
             pap_print("\n");
@@ -84,15 +96,39 @@ static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *
     return written == PAP_OK ? status : written;
 }
 
+/* Takes the steps that the files allow, and builds the frame if they are all there. */
+static pap_status try_data(pap_call *call, const pap_plan *plan, const pap_names *files,
+                           pap_dataset *data, json_t **tables, pap_error *err)
+{
+    pap_steps whole = {0};
+    pap_status status = pap_saving_check(call, plan, err);
+    if (status == PAP_OK)
+        status =
+            pap_dataset_open(plan, pap_call_text(call, "dataset"), files, call->pool, data, err);
+    if (status == PAP_OK && pap_plan_has_tables(plan) &&
+        (status = pap_tables_run_whole(data->tables, &whole, err)) == PAP_OK)
+        *tables = pap_tables_preview_json(&whole);
+    pap_steps_free(&whole);
+    if (status == PAP_OK && data->whole)
+        status = pap_dataset_build(data, err);
+    if (status != PAP_OK && *tables && !call->json)
+        pap_tables_preview_print(*tables);
+    if (status == PAP_OK && data->frame)
+        (void)pap_preview_warn(data->frame, false);
+    return status == PAP_OK ? pap_saving_write(call, data->tables, data->frame, err) : status;
+}
+
 static pap_status run(pap_call *call, pap_error *err)
 {
-    const char *data_path = pap_call_text(call, "data");
+    const pap_names files = pap_call_texts(call, "data");
     pap_plan *plan = NULL;
     pap_dataset data = {0};
-    json_t *policy = NULL;
+    json_t *policy = NULL, *tables = NULL;
     pap_status status = pap_call_check_page(call, err);
-    if (status == PAP_OK && pap_call_has(call, "dataset") && !data_path)
+    if (status == PAP_OK && pap_call_has(call, "dataset") && !files.count)
         status = pap_fail(err, PAP_EINPUT, "--dataset names the file of --data. Give both");
+    if (status == PAP_OK && pap_call_has(call, "save") && !files.count)
+        status = pap_fail(err, PAP_EINPUT, "--save writes a table built from --data. Give both");
     if (status == PAP_OK)
         status = pap_plan_load(call->operands.items[0], &plan, err);
     if (status == PAP_OK)
@@ -101,13 +137,11 @@ static pap_status run(pap_call *call, pap_error *err)
         pap_preview_warn_of_formulas(plan);
     if (status == PAP_OK && pap_call_has(call, "policy"))
         status = pap_policy_read(pap_call_text(call, "policy"), &policy, err);
-    if (status == PAP_OK && data_path)
-        status = pap_dataset_read(plan, pap_call_text(call, "dataset"), data_path, call->pool,
-                                  &data, err);
-    if (status == PAP_OK && data_path)
-        (void)pap_preview_warn(data.frame, false);
+    if (status == PAP_OK && files.count)
+        status = try_data(call, plan, &files, &data, &tables, err);
     if (status == PAP_OK)
-        status = report(call, plan, data.frame, policy, err);
+        status = report(call, plan, data.frame, tables, policy, err);
+    json_decref(tables);
     json_decref(policy);
     pap_dataset_free(&data);
     pap_plan_free(plan);
@@ -115,7 +149,9 @@ static pap_status run(pap_call *call, pap_error *err)
 }
 
 static const pap_flag flags[] = {
-    {"data", "FILE", .help = "show what the plan would read from this file, and no estimate"},
+    {"data", "[SOURCE=]FILE", .repeats = true,
+     .help = "show what the plan makes of the files so far, and no estimate"},
+    PAP_FLAG_SAVE,
     {"dataset", "NAME", .help = "which of the plan's datasets the file is (default: all of them)"},
     {"policy", "FILE", .help = "hold the plan to a journal's policy"},
     {"html", "FILE", .help = "write the plan as a document, to attach to a registration"},

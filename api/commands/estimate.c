@@ -39,9 +39,12 @@ static pap_status run(pap_call *call, pap_error *err)
     pap_status status = pap_outputs_check(call, err);
     if (status == PAP_OK)
         status = pap_plan_load(call->operands.items[0], &plan, err);
+    const pap_names files = pap_call_sources(call);
     if (status == PAP_OK)
-        status = pap_dataset_read(plan, pap_call_text(call, "dataset"), call->operands.items[1],
-                                  call->pool, &data, err);
+        status = pap_saving_check(call, plan, err);
+    if (status == PAP_OK)
+        status =
+            pap_dataset_read(plan, pap_call_text(call, "dataset"), &files, call->pool, &data, err);
     if (status == PAP_OK)
         status = analyse(call, data.frame, err);
     pap_dataset_free(&data);
@@ -58,11 +61,12 @@ static const pap_flag flags[] = {
 
 const pap_command pap_command_estimate = {
     .name = "estimate",
-    .operands = "PLAN DATA",
+    .operands = "PLAN DATA...",
     .summary = "Run a plan on data, with nothing logged",
     .about = "The same analysis as `pap run`, for pilots, simulated data and exploration. The "
              "result is marked unregistered, and no journal can verify it.",
     .example = "pap estimate plan.json pilot.csv\n"
+               "pap estimate plan.yaml baseline=bl.dta members=hh.csv --save main=main.csv\n"
                "pap estimate plan.json pilot.dta --table results.tex",
     .audience = PAP_FOR_PLANNING,
     .flags = flags,

@@ -184,15 +184,17 @@ static pap_status finish(pap_frame *frame, const pap_frame *base, pap_frame **ou
     return status;
 }
 
-pap_status pap_frame_build(const pap_plan *plan, const pap_table *table, const char *dataset,
-                           pap_frame **out, pap_error *err)
+/* `start` has the plan, the table and their names. */
+static pap_status build(pap_frame start, bool has_units, pap_frame **out, pap_error *err)
 {
-    if (!table->rows)
-        return pap_fail(err, PAP_EINPUT, "%s has no rows below its header", table->source);
+    const pap_plan *plan = start.plan;
+    if (has_units && !start.table->rows)
+        return pap_fail(err, PAP_EINPUT, "%s has no rows below its header", start.table->source);
     pap_frame *frame = pap_alloc(1, sizeof *frame);
-    *frame = (pap_frame){.plan = plan, .table = table, .dataset = dataset};
-    if (pap_layout_build(table, plan->id, &plan->design, &frame->arena, &frame->layout, err) !=
-        PAP_OK) {
+    *frame = start;
+    frame->layout.rows = frame->table->rows;
+    if (has_units && pap_layout_build(frame->table, plan->id, &plan->design, &frame->arena,
+                                      &frame->layout, err) != PAP_OK) {
         pap_frame_free(frame);
         return PAP_EINPUT;
     }
@@ -204,25 +206,113 @@ pap_status pap_frame_build(const pap_plan *plan, const pap_table *table, const c
     return finish(frame, NULL, out, err);
 }
 
-pap_status pap_frame_vary(const pap_frame *base, const pap_column *columns, size_t count,
-                          pap_frame **out, pap_error *err)
+pap_status pap_frame_build(const pap_plan *plan, const pap_table *table, const char *dataset,
+                           pap_frame **out, pap_error *err)
+{
+    return build((pap_frame){.plan = plan, .table = table, .dataset = dataset}, true, out, err);
+}
+
+/* Numbers the clusters of all the frames together, in the order of their labels. */
+static void share_clusters(pap_frame *first)
+{
+    const size_t count = first->other_count + 1;
+    pap_series *parts = PAP_NEW(&first->arena, pap_series, count), joint = {0};
+    for (size_t i = 0; i < count; i++) {
+        const pap_layout *layout = &(i ? first->others[i - 1] : first)->layout;
+        parts[i] = (pap_series){.levels = (const char **)layout->cluster_labels,
+                                .level_count = layout->clusters};
+    }
+    const double **places = pap_series_join_levels(&first->arena, parts, count, &joint);
+    for (size_t i = 0; i < count; i++) {
+        pap_frame *frame = i ? first->others[i - 1] : first;
+        for (size_t cluster = 0; cluster < frame->layout.clusters; cluster++)
+            ((uint32_t *)frame->study_cluster)[cluster] = (uint32_t)places[i][cluster];
+        frame->study_clusters = joint.level_count;
+    }
+}
+
+static pap_status build_one(const pap_tables *tables, size_t index, pap_frame **out, pap_error *err)
+{
+    const pap_plan *plan = tables->plan;
+    const pap_analysed_table *own = &tables->analysed[index];
+    const char *name = plan->pipeline.tables[own->index].name;
+    const pap_status status = build((pap_frame){.plan = plan,
+                                                .table = own->table,
+                                                .dataset = tables->dataset,
+                                                .name = own->index == plan->table ? NULL : name,
+                                                .tables = tables},
+                                    own->has_units, out, err);
+    return status == PAP_OK || !pap_plan_has_tables(plan)
+               ? status
+               : pap_fail_in(err, status, "table \"%s\": ", name);
+}
+
+pap_status pap_frame_build_all(const pap_tables *tables, pap_frame **out, pap_error *err)
+{
+    pap_frame *first = NULL;
+    if (build_one(tables, 0, &first, err) != PAP_OK)
+        return PAP_EINPUT;
+    first->others = PAP_NEW(&first->arena, pap_frame *, tables->count);
+    for (; first->other_count + 1 < tables->count; first->other_count++)
+        if (build_one(tables, first->other_count + 1, &first->others[first->other_count], err) !=
+            PAP_OK) {
+            pap_frame_free(first);
+            return PAP_EINPUT;
+        }
+    if (first->other_count)
+        share_clusters(first);
+    *out = first;
+    return PAP_OK;
+}
+
+/* `rows` gives each row of `base` its row of `columns`, and is NULL if they are the same. */
+static pap_status vary(const pap_frame *base, const pap_column *columns, size_t count,
+                       const uint32_t *rows, pap_frame **out, pap_error *err)
 {
     pap_frame *frame = pap_alloc(1, sizeof *frame);
     *frame = (pap_frame){.plan = base->plan,
                          .dataset = base->dataset,
+                         .name = base->name,
                          .layout = base->layout,
                          .study_cluster = base->study_cluster,
-                         .study_clusters = base->study_clusters};
+                         .study_clusters = base->study_clusters,
+                         .tables = base->tables};
     pap_table *table = pap_table_share(&frame->arena, base->table);
-    for (size_t i = 0; i < count; i++)
-        pap_table_put(&frame->arena, table, &columns[i]);
+    for (size_t i = 0; i < count; i++) {
+        const pap_column column =
+            rows ? pap_column_gather(&frame->arena, &columns[i], rows, table->rows) : columns[i];
+        pap_table_put(&frame->arena, table, &column);
+    }
     frame->table = table;
     return finish(frame, base, out, err);
 }
 
+pap_status pap_frame_vary(const pap_frame *base, const pap_column *columns, size_t count,
+                          pap_frame **out, pap_error *err)
+{
+    pap_frame *first = NULL;
+    if (vary(base, columns, count, NULL, &first, err) != PAP_OK)
+        return PAP_EINPUT;
+    first->others = PAP_NEW(&first->arena, pap_frame *, base->other_count);
+    for (; first->other_count < base->other_count; first->other_count++) {
+        const pap_frame *other = base->others[first->other_count];
+        if (vary(other, columns, count,
+                 pap_layout_rows_in(&first->arena, &other->layout, &base->layout),
+                 &first->others[first->other_count], err) != PAP_OK) {
+            pap_frame_free(first);
+            return PAP_EINPUT;
+        }
+    }
+    *out = first;
+    return PAP_OK;
+}
+
 void pap_frame_free(pap_frame *frame)
 {
-    if (frame)
-        pap_arena_free(&frame->arena);
+    if (!frame)
+        return;
+    for (size_t i = 0; i < frame->other_count; i++)
+        pap_frame_free(frame->others[i]);
+    pap_arena_free(&frame->arena);
     free(frame);
 }

@@ -5,6 +5,7 @@
 
 #include "estimators/design/features.h"
 #include "estimators/design/layout.h"
+#include "estimators/design/tables.h"
 
 /* One hypothesis's view of the frame. Each array has a value for every row. */
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct pap_frame {
 
     const uint32_t *study_cluster; /* each cluster's place among those of all the frames */
     size_t study_clusters;
+    const pap_tables *tables; /* that it was built from; NULL if it was given its table */
     struct pap_frame **others;
     size_t other_count;
     pap_arena arena;
@@ -40,8 +42,13 @@ typedef struct pap_frame {
 PAP_MUST_USE pap_status pap_frame_build(const pap_plan *plan, const pap_table *table,
                                         const char *dataset, pap_frame **out, pap_error *err);
 
+/* The frames of a plan's tables, which it borrows. */
+PAP_MUST_USE pap_status pap_frame_build_all(const pap_tables *tables, pap_frame **out,
+                                            pap_error *err);
+
 /* The same frame with other values in some columns of its table, matched by name, as for a fresh
- * draw of treatment. It shares the layout and features of `base`, which must outlive it. */
+ * draw of treatment. Other tables take each unit's values from it. It shares the layout and
+ * features of `base`, which must outlive it. */
 PAP_MUST_USE pap_status pap_frame_vary(const pap_frame *base, const pap_column *columns,
                                        size_t count, pap_frame **out, pap_error *err);
 void pap_frame_free(pap_frame *frame);

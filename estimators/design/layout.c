@@ -1,5 +1,7 @@
 #include "estimators/design/layout.h"
 
+#include <string.h>
+
 static pap_status check_full(const pap_table *table, const pap_column *column, const char *what,
                              pap_arena *arena, pap_error *err)
 {
@@ -51,4 +53,20 @@ pap_status pap_layout_build(const pap_table *table, const char *id, const pap_de
                 block->levels[out->block[row]], block->levels[cluster_block[out->cluster[row]]]);
     out->cluster_block = cluster_block;
     return PAP_OK;
+}
+
+const uint32_t *pap_layout_rows_in(pap_arena *arena, const pap_layout *own, const pap_layout *other)
+{
+    uint32_t *of_unit = PAP_NEW(arena, uint32_t, own->units),
+             *rows = PAP_NEW(arena, uint32_t, own->rows);
+    for (size_t unit = 0, row = 0; unit < own->units; unit++) {
+        while (row < other->rows && strcmp(other->ids[other->unit[row]], own->ids[unit]) < 0)
+            row++;
+        const bool found =
+            row < other->rows && strcmp(other->ids[other->unit[row]], own->ids[unit]) == 0;
+        of_unit[unit] = found ? (uint32_t)row : PAP_NO_ROW;
+    }
+    for (size_t row = 0; row < own->rows; row++)
+        rows[row] = own->units ? of_unit[own->unit[row]] : PAP_NO_ROW;
+    return rows;
 }

@@ -24,4 +24,8 @@ PAP_MUST_USE pap_status pap_layout_build(const pap_table *table, const char *id,
                                          const pap_design *design, pap_arena *arena,
                                          pap_layout *out, pap_error *err);
 
+/* For each row, the first that its unit has in another table, or PAP_NO_ROW. */
+const uint32_t *pap_layout_rows_in(pap_arena *arena, const pap_layout *own,
+                                   const pap_layout *other);
+
 #endif

@@ -17,6 +17,17 @@ typedef enum {
     PAP_USE_DESCRIBED = 4096
 } pap_use;
 
+/* How to read a column with these bits, and whether data must have it: an outcome may be absent. */
+static inline unsigned pap_use_want(unsigned bits)
+{
+    return bits & PAP_USE_WANTS & ~(bits & PAP_WANT_NUMBERS ? PAP_WANT_EITHER : 0U);
+}
+
+static inline bool pap_use_is_required(unsigned bits)
+{
+    return bits & (PAP_USE_COVARIATE | PAP_USE_TREATMENT | PAP_USE_OTHER);
+}
+
 unsigned pap_uses_of(const json_t *uses, const char *column);
 void pap_uses_add(json_t *uses, const char *column, unsigned bits);
 

@@ -359,6 +359,7 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
         pap_result_free(result);
         return status;
     }
+    pap_result_add_lineage(analysis->frame, result);
     carry_over(analysis, result);
     pap_result_decide_all(result, NULL);
     for (size_t i = 0; i < plan->hypothesis_count; i++)

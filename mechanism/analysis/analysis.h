@@ -26,4 +26,9 @@ void pap_result_decide_all(pap_result *result, const bool *hidden);
 /* What is guaranteed of a hypothesis before any data. */
 pap_promise pap_hypothesis_promise(const pap_plan *plan, const pap_hypothesis *hypothesis);
 
+/* The same once the sources' columns are known, given the frame's descents, which may be NULL. */
+pap_promise pap_promise_after(const pap_plan *plan, const pap_descent *descents,
+                              const pap_hypothesis *hypothesis);
+const pap_descent *pap_frame_descents(const pap_frame *frame);
+
 #endif

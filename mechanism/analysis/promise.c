@@ -55,7 +55,16 @@ pap_promise pap_promise_given(const pap_plan *plan, const pap_hypothesis *hypoth
     return promise;
 }
 
+pap_promise pap_promise_after(const pap_plan *plan, const pap_descent *descents,
+                              const pap_hypothesis *hypothesis)
+{
+    pap_promise promise = pap_promise_given(plan, hypothesis, false);
+    if (descents)
+        pap_promise_join(&promise, &descents[hypothesis - plan->hypotheses].promise);
+    return promise;
+}
+
 pap_promise pap_hypothesis_promise(const pap_plan *plan, const pap_hypothesis *hypothesis)
 {
-    return pap_promise_given(plan, hypothesis, false);
+    return pap_promise_after(plan, plan->descents, hypothesis);
 }

@@ -20,4 +20,7 @@ void pap_compose_findings(const pap_frame *frame, pap_hypothesis_kind kind, pap_
 PAP_MUST_USE pap_status pap_find_summaries(const pap_analysis *analysis, pap_result *result,
                                            pap_error *err);
 
+/* Adds the flow, and to this dataset's findings what their lineage leaves of their guarantees. */
+void pap_result_add_lineage(const pap_frame *frame, pap_result *result);
+
 #endif

@@ -22,10 +22,9 @@ pap_table_request pap_plan_request(pap_arena *arena, const pap_plan *plan, const
     pap_column_request *columns = PAP_NEW(arena, pap_column_request, names.count);
     for (size_t i = 0; i < names.count; i++) {
         const unsigned bits = pap_uses_of(uses, names.items[i]);
-        columns[i] = (pap_column_request){
-            .name = names.items[i],
-            .want = bits & PAP_USE_WANTS & ~(bits & PAP_WANT_NUMBERS ? PAP_WANT_EITHER : 0U),
-            .optional = !(bits & (PAP_USE_COVARIATE | PAP_USE_TREATMENT | PAP_USE_OTHER))};
+        columns[i] = (pap_column_request){.name = names.items[i],
+                                          .want = pap_use_want(bits),
+                                          .optional = !pap_use_is_required(bits)};
     }
     json_decref(uses);
     pap_table_request request = pap_source_request(plan->sources);

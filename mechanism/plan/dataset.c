@@ -1,29 +1,53 @@
 #include "mechanism/plan/dataset.h"
 
-#include "data/units.h"
-#include "mechanism/plan/columns.h"
+#include "mechanism/plan/sources.h"
 
-pap_status pap_dataset_read(const pap_plan *plan, const char *name, const char *path,
-                            pap_pool *pool, pap_dataset *out, pap_error *err)
+static pap_status read_sources(const pap_plan *plan, const char *name, const pap_names *files,
+                               bool partial, pap_pool *pool, pap_dataset *out, pap_error *err)
 {
     pap_arena arena = {0};
-    pap_status status = PAP_OK;
-    if (name && !pap_names_has(&plan->datasets, name))
-        status = pap_fail(err, PAP_EINPUT, "%s has no dataset \"%s\". %s", plan->source, name,
-                          pap_names_advice(&arena, &plan->datasets, name));
-    if (status == PAP_OK) {
-        const pap_table_request request = pap_plan_request(&arena, plan, name, pool);
-        status = pap_units_read(path, &request, &out->table, err);
+    const char *paths[PAP_MAX_SOURCES];
+    const pap_table_request *requests = pap_source_requests(&arena, plan, name, pool);
+    pap_status status =
+        name && !pap_names_has(&plan->datasets, name)
+            ? pap_fail(err, PAP_EINPUT, "%s has no dataset \"%s\". %s", plan->source, name,
+                       pap_names_advice(&arena, &plan->datasets, name))
+            : pap_source_paths(plan, requests, files, partial, paths, err);
+    out->whole = true;
+    for (size_t i = 0; status == PAP_OK && i < plan->source_count; i++) {
+        if (paths[i])
+            status = pap_source_read(plan, paths[i], &requests[i], &out->sources[i], err);
+        out->whole = out->whole && (paths[i] || !requests[i].columns);
     }
     if (status == PAP_OK)
-        status = pap_frame_build(plan, out->table, name, &out->frame, err);
+        out->tables = pap_tables_new(plan, name, out->sources, pool);
     pap_arena_free(&arena);
     return status;
+}
+
+pap_status pap_dataset_open(const pap_plan *plan, const char *name, const pap_names *files,
+                            pap_pool *pool, pap_dataset *out, pap_error *err)
+{
+    return read_sources(plan, name, files, true, pool, out, err);
+}
+
+pap_status pap_dataset_build(pap_dataset *dataset, pap_error *err)
+{
+    const pap_status status = pap_tables_build(dataset->tables, err);
+    return status == PAP_OK ? pap_frame_build_all(dataset->tables, &dataset->frame, err) : status;
+}
+
+pap_status pap_dataset_read(const pap_plan *plan, const char *name, const pap_names *files,
+                            pap_pool *pool, pap_dataset *out, pap_error *err)
+{
+    const pap_status status = read_sources(plan, name, files, false, pool, out, err);
+    return status == PAP_OK ? pap_dataset_build(out, err) : status;
 }
 
 void pap_dataset_free(pap_dataset *dataset)
 {
     pap_frame_free(dataset->frame);
-    pap_table_free(dataset->table);
+    pap_tables_free(dataset->tables);
+    pap_source_tables_free(dataset->sources);
     *dataset = (pap_dataset){0};
 }

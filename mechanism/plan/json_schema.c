@@ -82,9 +82,13 @@ static json_t *value_schema(const pap_option *option)
     case PAP_OPTION_LEARNER:
         return json_pack("{s[{ss}]}", "allOf", "$ref", "#/definitions/learner");
     case PAP_OPTION_ANY:
-        if (option->fields) /* an object of such objects, by name */
+        if (option->fields) { /* an object, by name, of such objects or of lists of steps */
+            json_t *one = object_schema(option->fields, NULL);
             return json_pack("{ss so}", "type", "object", "additionalProperties",
-                             object_schema(option->fields, NULL));
+                             option->fields == pap_step_options
+                                 ? json_pack("{ss so}", "type", "array", "items", one)
+                                 : one);
+        }
         break;
     }
     return option->schema ? literal(option->schema) : json_object();

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "estimators/design/derive.h"
+#include "estimators/design/descent.h"
 #include "estimators/design/uses.h"
 #include "estimators/inference.h"
 #include "estimators/learners/learner.h"
@@ -218,6 +219,8 @@ static pap_status resolve(pap_plan *plan, pap_error *err)
                                     pap_arena_printf(arena, "derive[%zu]", i), err);
     if (status == PAP_OK)
         status = pap_roles_check(plan, err);
+    if (status == PAP_OK)
+        plan->descents = pap_descents_planned(arena, plan);
     for (size_t i = 0; status == PAP_OK && i < plan->test_count; i++)
         status =
             pap_test_resolve(plan, &plan->tests[i], pap_arena_printf(arena, "tests[%zu]", i), err);

@@ -68,6 +68,12 @@ static pap_status check_hypothesis(pap_plan *plan, const json_t *all, size_t ind
 {
     const pap_hypothesis *h = &plan->hypotheses[index];
     const char *path = pap_arena_printf(&plan->arena, "hypotheses[%zu]", index);
+    if (h->kind == PAP_HYPOTHESIS_EFFECT && h->model->table &&
+        pap_plan_derivation(plan, h->model->outcome))
+        return pap_fail(err, PAP_EINPUT,
+                        "%s.outcome: derive builds \"%s\" on the default table alone. Build it "
+                        "with set, in \"%s\"",
+                        path, h->model->outcome, h->model->table);
     const bool own = json_object_get(h->json, "covariates") != NULL;
     const char *covariates =
         own ? pap_arena_printf(&plan->arena, "%s.covariates", path) : "data.covariates";
@@ -157,10 +163,24 @@ static void forget_models_outcomes(const pap_plan *plan, json_t *all)
     json_decref(outcomes);
 }
 
+/* A plan that says what is baseline may test such a column for balance, and adjust for a later one:
+ * their lineage then decides the guarantee. */
+static void leave_to_lineage(const pap_plan *plan, json_t *all)
+{
+    bool declared = false;
+    for (size_t i = 0; i < plan->source_count; i++)
+        declared = declared || json_object_get(plan->sources[i].json, "baseline");
+    for (void *at = json_object_iter(all); declared && at; at = json_object_iter_next(all, at))
+        json_integer_set(json_object_iter_value(at),
+                         pap_uses_of(all, json_object_iter_key(at)) &
+                             ~(unsigned)(PAP_USE_OUTCOME | PAP_USE_BASELINE));
+}
+
 pap_status pap_roles_check(pap_plan *plan, pap_error *err)
 {
     json_t *all = pap_dataset_uses(plan, NULL);
     forget_models_outcomes(plan, all);
+    leave_to_lineage(plan, all);
     pap_uses_add_covariates(all, plan, &plan->covariates);
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         if (json_object_get(plan->hypotheses[i].json, "covariates"))

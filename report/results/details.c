@@ -39,6 +39,25 @@ static void add_rest(pap_arena *arena, const char *id, json_t *rest, pap_names *
     json_decref(rest);
 }
 
+/* Says a list of texts in one sentence, and takes it out of `rest`. */
+static void add_list(pap_arena *arena, const char *id, const char *lead, const char *key,
+                     json_t *rest, pap_names *notes)
+{
+    enum { MOST = 8 };
+    const json_t *list = json_object_get(rest, key);
+    pap_names items = {0};
+    for (size_t i = 0; i < json_array_size(list) && i <= MOST; i++)
+        pap_names_add(arena, &items,
+                      i < MOST
+                          ? json_string_value(json_array_get(list, i))
+                          : pap_arena_printf(arena, "and %zu more", json_array_size(list) - MOST));
+    if (items.count)
+        pap_names_add(
+            arena, notes,
+            pap_arena_printf(arena, "%s: %s %s.", id, lead, pap_names_join(arena, &items)));
+    json_object_del(rest, key);
+}
+
 void pap_finding_details(pap_arena *arena, const pap_hypothesis *hypothesis,
                          const pap_finding *finding, pap_names *notes)
 {
@@ -47,6 +66,8 @@ void pap_finding_details(pap_arena *arena, const pap_hypothesis *hypothesis,
     for (size_t i = 0; i < clauses.count; i++)
         pap_names_add(arena, notes,
                       pap_arena_printf(arena, "%s: %s.", hypothesis->id, clauses.items[i]));
+    add_list(arena, hypothesis->id, "the plan builds its outcome from", "built_from", rest, notes);
+    add_list(arena, hypothesis->id, "not known to be baseline:", "not_baseline", rest, notes);
     add_rest(arena, hypothesis->id, rest, notes);
 }
 

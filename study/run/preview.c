@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "estimators/design/table_uses.h"
 #include "estimators/design/uses.h"
 
 enum { MOST_ARMS = 20 };
@@ -103,7 +104,10 @@ json_t *pap_preview_json(const pap_frame *frame)
 {
     const pap_layout *layout = &frame->layout;
     const pap_design *design = &frame->plan->design;
-    json_t *uses = pap_dataset_uses(frame->plan, frame->dataset);
+    const pap_plan *plan = frame->plan;
+    json_t *uses = pap_plan_has_tables(plan)
+                       ? pap_table_uses(plan, frame->dataset, pap_plan_table(plan, frame->name))
+                       : pap_dataset_uses(plan, frame->dataset);
     json_t *arms = json_array(), *columns = json_array(), *absent = json_array();
     for (void *at = json_object_iter(uses); at; at = json_object_iter_next(uses, at)) {
         const char *name = json_object_iter_key(at);

@@ -128,9 +128,11 @@ static pap_status read_fresh_file(const cell_job *job, size_t file, pap_dataset 
     gsl_rng_set(random, file + 1);
     size_draw_file(job->design, random, &csv);
     const int handle = mkstemps(path, (int)strlen(".csv"));
-    const pap_status status = write(handle, csv.data, csv.size) == (ssize_t)csv.size
-                                  ? pap_dataset_read(job->plan, NULL, path, NULL, data, err)
-                                  : pap_fail(err, PAP_ESYSTEM, "cannot write %s", path);
+    const pap_status status =
+        write(handle, csv.data, csv.size) == (ssize_t)csv.size
+            ? pap_dataset_read(job->plan, NULL, &(pap_names){(const char *[]){path}, 1, 1}, NULL,
+                               data, err)
+            : pap_fail(err, PAP_ESYSTEM, "cannot write %s", path);
     close(handle);
     unlink(path);
     pap_buffer_free(&csv);

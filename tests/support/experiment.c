@@ -90,9 +90,9 @@ pap_status experiment_try(experiment *e)
     pap_buffer csv = experiment_table(e);
     const pap_table_request request = pap_plan_request(&arena, e->plan, NULL, NULL);
     pap_status status =
-        pap_units_parse(csv.data, csv.size, "data.csv", &request, &e->data.table, &e->err);
+        pap_units_parse(csv.data, csv.size, "data.csv", &request, e->data.sources, &e->err);
     if (status == PAP_OK)
-        status = pap_frame_build(e->plan, e->data.table, NULL, &e->data.frame, &e->err);
+        status = pap_frame_build(e->plan, e->data.sources[0], NULL, &e->data.frame, &e->err);
     const pap_analysis analysis = {
         .frame = e->data.frame, .services = e->services, .wants_units = true};
     if (status == PAP_OK)

@@ -79,7 +79,9 @@ static pap_grade grade_of_pairs(const pap_plan *plan, unsigned pairs, double shi
     pap_buffer_free(&text);
     pap_dataset data = {0};
     pap_error err;
-    assert_ok(pap_dataset_read(plan, NULL, "pairs.csv", NULL, &data, &err), &err);
+    assert_ok(pap_dataset_read(plan, NULL, &(pap_names){(const char *[]){"pairs.csv"}, 1, 1}, NULL,
+                               &data, &err),
+              &err);
     pap_fit_balance(data.frame, "pairs", check, NULL);
     pap_dataset_free(&data);
     return check->grade;

@@ -94,6 +94,8 @@ static void replay(pap_verification *verification, pap_attempt *attempt)
         last->fold_seed = attempt->as_logged->fold_seed;
         last->hides_fold_seed = attempt->as_logged->hides_fold_seed;
         last->rows = attempt->as_logged->rows;
+        json_decref(last->flow);
+        last->flow = json_incref(attempt->as_logged->flow);
     }
     attempt->replayed = last;
     json_t *json = pap_logged_json(verification->history, last);

@@ -218,7 +218,9 @@ static void the_logit_has_the_same_bits_on_every_instruction_set(void **state)
     pap_dataset data = {0};
     pap_error err;
     assert_ok(pap_plan_load("plan.json", &plan, &err), &err);
-    assert_ok(pap_dataset_read(plan, NULL, "data.csv", NULL, &data, &err), &err);
+    assert_ok(pap_dataset_read(plan, NULL, &(pap_names){(const char *[]){"data.csv"}, 1, 1}, NULL,
+                               &data, &err),
+              &err);
     for (pap_isa isa = PAP_ISA_BASE; isa <= PAP_ISA_AVX512; isa++) {
         pap_isa_limit(isa);
         const pap_analysis analysis = {.frame = data.frame,

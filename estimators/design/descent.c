@@ -1,0 +1,172 @@
+#include "estimators/design/descent.h"
+
+#include <string.h>
+
+#include "estimators/design/table_uses.h"
+
+/* One hypothesis, on one table. */
+typedef struct {
+    pap_arena *arena;
+    const pap_plan_lineages *lineages;
+    const pap_hypothesis *hypothesis;
+    size_t table;
+    json_t *uses;
+    pap_lineage outcome;
+    pap_descent *out;
+} tracing;
+
+static void blame(const tracing *job, const pap_lineage *lineage, pap_assumption assumption,
+                  const char *words)
+{
+    pap_promise_assume(&job->out->promise,
+                       lineage->surely_later ? assumption : PAP_ASSUME_SOURCE_UNSETTLED);
+    pap_names_add(job->arena, &job->out->not_baseline, words);
+}
+
+static void trace_keeps(const tracing *job, const pap_exclusion *latest)
+{
+    const pap_pipeline *pipeline = job->lineages->all.pipeline;
+    pap_names *listed = &job->out->not_baseline;
+    const size_t start = listed->count;
+    for (const pap_exclusion *keep = latest; keep; keep = keep->earlier)
+        if (keep->condition.later) {
+            const pap_table_spec *table = &pipeline->tables[keep->table];
+            blame(job, &keep->condition, PAP_ASSUME_LATER_KEEP,
+                  pap_arena_printf(
+                      job->arena, "step %zu of %s (keep %.200s)", keep->step + 1, table->name,
+                      pap_node_text(job->arena, table->steps[keep->step].expressions->node)));
+        }
+    for (size_t low = start, high = listed->count; low + 1 < high; low++, high--) {
+        const char *first = listed->items[low];
+        listed->items[low] = listed->items[high - 1];
+        listed->items[high - 1] = first;
+    }
+}
+
+static void trace_outcome(tracing *job, pap_arena *scratch)
+{
+    const pap_plan *plan = job->lineages->plan;
+    const pap_lineages *all = &job->lineages->all;
+    const char *name;
+    json_t *bits;
+    json_object_foreach (job->uses, name, bits) {
+        if (!(json_integer_value(bits) & PAP_USE_OUTCOME))
+            continue;
+        pap_lineage own = pap_lineage_of_column(scratch, all, job->table, name);
+        own.across = own.across || (own.later && json_integer_value(bits) & PAP_USE_ACROSS);
+        pap_lineage_add(all, &job->outcome, &own);
+        pap_names_add(job->arena, own.built ? &job->out->built : &job->out->ready_made,
+                      pap_arena_printf(job->arena, "%s", name));
+    }
+    for (size_t i = 0; i < all->raw_count; i++)
+        if (pap_lineage_has(job->outcome.inputs, i))
+            pap_names_add(
+                job->arena, &job->out->raw,
+                pap_source_column(job->arena, plan, all->raw[i].source, all->raw[i].name));
+    if (pap_lineage_follows_treatment(job->lineages, &job->outcome))
+        pap_promise_assume(&job->out->promise, PAP_ASSUME_OUTCOME_FOLLOWS_TREATMENT);
+    else if (job->outcome.across)
+        pap_promise_assume(&job->out->promise, PAP_ASSUME_OUTCOME_SPANS_UNITS);
+}
+
+/* In a plan that calls nothing baseline a control is taken to be, unless it is plainly made of the
+ * outcome. One that is only a part of it, as the baseline of a change is, passes. */
+static bool is_made_of_outcome(const tracing *job, const pap_lineage *control)
+{
+    const pap_lineages *all = &job->lineages->all;
+    bool some = false, every = true;
+    for (size_t i = 0; i < all->raw_count; i++)
+        if (!all->raw[i].baseline && pap_lineage_has(job->outcome.inputs, i)) {
+            some = some || pap_lineage_has(control->depends, i);
+            every = every && pap_lineage_has(control->depends, i);
+        }
+    return some && (every || control->built);
+}
+
+static void trace_control(const tracing *job, const char *name)
+{
+    const pap_plan_lineages *lineages = job->lineages;
+    const char *own = job->hypothesis->treatment;
+    if (pap_plan_is_treatment(lineages->plan, name) && strcmp(name, own ? own : "") != 0)
+        return;
+    pap_arena scratch = {0};
+    const pap_lineage control = pap_lineage_of_column(&scratch, &lineages->all, job->table, name);
+    if (control.later && (lineages->declared || is_made_of_outcome(job, &control) ||
+                          pap_lineage_follows_treatment(lineages, &control)))
+        blame(job, &control, PAP_ASSUME_LATER_CONTROL,
+              pap_arena_printf(job->arena, "the column %s", name));
+    pap_arena_free(&scratch);
+}
+
+/* Of an estimator's options, these name columns that may follow the treatment. */
+static bool is_response(const pap_hypothesis *hypothesis, const char *name)
+{
+    const json_t *options = hypothesis->model->options;
+    const char *const keys[] = {"endogenous", "instruments", "cluster"};
+    for (size_t i = 0; i < PAP_COUNT(keys); i++)
+        if (pap_json_is(options, keys[i], name) ||
+            pap_json_holds(json_object_get(options, keys[i]), name))
+            return true;
+    return false;
+}
+
+static void trace_table(tracing job)
+{
+    const pap_plan *plan = job.lineages->plan;
+    pap_arena scratch = {0};
+    job.outcome = pap_lineage_new(&scratch, &job.lineages->all);
+    job.uses = json_object();
+    pap_uses_add_on_table(job.uses, plan, job.hypothesis, job.table);
+    if (job.table == plan->table)
+        pap_uses_expand(job.uses, plan);
+    for (size_t i = 0; job.table == plan->table && i < plan->derive_count; i++)
+        json_object_del(job.uses, plan->derive[i].name);
+    trace_outcome(&job, &scratch);
+    trace_keeps(&job, job.lineages->all.tables[job.table].exclusions);
+    const char *name;
+    json_t *bits;
+    json_object_foreach (job.uses, name, bits) {
+        const bool option = json_integer_value(bits) & PAP_USE_OTHER &&
+                            job.hypothesis->kind == PAP_HYPOTHESIS_EFFECT &&
+                            !is_response(job.hypothesis, name) &&
+                            !pap_plan_is_treatment(plan, name);
+        if (json_integer_value(bits) & PAP_USE_COVARIATE || option)
+            trace_control(&job, name);
+    }
+    json_decref(job.uses);
+    pap_arena_free(&scratch);
+}
+
+pap_descent *pap_descents_trace(pap_arena *arena, const pap_plan_lineages *lineages)
+{
+    const pap_plan *plan = lineages->plan;
+    pap_descent *all = PAP_NEW(arena, pap_descent, plan->hypothesis_count);
+    for (size_t i = 0; i < plan->hypothesis_count; i++) {
+        const pap_model *model;
+        for (size_t m = 0; (model = pap_hypothesis_model(&plan->hypotheses[i], m)); m++)
+            trace_table((tracing){arena, lineages, &plan->hypotheses[i],
+                                  pap_plan_table(plan, model->table), .out = &all[i]});
+    }
+    /* A part may itself have parts, but those have none. */
+    for (int depth = 0; depth < 2; depth++)
+        for (size_t i = 0; i < plan->hypothesis_count; i++)
+            for (size_t k = 0; k < plan->hypotheses[i].part_count; k++)
+                if (plan->hypotheses[i].parts[k].weight != 0)
+                    pap_promise_join(&all[i].promise,
+                                     &all[plan->hypotheses[i].parts[k].hypothesis].promise);
+    return all;
+}
+
+const pap_descent *pap_descents_planned(pap_arena *arena, const pap_plan *plan)
+{
+    bool traced = pap_plan_has_tables(plan) || json_object_get(plan->sources->json, "baseline");
+    for (size_t i = 0; i < plan->model_count; i++)
+        traced = traced || plan->models[i].kind == PAP_MODEL_TYPED || plan->models[i].filter;
+    if (!traced)
+        return NULL;
+    pap_plan_lineages lineages;
+    pap_plan_lineages_trace(plan, NULL, &lineages);
+    const pap_descent *all = pap_descents_trace(arena, &lineages);
+    pap_plan_lineages_free(&lineages);
+    return all;
+}
