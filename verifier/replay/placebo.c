@@ -2,8 +2,10 @@
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/random.h"
+#include "estimators/design/rebuild.h"
 #include "estimators/design/uses.h"
 #include "estimators/models/terms/report.h"
 #include "estimators/script/script.h"
@@ -55,6 +57,37 @@ static pap_column draw_treatment(pap_arena *arena, const pap_frame *frame, const
     return pap_column_gather(arena, observed, rows, layout->rows);
 }
 
+/* The frame under a fresh draw, with the script's columns that the plan builds from the treatment.
+ */
+static pap_status redraw_frame(pap_arena *arena, const placebo_trial *trial, const pap_digest *key,
+                               pap_frame **out, pap_error *err)
+{
+    const pap_hypothesis *first = trial->hypotheses[0];
+    const json_t *names = json_object_get(first->model->options, "columns");
+    pap_column *columns = PAP_NEW(arena, pap_column, 1 + json_array_size(names));
+    size_t count = 0;
+    columns[count++] = draw_treatment(arena, trial->frame, first->treatment, key);
+    for (size_t j = 0; j < json_array_size(names); j++) {
+        const char *name = json_string_value(json_array_get(names, j));
+        const pap_column *column = pap_table_column(trial->frame->table, name);
+        if (!column || strcmp(name, first->treatment) == 0 ||
+            !pap_frame_follows(trial->frame, name, first->treatment))
+            continue;
+        const pap_recipe recipe = pap_recipe_of(arena, trial->frame, name);
+        double *numbers = (double *)pap_recipe_follow(&recipe, columns, arena);
+        if (!numbers)
+            return pap_fail(
+                err, PAP_UNPROVEN,
+                "its column \"%s\" follows the treatment, and cannot be built again as numbers",
+                name);
+        columns[count] = (pap_column){.name = name, .numbers = numbers};
+        for (size_t row = 0; row < trial->frame->table->rows; row++)
+            columns[count].missing += isnan(numbers[row]) != 0;
+        count++;
+    }
+    return pap_frame_vary(trial->frame, columns, count, out, err);
+}
+
 static pap_status take_p(const placebo_trial *trial, const pap_model_job *job, double *p,
                          pap_error *err)
 {
@@ -80,13 +113,12 @@ static pap_status try_draw(void *context, size_t draw, pap_error *err)
     pap_arena arena = {0};
     const pap_digest key =
         pap_seed_key(&trial->analysis->seed, "placebo", pap_arena_printf(&arena, "%zu", draw));
-    const pap_column treatment = draw_treatment(&arena, trial->frame, first->treatment, &key);
     pap_frame *frame = NULL;
     pap_model_sample sample;
     /* The script keeps the study's seed, by which it could otherwise tell a placebo. */
     const pap_model_job job = {first->model, &sample, .seed = trial->analysis->seed,
                                .services = services};
-    pap_status status = pap_frame_vary(trial->frame, &treatment, 1, &frame, err);
+    pap_status status = redraw_frame(&arena, trial, &key, &frame, err);
     if (status == PAP_OK)
         status = pap_model_sample_take(&arena, frame, first->model, &sample, err);
     if (status == PAP_OK)
