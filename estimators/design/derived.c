@@ -47,7 +47,8 @@ static pap_status derive_column(const pap_plan *plan, size_t index, pap_arena *a
     const pap_derivation *spec = &plan->derive[index];
     pap_arena scratch = {0};
     const pap_column **inputs = PAP_NEW(&scratch, const pap_column *, spec->of.count);
-    bool whole = true;
+    const char *treatment = pap_json_text(spec->json, "treatment");
+    bool whole = !treatment || pap_table_column(table, treatment);
     for (size_t i = 0; whole && i < spec->of.count; i++) {
         inputs[i] = pap_table_column(table, spec->of.items[i]);
         whole = inputs[i] && inputs[i]->missing < table->rows;

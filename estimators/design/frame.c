@@ -148,6 +148,8 @@ static pap_status build_view(pap_frame *frame, size_t index, pap_error *err)
 {
     const pap_hypothesis *hypothesis = &frame->plan->hypotheses[index];
     pap_view *view = &frame->views[index];
+    if (!pap_frame_column(frame, hypothesis->treatment)) /* a baseline, which is only previewed */
+        return PAP_OK;
     share_earlier(frame, index, view);
     if ((!view->d && pap_select_contrast(frame, hypothesis, view, err) != PAP_OK) ||
         (!view->inside && pap_select_subgroup(frame, hypothesis, view, err) != PAP_OK))

@@ -1,13 +1,31 @@
 #include "mechanism/plan/dataset.h"
 
+#include "estimators/design/uses.h"
 #include "mechanism/plan/sources.h"
+
+/* Lets a trial's files lack its treatments, as a baseline does. */
+static void spare_treatments(pap_arena *arena, const pap_plan *plan, pap_table_request *request)
+{
+    if (plan->design.type == PAP_OBSERVATIONAL || pap_plan_has_tables(plan))
+        return;
+    json_t *uses = pap_dataset_uses(plan, NULL);
+    pap_column_request *columns = PAP_NEW(arena, pap_column_request, request->column_count);
+    for (size_t i = 0; i < request->column_count; i++) {
+        columns[i] = request->columns[i];
+        columns[i].optional |= (pap_uses_of(uses, columns[i].name) & PAP_USE_TREATMENT) != 0;
+    }
+    request->columns = columns;
+    json_decref(uses);
+}
 
 static pap_status read_sources(const pap_plan *plan, const char *name, const pap_names *files,
                                bool partial, pap_pool *pool, pap_dataset *out, pap_error *err)
 {
     pap_arena arena = {0};
     const char *paths[PAP_MAX_SOURCES];
-    const pap_table_request *requests = pap_source_requests(&arena, plan, name, pool);
+    pap_table_request *requests = pap_source_requests(&arena, plan, name, pool);
+    if (partial)
+        spare_treatments(&arena, plan, requests);
     pap_status status =
         name && !pap_names_has(&plan->datasets, name)
             ? pap_fail(err, PAP_EINPUT, "%s has no dataset \"%s\". %s", plan->source, name,

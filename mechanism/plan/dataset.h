@@ -18,7 +18,8 @@ PAP_MUST_USE pap_status pap_dataset_read(const pap_plan *plan, const char *name,
                                          const pap_names *files, pap_pool *pool, pap_dataset *out,
                                          pap_error *err);
 
-/* The same in two halves, of which the first takes whatever sources exist so far. */
+/* The same in two halves, of which the first takes whatever exists so far: some of the sources,
+ * or a baseline with no treatment. That is for a preview, and not for an analysis. */
 PAP_MUST_USE pap_status pap_dataset_open(const pap_plan *plan, const char *name,
                                          const pap_names *files, pap_pool *pool, pap_dataset *out,
                                          pap_error *err);
