@@ -1,6 +1,8 @@
 /* The verdict in a few sentences, for an editor who reads nothing else. */
 #include "verifier/verification.h"
 
+#include "mechanism/rules/looks.h"
+
 /* What it means that a check fails, and that it is unproven. */
 static const struct {
     const char *fails, *unproven;
@@ -97,6 +99,21 @@ static void add_ids(pap_verdict *verdict, const char *what, const pap_names *ids
         add(text, "%s: %s.", what, pap_some_words(&verdict->arena, ids));
 }
 
+/* Even losses can hide a sample that ended on a lucky p, so large ones are for all to see. */
+static void add_losses(const pap_verification *verification, pap_buffer *text)
+{
+    pap_verdict *verdict = verification->verdict;
+    pap_names ids = {0};
+    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++)
+        if (pap_is_claimed(verdict, i) && verification->shares_lost[i] > 0.2 &&
+            pap_dataset_information(verdict->plan, verdict->plan->hypotheses[i].dataset) >= 1)
+            pap_names_add(&verdict->arena, &ids,
+                          pap_arena_printf(&verdict->arena, "%s (%.0f%%)",
+                                           verdict->plan->hypotheses[i].id,
+                                           100 * verification->shares_lost[i]));
+    add_ids(verdict, "Findings that lost more than a fifth of their units", &ids, text);
+}
+
 static void add_gaps(const pap_verification *verification, pap_buffer *text)
 {
     pap_verdict *verdict = verification->verdict;
@@ -118,6 +135,7 @@ static void add_gaps(const pap_verification *verification, pap_buffer *text)
             excused, excused == 1 ? "has" : "have");
     add_ids(verdict, "Primary, and left out of the paper", &verdict->omitted_primaries, text);
     add_ids(verdict, "Primary, with no outcome in the data", &unmeasured, text);
+    add_losses(verification, text);
     if (verdict->status == PAP_OK)
         add_ids(verdict, "Shown as significant, though no registered test rejects them",
                 &verification->unrejected, text);

@@ -4,12 +4,47 @@
 #include "study/history/standing.h"
 #include "study/plan/changes.h"
 
+/* Writes in the defaults that resolving a logged plan does not: each learner's version, and the
+ * usual p of an estimator that is older than the guard. */
+static void keep_versions(json_t *estimator, const json_t *before)
+{
+    if (pap_json_is(before, "inference", "t") && !json_object_get(before, "version") &&
+        json_is_object(estimator) && !json_object_get(estimator, "inference"))
+        json_object_set_new(estimator, "inference", json_string("t"));
+    for (void *at = json_object_iter(estimator); at; at = json_object_iter_next(estimator, at)) {
+        const json_t *old = json_object_get(before, json_object_iter_key(at));
+        json_t *version = json_object_get(old, "version"), *own = json_object_iter_value(at);
+        if (version && json_is_string(own))
+            json_object_iter_set_new(estimator, at, own = json_pack("{sO}", "type", own));
+        if (version && !json_object_get(own, "version") &&
+            json_equal(json_object_get(own, "type"), json_object_get(old, "type")))
+            json_object_set(own, "version", version);
+    }
+}
+
+/* The plan as the release that logged `in_force` would have read it. */
+static pap_plan *read_as_then(const pap_plan *in_force, const pap_plan *plan)
+{
+    json_t *written = json_deep_copy(plan->written), *all = json_object_get(written, "hypotheses");
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const char *id = pap_json_text(json_array_get(all, i), "id");
+        const pap_hypothesis *old = id ? pap_plan_hypothesis(in_force, id) : NULL;
+        if (old)
+            keep_versions(json_object_get(json_array_get(all, i), "estimator"),
+                          json_object_get(old->json, "estimator"));
+    }
+    pap_plan *as_then;
+    pap_error not_then;
+    const pap_status status = pap_plan_resolve_like(written, plan, &as_then, &not_then);
+    json_decref(written);
+    return status == PAP_OK ? as_then : NULL;
+}
+
 static void keep_old_defaults(pap_arena *arena, const pap_plan *in_force, const pap_plan *plan,
                               json_t *json)
 {
-    pap_plan *as_then;
-    pap_error not_then;
-    if (pap_plan_resolve_like(plan->written, plan, &as_then, &not_then) != PAP_OK)
+    pap_plan *as_then = read_as_then(in_force, plan);
+    if (!as_then)
         return;
     const pap_change *changes = pap_hypothesis_changes(arena, in_force, as_then);
     for (size_t i = 0; i < as_then->hypothesis_count; i++)

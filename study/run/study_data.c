@@ -225,7 +225,7 @@ static void check_size(pap_workspace *workspace, pap_study_data *study_data)
 {
     const pap_history *history = workspace->history;
     const size_t planned = pap_units_planned(history);
-    const size_t units = study_data->inputs->frame->layout.rows;
+    const size_t units = study_data->inputs->frame->layout.units;
     if (!pap_units_are_off(planned, units) || study_data->purpose != PAP_TO_RUN ||
         pap_roster_fixed_sample(history, study_data->data) ||
         pap_dataset_information(study_data->inputs->frame->plan, study_data->dataset) < 1)

@@ -40,6 +40,31 @@ static void several_rosters_need_a_planned_size(void **state)
     }
 }
 
+static void a_look_must_come_when_it_was_planned(void **state)
+{
+    (void)state;
+    for (int early = 0; early < 2; early++) {
+        begin_scores(pap_arena_printf(
+            &test_arena,
+            "'design': {'type': 'complete', 'units': %d}, 'datasets': ['first', "
+            "'last'], " HYPOTHESES(ON("y", ", 'dataset': 'first'") "," ON(
+                "z", ", 'dataset': 'last'")) ", 'tests': [{'id': 't', 'rule': 'sequential', 'of': "
+                                             "['y', 'z'], 'information': [0.5, 1]}]",
+            early ? 600 : 400));
+        run_more("first.csv", "y = score(5, 1)", "--dataset first");
+        assert_check(judge_scores(early ? 3 : 0, FINDS_Y, NULL), "assignment",
+                     early ? "unproven" : "pass", early ? "planned for 300" : "fits");
+    }
+}
+
+static void empty_rows_that_pad_a_sample_reach_the_headline(void **state)
+{
+    (void)state;
+    begin_scores("'design': {'type': 'complete', 'units': 200}");
+    run_scores("y = r < 70 ? score(5, 131) : \"\"");
+    assert_contains(text_at(judge_scores(0, FINDS_Y, NULL), "headline"), "units: y (30%)");
+}
+
 static void lose(const char *plan, double t, const char *who, const char *loss)
 {
     begin_scores(plan);
@@ -159,6 +184,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(a_sample_far_from_the_planned_size_proves_no_finding),
         scratch_test(several_rosters_need_a_planned_size),
+        scratch_test(a_look_must_come_when_it_was_planned),
+        scratch_test(empty_rows_that_pad_a_sample_reach_the_headline),
         scratch_test(every_way_to_lose_a_unit_is_attrition),
         scratch_test(a_combination_cannot_hide_its_parts_attrition),
         scratch_test(lees_bounds_are_around_the_estimate_that_is_shown),

@@ -115,3 +115,20 @@ size_t pap_analysed_of(pap_arena *arena, const pap_frame *frame, size_t hypothes
     **out = of_estimator(arena, own, h, &own->views[hypothesis]);
     return 1;
 }
+
+double pap_share_lost(const pap_frame *frame, size_t hypothesis)
+{
+    pap_arena arena = {0};
+    pap_analysed *all;
+    double most = 0;
+    for (size_t k = pap_analysed_of(&arena, frame, hypothesis, &all); k-- > 0;) {
+        double meant = 0, used = 0;
+        for (size_t row = 0; row < all[k].frame->layout.rows; row++) {
+            meant += all[k].meant[row];
+            used += all[k].used[row];
+        }
+        most = meant > 0 ? fmax(most, 1 - used / meant) : most;
+    }
+    pap_arena_free(&arena);
+    return most;
+}

@@ -27,4 +27,7 @@ typedef struct {
 size_t pap_analysed_of(pap_arena *arena, const pap_frame *frame, size_t hypothesis,
                        pap_analysed **out);
 
+/* The largest share of its rows that any of them lost. */
+double pap_share_lost(const pap_frame *frame, size_t hypothesis);
+
 #endif
