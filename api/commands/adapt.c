@@ -130,7 +130,7 @@ static pap_status answer(pap_call *call, const pap_selection_request *request, p
         return status;
     const pap_adapt_problem problem = {
         set.count, set.estimates, covariance,
-        json_number_value(json_object_get(request->json, "risk_cap"))};
+        .risk_cap = json_number_value(json_object_get(request->json, "risk_cap"))};
     pap_adapt_comparison comparison;
     status = pap_compare(&problem, pap_json_double(request->json, "bound"), &comparison, err);
     if (status == PAP_OK && pap_call_has(call, "plot"))

@@ -22,6 +22,6 @@ const pap_method pap_method_adaptive = {
     .name = "adaptive",
     .help = "the optimally adaptive mix of a robust estimate and restricted ones",
     .options = options,
-    .version = 1,
+    .version = 2,
     .ignores_covariates = true,
     .promise = promise};

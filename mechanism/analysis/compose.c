@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "estimators/design/uses.h"
+#include "estimators/inference.h"
 #include "mechanism/selection/adapt.h"
 
 static double covariance(const pap_result *result, size_t i, size_t j)
@@ -98,7 +99,8 @@ static void adapt(const pap_result *result, const pap_hypothesis *h, pap_finding
     }
     const pap_adapt_problem problem = {
         h->part_count, estimates, covariances,
-        json_number_value(json_object_get(h->model->options, "risk_cap"))};
+        json_number_value(json_object_get(h->model->options, "risk_cap")),
+        pap_estimator_version(h->model->options) == 1};
     pap_adapted adapted;
     pap_error err;
     if (pap_adapt(&problem, &adapted, &err) != PAP_OK) {

@@ -11,18 +11,20 @@
 static const double least_gain = 1e-7;
 
 /* For each number of axes: the trapezoid rule; the biases in pieces (end, spacing); into how many
- * parts the check of the solution divides each spacing; and how often the atoms may be exchanged.
- */
+ * parts the check of the solution divides each spacing; how often the atoms may be exchanged; and
+ * the ratios to the game's value past which a bias becomes an atom, and a rule is improved. */
 static const struct {
     double step, reach, pieces[4][2];
     size_t parts, rounds;
+    double loose, near_enough;
 } layouts[PAP_MAX_BIAS_AXES] = {
-    {0.25, 26, {{5, 0.1}, {10, 0.25}, {29, 0.5}, {26 + PAP_FAR, PAP_FAR}}, 5, 0},
-    {0.5, 9, {{2, 1}, {11, 1.5}, {13, 2}, {9 + PAP_FAR, PAP_FAR}}, 10, 30},
-    {0.75, 5.25, {{2, 2}, {4, 2}, {8, 4}, {5.25 + PAP_FAR, PAP_FAR}}, 8, 30},
+    {0.25, 26, {{5, 0.1}, {10, 0.25}, {29, 0.5}, {26 + PAP_FAR, PAP_FAR}}, 5, 4, 1.00002, 1.00005},
+    {0.5, 9, {{2, 1}, {11, 1.5}, {13, 2}, {9 + PAP_FAR, PAP_FAR}}, 10, 30, 1.002, 1.004},
+    {0.75, 5.25, {{2, 2}, {4, 2}, {8, 4}, {5.25 + PAP_FAR, PAP_FAR}}, 8, 30, 1.002, 1.004},
 };
 
-/* Atoms that are dropped later than this tend to come back, and the exchange to go in circles. */
+/* Atoms that are dropped later than this tend to come back, and the exchange to go in circles. One
+ * axis has room for all of them. */
 static const size_t pruning_rounds = 3;
 
 /* With less of the variance left than this, the prior sits on a few biases far apart, which one
@@ -147,12 +149,12 @@ static bool is_peak(const solving *job, size_t point)
     return true;
 }
 
-/* With several axes, a fine grid has too many atoms to solve for at once. This adds the biases at
+/* A fine grid has too many atoms to solve for at once. This adds the biases at
  * which the rule does worst and, if `pruning`, drops atoms that are far from binding. NULL if the
  * rule is near enough the best. */
 static pap_shrinkage *exchange(const solving *job, double noise, bool pruning)
 {
-    const double binding = 0.97, loose = 1.002, near_enough = 1.004;
+    const double binding = 0.97;
     const pap_shrinkage *rule = job->adaptive->rule;
     const size_t axes = job->lattice.axes, size = axes * sizeof(double);
     pap_buffer biases = {0};
@@ -163,13 +165,13 @@ static pap_shrinkage *exchange(const solving *job, double noise, bool pruning)
             pap_buffer_add(&biases, rule->biases + atom * axes, size);
     for (size_t point = job->lattice.points / 2; point < job->lattice.points; point++) {
         worst = fmax(worst, ratio_at(job, point));
-        if (ratio_at(job, point) > loose && is_peak(job, point)) {
+        if (ratio_at(job, point) > layouts[axes - 1].loose && is_peak(job, point)) {
             pap_lattice_point(&job->lattice, point, bias);
             pap_buffer_add(&biases, bias, size);
         }
     }
     pap_shrinkage *next =
-        worst > near_enough
+        worst > layouts[axes - 1].near_enough
             ? pap_shrinkage_among(&rule->grid, (double *)biases.data, biases.size / size, noise)
             : NULL;
     pap_buffer_free(&biases);
@@ -213,14 +215,18 @@ pap_status pap_adaptive_solve(const pap_adapt_problem *problem, pap_adaptive *ou
         pap_lattice_point(&job.lattice, point, bias);
         job.oracle[point] = pap_oracle_risk(form, bias);
     }
+    const bool refined =
+        form->axes > 1 || (!problem->first_grid && form->efficient >= nearly_collinear);
+    const size_t rounds = refined ? layouts[form->axes - 1].rounds : 0;
     pap_shrinkage *next = pap_shrinkage_new(&grid, form->efficient / gain);
     for (size_t round = 0; next; round++) {
         pap_shrinkage_free(out->rule);
         out->rule = next;
         solve(&job);
-        next = job.status == PAP_OK && round < layouts[form->axes - 1].rounds
-                   ? exchange(&job, form->efficient / gain, round < pruning_rounds)
-                   : NULL;
+        next =
+            job.status == PAP_OK && round < rounds
+                ? exchange(&job, form->efficient / gain, form->axes > 1 && round < pruning_rounds)
+                : NULL;
     }
     out->result.estimate +=
         form->se * sqrt(gain) * hold_to_cap(&job) * pap_shrinkage_shift(out->rule, form->t);

@@ -4,6 +4,7 @@
 #ifndef PAP_ADAPT_H
 #define PAP_ADAPT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -15,6 +16,7 @@ typedef struct {
     const double *estimates;  /* the unbiased one, then the others from most to least credible */
     const double *covariance; /* count by count */
     double risk_cap; /* the most mean squared error, over the unbiased one's variance; 0 for none */
+    bool first_grid; /* with one restricted estimate, do not refine the prior: a plan's version 1 */
 } pap_adapt_problem;
 
 typedef struct {

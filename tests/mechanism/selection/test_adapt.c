@@ -52,6 +52,19 @@ static void published_examples_are_matched(void **state)
     assert_near(got.thresholds[PAP_RIVAL_SOFT].cut, 2.669142, 1e-3);
 }
 
+/* A direct solution for the least favourable prior gives 1.4035, and the first release 1.40675. */
+static void the_prior_is_refined_unless_a_logged_plan_forbids_it(void **state)
+{
+    (void)state;
+    pap_adapt_problem problem = {2, (double[]){10, 5}, (double[]){4, 0.36, 0.36, 0.36}};
+    pap_adapted got;
+    assert_ok(pap_adapt(&problem, &got, &err), &err);
+    assert_near(got.regret, 1.4035, 1e-4);
+    problem.first_grid = true;
+    assert_ok(pap_adapt(&problem, &got, &err), &err);
+    assert_near(got.regret, 1.40675, 1e-5);
+}
+
 static void threshold_risks_match_their_integrals(void **state)
 {
     (void)state;
@@ -185,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_oracle_has_the_known_minimax_risks),
         cmocka_unit_test(published_examples_are_matched),
+        cmocka_unit_test(the_prior_is_refined_unless_a_logged_plan_forbids_it),
         cmocka_unit_test(threshold_risks_match_their_integrals),
         cmocka_unit_test(no_rival_has_less_regret_and_caps_hold),
         cmocka_unit_test(the_minimax_estimate_runs_from_gmm_to_the_unbiased_one),
