@@ -35,11 +35,17 @@ typedef struct {
 typedef struct {
     const adjustment *all;
     const double *c[2];
-    size_t copies;
+    size_t copies; /* of U's columns, side by side */
+    bool stacked;  /* instead, the rows of c[1] lie below those of c[0] */
     pap_sparse_rows u;
     pap_sparse_metric metric;
     double *lengths;
 } quadratic_form;
+
+typedef struct {
+    double trace, squares;
+    double fitted_squares; /* of U diag(signs, W) U' alone */
+} form_moments;
 
 static size_t first_cluster(const adjustment *all, size_t task)
 {
@@ -92,6 +98,9 @@ static void fill_form(void *context, size_t task)
                 pap_hat_block_append(&block, c, g, offset + k * width,
                                      form->metric.first + k * form->metric.size, &form->u);
             }
+            if (n && form->stacked)
+                pap_hat_block_append(&block, form->c[1] + sorted->first + start, all->clusters + g,
+                                     offset, form->metric.first, &form->u);
         }
         pap_hat_block_free(&block);
         offset += form->copies * width;
@@ -103,7 +112,7 @@ static void lay_out(pap_arena *arena, quadratic_form *form)
 {
     const adjustment *all = form->all;
     const sorted_rows *end = all->sorted + all->count;
-    size_t *sizes = PAP_NEW(arena, size_t, all->clusters), plain = 0;
+    size_t *sizes = PAP_NEW(arena, size_t, 2 * all->clusters), plain = 0;
     for (const sorted_rows *sorted = all->sorted; sorted < end; sorted++) {
         plain += form->copies * sorted->hat.factor_count * pap_hat_factor_columns(&sorted->hat);
         for (size_t g = 0; g < all->clusters; g++)
@@ -111,9 +120,10 @@ static void lay_out(pap_arena *arena, quadratic_form *form)
                 form->copies * pap_hat_block_size(&sorted->hat, sorted->order + sorted->starts[g],
                                                   sorted->starts[g + 1] - sorted->starts[g]);
     }
+    memcpy(sizes + all->clusters, sizes, all->clusters * sizeof *sizes);
     const size_t crossed = all->sorted->hat.width, width = plain + form->copies * crossed;
     double *sign = PAP_NEW(arena, double, width);
-    form->u = pap_sparse_rows_new(arena, all->clusters, width, sizes);
+    form->u = pap_sparse_rows_new(arena, (form->stacked ? 2 : 1) * all->clusters, width, sizes);
     form->metric = (pap_sparse_metric){sign, plain, crossed, all->sorted->hat.metric};
     form->lengths = PAP_NEW(arena, double, all->clusters);
     for (const sorted_rows *sorted = all->sorted; sorted < end; sorted++)
@@ -125,76 +135,103 @@ static void lay_out(pap_arena *arena, quadratic_form *form)
         *sign++ = j < crossed ? 1 : -1;
 }
 
-/* The trace of B(plus) - B(minus), and its sum of squares if `squares` is not NULL. */
-static double moments(const adjustment *all, const double *plus, const double *minus,
-                      double *squares)
+/* Of B(plus) - B(minus); without `squared`, only the trace. */
+static form_moments moments(const adjustment *all, const double *plus, const double *minus,
+                            bool squared)
 {
     pap_arena arena = {0};
     quadratic_form form = {.all = all, .c = {plus, minus}, .copies = minus ? 2 : 1};
     lay_out(&arena, &form);
     pap_pool_run(all->pool, all->tasks, fill_form, &form);
     const double *fitted = pap_sparse_rows_product_diagonal(&arena, &form.u, &form.metric);
-    double trace = 0, diagonal = 0;
-    double beside = squares ? pap_sparse_rows_product_squares(&arena, &form.u, &form.metric) : 0;
+    form_moments out = {.fitted_squares =
+                            squared ? pap_sparse_rows_product_squares(&arena, &form.u, &form.metric)
+                                    : 0};
+    double beside = out.fitted_squares;
     for (size_t g = 0; g < all->clusters; g++) {
         const double own = form.lengths[g] + fitted[g];
-        trace += own;
-        diagonal += own * own;
+        out.trace += own;
+        out.squares += own * own;
         beside -= fitted[g] * fitted[g];
     }
-    if (squares)
-        *squares = diagonal + fmax(beside, 0);
+    out.squares += fmax(beside, 0);
     pap_arena_free(&arena);
-    return trace;
+    return out;
 }
 
-/* The same for the covariance of two terms, whose matrix is (B(s + t) - B(s - t)) / 4. */
-static double cross_moments(const adjustment *all, size_t s, size_t t, double *squares)
+/* Two terms have the matrix P, where P_gh = s_g' M_gh t_h. These are the moments of its symmetric
+ * part, (B(s + t) - B(s - t)) / 4. */
+static form_moments cross_moments(const adjustment *all, size_t s, size_t t, bool squared)
 {
     double *sum = pap_resize(NULL, 2 * all->rows, sizeof *sum), *difference = sum + all->rows;
     for (size_t i = 0; i < all->rows; i++) {
         sum[i] = (all->adjusted[s][i] + all->adjusted[t][i]) / 2;
         difference[i] = (all->adjusted[s][i] - all->adjusted[t][i]) / 2;
     }
-    const double trace = moments(all, sum, difference, squares);
+    const form_moments out = moments(all, sum, difference, squared);
     free(sum);
-    return trace;
+    return out;
+}
+
+/* The fitted squares of B(s) and B(t), and twice those of P. */
+static double stacked_squares(const adjustment *all, size_t s, size_t t)
+{
+    pap_arena arena = {0};
+    quadratic_form form = {
+        .all = all, .c = {all->adjusted[s], all->adjusted[t]}, .copies = 1, .stacked = true};
+    lay_out(&arena, &form);
+    pap_pool_run(all->pool, all->tasks, fill_form, &form);
+    const double squares = pap_sparse_rows_product_squares(&arena, &form.u, &form.metric);
+    pap_arena_free(&arena);
+    return squares;
+}
+
+/* The variance of two terms' estimated covariance is <B(s), B(t)> + <P, P'>. The last is the sum of
+ * squares of P's symmetric part, less that of its skew part. `own` has the moments of each B. */
+static double variance_of_covariance(const adjustment *all, const form_moments *own, size_t s,
+                                     size_t t)
+{
+    const form_moments symmetric = cross_moments(all, s, t, true);
+    const double apart = moments(all, all->adjusted[s], all->adjusted[t], true).squares;
+    const double skew =
+        (stacked_squares(all, s, t) - own[s].fitted_squares - own[t].fitted_squares) / 2 -
+        symmetric.fitted_squares;
+    return (own[s].squares + own[t].squares - apart) / 2 + symmetric.squares - skew;
 }
 
 static bool standardise(const adjustment *all, size_t s)
 {
-    const double mean = moments(all, all->adjusted[s], NULL, NULL);
+    const double mean = moments(all, all->adjusted[s], NULL, false).trace;
     pap_vectors()->shift_scale(all->adjusted[s], 0, 1 / sqrt(mean), all->rows);
     return mean > 0;
 }
 
 /* The terms are made to have a covariance whose mean is I. Then a Wishart matrix of eta degrees of
  * freedom has the same total variance, q (q + 1) / eta (Pustejovsky and Tipton 2018, section 3). */
-static double hotelling(const adjustment *all)
+static double hotelling(pap_arena *arena, const adjustment *all)
 {
-    double total = 0, squares;
+    form_moments *own = PAP_NEW(arena, form_moments, all->q);
+    double total = 0;
     for (size_t s = 0; s < all->q; s++) {
         if (!standardise(all, s))
             return NAN;
         for (size_t t = 0; t < s; t++)
-            pap_vectors()->add_scaled(all->adjusted[s], -cross_moments(all, s, t, NULL),
+            pap_vectors()->add_scaled(all->adjusted[s], -cross_moments(all, s, t, false).trace,
                                       all->adjusted[t], all->rows);
         if (s && !standardise(all, s))
             return NAN;
-        for (size_t t = 0; t <= s; t++) {
-            (void)(t < s ? cross_moments(all, s, t, &squares)
-                         : moments(all, all->adjusted[s], NULL, &squares));
-            total += (t < s ? 4 : 2) * squares;
-        }
+        own[s] = moments(all, all->adjusted[s], NULL, true);
+        total += 2 * own[s].squares;
+        for (size_t t = 0; t < s; t++)
+            total += 2 * variance_of_covariance(all, own, s, t);
     }
     return (double)(all->q * (all->q + 1)) / total;
 }
 
 static double satterthwaite(const adjustment *all)
 {
-    double squares;
-    const double trace = moments(all, all->adjusted[0], NULL, &squares);
-    return trace > 0 ? fmax(trace * trace / squares, 1) : NAN;
+    const form_moments own = moments(all, all->adjusted[0], NULL, true);
+    return own.trace > 0 ? fmax(own.trace * own.trace / own.squares, 1) : NAN;
 }
 
 double pap_cr2(const pap_piece *pieces, size_t count, size_t q, const pap_clustering *clusters,
@@ -224,7 +261,7 @@ double pap_cr2(const pap_piece *pieces, size_t count, size_t q, const pap_cluste
     all.tasks =
         all.rows / ROWS_FOR_A_TASK < MOST_TASKS ? 1 + all.rows / ROWS_FOR_A_TASK : MOST_TASKS;
     pap_pool_run(pool, all.tasks, adjust_clusters, &all);
-    const double df = q == 1 ? satterthwaite(&all) : hotelling(&all);
+    const double df = q == 1 ? satterthwaite(&all) : hotelling(&arena, &all);
     for (size_t at = 0; at < q * q; at++)
         covariance[at] =
             isnan(df) ? NAN
