@@ -39,6 +39,18 @@ void pap_finding_infer(pap_finding *finding, const pap_hypothesis *hypothesis)
     }
 }
 
+double pap_finding_excess(const pap_finding *finding, const pap_hypothesis *hypothesis)
+{
+    return (hypothesis->term.exponentiate ? log(finding->estimate) : finding->estimate) -
+           hypothesis->null;
+}
+
+double pap_excess_as_reported(double excess, const pap_hypothesis *hypothesis)
+{
+    return hypothesis->term.exponentiate ? exp(excess + hypothesis->null)
+                                         : excess + hypothesis->null;
+}
+
 void pap_finding_withhold(pap_finding *finding, const char *reason)
 {
     json_t *details = json_pack("{so}", "reason", pap_json_string(reason));

@@ -11,6 +11,10 @@ pap_hypothesis pap_hypothesis_as_tested(const pap_hypothesis *hypothesis, double
 /* Fills in the statistic, p, z and interval that a reported finding lacks, from Student's t. */
 void pap_finding_infer(pap_finding *finding, const pap_hypothesis *hypothesis);
 
+/* The estimate less the null, on the scale of the standard error; and back from that. */
+double pap_finding_excess(const pap_finding *finding, const pap_hypothesis *hypothesis);
+double pap_excess_as_reported(double excess, const pap_hypothesis *hypothesis);
+
 /* Marks the finding unreported, and says why. */
 void pap_finding_withhold(pap_finding *finding, const char *reason);
 

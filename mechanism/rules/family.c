@@ -78,6 +78,10 @@ double pap_family_correlation(const pap_family *family, size_t i, size_t j)
         return NAN;
     if (i == j)
         return 1;
+    /* Its z is the lesser of two. */
+    if (pap_family_hypothesis(family, i)->equivalence ||
+        pap_family_hypothesis(family, j)->equivalence)
+        return NAN;
     const size_t *of = family->test->of;
     const double r = family->result->correlation[of[i] * family->plan->hypothesis_count + of[j]];
     const bool opposed = (pap_family_hypothesis(family, i)->alternative == PAP_LESS) !=

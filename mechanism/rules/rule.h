@@ -9,8 +9,9 @@ typedef struct {
     const char *name, *help;
     const pap_option *options; /* beside pap_test_options; may be NULL */
     bool needs_correlation;
-    bool undivided;  /* it judges at its whole level, however many hypotheses it has */
-    bool unadjusted; /* it spends its level once for each hypothesis */
+    bool needs_signs; /* of its z, which a joint test lacks */
+    bool undivided;   /* it judges at its whole level, however many hypotheses it has */
+    bool unadjusted;  /* it spends its level once for each hypothesis */
 
     /* Checks what `options` cannot say, and writes in further defaults. May be NULL. */
     pap_status (*resolve)(const pap_family *family, const char *path, pap_error *err);

@@ -31,6 +31,17 @@ static pap_status check_one_dataset(const pap_family *family, const char *path, 
     return PAP_OK;
 }
 
+static pap_status check_signed(const pap_family *family, const char *path, pap_error *err)
+{
+    for (size_t i = 0; i < family->count; i++)
+        if (pap_family_hypothesis(family, i)->term.kind == PAP_TERM_JOINT)
+            return pap_fail(err, PAP_EINPUT,
+                            "%s: %s weighs each z by its sign, and the joint test \"%s\" has none. "
+                            "Test its terms one by one, or use holm or max_t",
+                            path, family->test->rule, pap_family_hypothesis(family, i)->id);
+    return PAP_OK;
+}
+
 pap_status pap_test_resolve(pap_plan *plan, pap_test *test, const char *path, pap_error *err)
 {
     const pap_rule *rule = pap_rule_find(test->rule);
@@ -41,6 +52,8 @@ pap_status pap_test_resolve(pap_plan *plan, pap_test *test, const char *path, pa
     pap_status status = pap_options_apply(pap_test_options, rule->options, path, test->json, err);
     if (status == PAP_OK && rule->needs_correlation)
         status = check_one_dataset(&family, path, err);
+    if (status == PAP_OK && rule->needs_signs)
+        status = check_signed(&family, path, err);
     if (status == PAP_OK && rule->resolve)
         status = rule->resolve(&family, path, err);
     pap_arena_free(&arena);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "estimators/finding.h"
 #include "mechanism/selection/winners.h"
 
 /* The test's hypotheses that have an estimate and an error, and the one that the paper reports. */
@@ -15,7 +16,8 @@ static field field_of(const pap_report *report, const pap_test *test)
 {
     field found = {.members = PAP_NEW(report->arena, size_t, test->count)};
     for (size_t i = 0; i < test->count; i++) {
-        if (!(report->result->findings[test->of[i]].se > 0))
+        if (!(report->result->findings[test->of[i]].se > 0) ||
+            report->result->plan->hypotheses[test->of[i]].equivalence)
             continue;
         if (!report->omitted[test->of[i]]) {
             found.shown = found.count;
@@ -36,7 +38,8 @@ static bool contest(const pap_report *report, const field *rivals, double sign, 
     double *se = PAP_NEW(report->arena, double, count);
     double *correlation = PAP_NEW(report->arena, double, (count * count));
     for (size_t i = 0; i < count; i++) {
-        estimates[i] = sign * result->findings[rivals->members[i]].estimate;
+        estimates[i] = sign * pap_finding_excess(&result->findings[rivals->members[i]],
+                                                 &result->plan->hypotheses[rivals->members[i]]);
         se[i] = result->findings[rivals->members[i]].se;
         for (size_t k = 0; k < count; k++) {
             const double rho = result->correlation[rivals->members[i] * all + rivals->members[k]];
@@ -62,13 +65,18 @@ void pap_correct_winners(const pap_report *report, pap_pool *pool, pap_verdict *
             continue;
         const size_t index = rivals.members[rivals.shown];
         const double estimate = report->result->findings[index].estimate;
-        const pap_alternative alternative = plan->hypotheses[index].alternative;
-        const bool lowest = alternative == PAP_TWO_SIDED ? estimate < 0 : alternative == PAP_LESS;
+        const pap_hypothesis *shown = &plan->hypotheses[index];
+        const bool lowest = shown->alternative == PAP_TWO_SIDED
+                                ? pap_finding_excess(&report->result->findings[index], shown) < 0
+                                : shown->alternative == PAP_LESS;
         pap_winner winner;
         if (!contest(report, &rivals, lowest ? -1 : 1, pool, &winner))
             continue;
         const pap_corrected h = winner.hybrid;
-        const pap_corrected corrected = lowest ? (pap_corrected){-h.median, -h.high, -h.low} : h;
+        const pap_corrected corrected = {
+            pap_excess_as_reported(lowest ? -h.median : h.median, shown),
+            pap_excess_as_reported(lowest ? -h.high : h.low, shown),
+            pap_excess_as_reported(lowest ? -h.low : h.high, shown)};
         verdict->winners[verdict->winner_count++] =
             (pap_lone_winner){test, index, rivals.count, corrected};
         pap_check_say(

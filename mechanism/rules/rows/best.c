@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "estimators/finding.h"
 #include "estimators/numeric/student.h"
 #include "mechanism/selection/winners.h"
 
@@ -14,10 +15,23 @@ static double direction(const pap_family *family, size_t i)
 
 /* The interval is built on normal estimates. This standard error gives the same p-value under the
  * normal as the finding's own does under Student's t. */
-static double normal_se(const pap_finding *finding)
+static double normal_se(const pap_finding *finding, double excess)
 {
-    const double t = fmax(fabs(finding->estimate / finding->se), 1e-3);
+    const double t = fmax(fabs(excess / finding->se), 1e-3);
     return finding->se * t / pap_normal_score(pap_student_tail(t, finding->df), PAP_GREATER, 1);
+}
+
+static pap_status resolve(const pap_family *family, const char *path, pap_error *err)
+{
+    for (size_t i = 0; i < family->count; i++) {
+        const pap_hypothesis *h = pap_family_hypothesis(family, i);
+        if (!pap_hypothesis_has_estimate(h) || h->equivalence)
+            return pap_fail(
+                err, PAP_EINPUT,
+                "%s: best compares estimates, and \"%s\" is a test %s. Use holm or max_t", path,
+                h->id, h->equivalence ? "of equivalence" : "that has none");
+    }
+    return PAP_OK;
 }
 
 static void decide(const pap_family *family, pap_decision *out)
@@ -29,8 +43,9 @@ static void decide(const pap_family *family, pap_decision *out)
     size_t first = 0;
     for (size_t i = 0; i < n; i++) {
         const pap_finding *finding = &family->result->findings[family->test->of[i]];
-        estimates[i] = direction(family, i) * finding->estimate;
-        se[i] = normal_se(finding);
+        estimates[i] =
+            direction(family, i) * pap_finding_excess(finding, pap_family_hypothesis(family, i));
+        se[i] = normal_se(finding, estimates[i]);
         first = estimates[i] > estimates[first] ? i : first;
     }
     const pap_contest contest = {
@@ -42,9 +57,13 @@ static void decide(const pap_family *family, pap_decision *out)
         const double sign = direction(family, first);
         const double low = sign * winner.hybrid.low, high = sign * winner.hybrid.high;
         out->reject = winner.hybrid.low > 0 || (pap_family_two_sided(family, first) && high < 0);
-        json_object_set_new(out->details, "estimate", pap_json_number(sign * winner.hybrid.median));
-        json_object_set_new(out->details, "ci",
-                            pap_json_numbers((double[]){fmin(low, high), fmax(low, high)}, 2));
+        const pap_hypothesis *best = pap_family_hypothesis(family, first);
+        const double ends[] = {pap_excess_as_reported(fmin(low, high), best),
+                               pap_excess_as_reported(fmax(low, high), best)};
+        json_object_set_new(
+            out->details, "estimate",
+            pap_json_number(pap_excess_as_reported(sign * winner.hybrid.median, best)));
+        json_object_set_new(out->details, "ci", pap_json_numbers(ends, 2));
     } else {
         out->reject = (double)n * family->p[first] <= family->alpha;
         json_object_set_new(out->details, "fallback", json_string("bonferroni"));
@@ -70,6 +89,7 @@ const pap_rule pap_rule_best = {
     .name = "best",
     .help = "the largest estimate, if its interval corrected for that choice excludes zero",
     .needs_correlation = true,
+    .resolve = resolve,
     .decide = decide,
     .prove = prove,
     .describe = describe};

@@ -64,6 +64,7 @@ const pap_rule pap_rule_table = {
     .help = "the joint null, with the chance that a table gives; pap design writes the best one",
     .options = pap_tabulated_options,
     .needs_correlation = true,
+    .needs_signs = true,
     .resolve = resolve,
     .prepare = prepare,
     .decide = decide,
