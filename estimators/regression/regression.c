@@ -212,7 +212,7 @@ pap_spread pap_regression_sandwich(const pap_regression *model, const pap_piece 
     for (size_t p = 0; scores && p < count; p++)
         pap_piece_scores(&pieces[p], model->layout, scores);
     const pap_sandwich_kind kind =
-        (pap_sandwich_kind)pap_option_choice(model->options, "se", pap_sandwich_names);
+        (pap_sandwich_kind)pap_option_choice(model->options, "se", pap_sandwich_kinds);
     const pap_spread spread = pap_sandwich(pieces, count, model->layout, kind, model->pool);
     pap_regression_correct(model, pieces, count, kind, spread, fit);
     return spread;

@@ -151,6 +151,19 @@ static pap_names column_notes(pap_arena *arena, const pap_result *result)
     return notes;
 }
 
+static pap_grid descriptions_grid(const json_t *described)
+{
+    pap_grid grid = {.align = "lr"};
+    const char *id;
+    json_t *value;
+    pap_grid_cells(&grid, "description", "value", NULL);
+    json_object_foreach ((json_t *)described, id, value)
+        pap_grid_cells(&grid, id,
+                       json_is_number(value) ? pap_described_words(&grid.arena, value) : "none",
+                       NULL);
+    return grid;
+}
+
 void pap_result_describe(const pap_result *result, const pap_position *positions,
                          pap_document *document)
 {
@@ -160,6 +173,8 @@ void pap_result_describe(const pap_result *result, const pap_position *positions
     pap_result_forests(result, document);
     pap_result_plots(result, document);
     pap_document_table(document, pap_decisions_grid(result));
+    if (json_object_size(result->described))
+        pap_document_table(document, descriptions_grid(result->described));
     pap_document_items(document, &notes, PAP_SHADE_MUTED);
     pap_document_items(document, &columns, PAP_SHADE_MUTED);
 }

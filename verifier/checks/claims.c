@@ -2,12 +2,14 @@
 #include "verifier/verification.h"
 
 #include "verifier/claims/paper.h"
+#include "verifier/claims/variants.h"
 
 #include <string.h>
 
 /* The ids that call for each remark. */
 typedef struct {
-    pap_names unchecked, elsewhere, unreplayed, understated, coarse, rescaled;
+    pap_names unchecked, elsewhere, unreplayed, understated, coarse, rescaled, added;
+    size_t explained; /* rows that were tried under other options */
 } remarks;
 
 static const char *why_nothing(const pap_verdict *verdict, const pap_comparison *c)
@@ -24,7 +26,8 @@ static const char *why_nothing(const pap_verdict *verdict, const pap_comparison 
                      : PAP_REPORTED];
 }
 
-static void say_mismatch(pap_verification *verification, pap_comparison *c, pap_check *check)
+static void say_mismatch(pap_verification *verification, pap_comparison *c, const char *variant,
+                         pap_check *check)
 {
     const pap_verdict *verdict = verification->verdict;
     if (c->usual) {
@@ -50,7 +53,7 @@ static void say_mismatch(pap_verification *verification, pap_comparison *c, pap_
     pap_reason_say(verification, check, c->grade, ask, "%s: %s for \"%s\" reads %s, but %s%s.%s",
                    pap_claim_place(verification, c->claim), c->field, c->claim->id, c->printed,
                    *c->planned ? "the plan gives " : why_nothing(verdict, c), c->planned,
-                   pap_near_miss_words(verdict->result, c))
+                   *variant ? variant : pap_near_miss_words(verdict->result, c))
         ->comparison = c;
 }
 
@@ -116,6 +119,40 @@ static bool was_replayed(const pap_verification *verification, const pap_hypothe
     return replayed;
 }
 
+/* Each try is a fit, so only the first rows that fail get them. */
+static const char *explain(const pap_verification *verification, const pap_comparison *found,
+                           size_t count, const pap_hypothesis *h, remarks *said)
+{
+    enum { MOST_EXPLAINED = 25 };
+    for (const pap_comparison *c = found; h && c < found + count; c++)
+        if (c->number && c->grade == PAP_CHECK_FAIL)
+            return said->explained++ < MOST_EXPLAINED ? pap_variant_words(verification, c->claim, h)
+                                                      : "";
+    return "";
+}
+
+/* A description is checked, but is no registered finding. */
+static void judge_description(pap_verification *verification, const pap_summary_spec *summary,
+                              pap_comparison *found, size_t count, remarks *said, pap_check *check)
+{
+    const pap_attempt *chosen = verification->chosen;
+    bool replayed = false;
+    for (size_t k = 0; chosen->replayed && k < chosen->logged->rests_on_count; k++)
+        if (pap_same_dataset(summary->dataset, chosen->logged->rests_on[k]->dataset))
+            replayed = chosen->steps[k] != NULL;
+    for (pap_comparison *c = found; c < found + count; c++)
+        if (c->grade != PAP_CHECK_PASS) {
+            say_mismatch(verification, c, "", check);
+        } else if (!replayed) {
+            c->grade = PAP_CHECK_UNPROVEN;
+            pap_names_add(verification->arena, &said->unreplayed, summary->id);
+        }
+    const pap_summary_spec *first =
+        pap_plan_summary(verification->history->data->version->plan, summary->id);
+    if (!first || strcmp(first->value->source, summary->value->source) != 0)
+        pap_names_add(verification->arena, &said->added, summary->id);
+}
+
 /* Gives whether it compared a registered number or decision, other than a count. */
 static bool judge_row(pap_verification *verification, const pap_report *report,
                       const pap_claim *claim, remarks *said, pap_check *check)
@@ -126,13 +163,19 @@ static bool judge_row(pap_verification *verification, const pap_report *report,
     pap_comparison *found = verdict->comparisons + verdict->comparison_count;
     const size_t count = pap_claim_compare(report, claim, found);
     verdict->comparison_count += count;
+    const pap_summary_spec *summary = pap_plan_summary(verdict->plan, claim->id);
+    if (summary) {
+        judge_description(verification, summary, found, count, said, check);
+        return false;
+    }
     if (!h && !test) {
         judge_stranger(verification, claim, said, check);
         return false;
     }
+    const char *variant = explain(verification, found, count, h, said);
     for (pap_comparison *c = found; c < found + count; c++)
         if (c->grade != PAP_CHECK_PASS) {
-            say_mismatch(verification, c, check);
+            say_mismatch(verification, c, variant, check);
         } else if (!was_replayed(verification, h, test)) {
             c->grade = PAP_CHECK_UNPROVEN;
             pap_names_add(verification->arena, &said->unreplayed, claim->id);
@@ -192,6 +235,8 @@ static void say_remarks(pap_verification *verification, const remarks *said, pap
     pap_note_of(verification, check,
                 "Printed so coarsely that an error above one standard error would not show",
                 said->coarse);
+    pap_note_of(verification, check,
+                "Descriptions that were added or changed after data was logged", said->added);
     pap_note_of(verification, check, "Rescaled, so check that the paper states the unit",
                 said->rescaled);
 }

@@ -126,6 +126,11 @@ static planned plan_for(const pap_report *report, const pap_claim *claim)
     planned out = {.level = NAN, .lacking = claim->exploratory ? PAP_CHECK_NOTE : PAP_CHECK_FAIL};
     for (size_t i = 0; i < PAP_CLAIM_FIELDS; i++)
         out.numbers[i] = NAN;
+    if (pap_plan_summary(plan, claim->id)) {
+        out.numbers[PAP_CLAIM_ESTIMATE] = pap_json_double(report->result->described, claim->id);
+        out.numbers[PAP_CLAIM_N] = out.numbers[PAP_CLAIM_ESTIMATE];
+        out.lacking = PAP_CHECK_FAIL;
+    }
     if (test) {
         const pap_decision *whole = &report->result->decisions[test - plan->tests];
         out.numbers[PAP_CLAIM_P] = out.numbers[PAP_CLAIM_ADJUSTED_P] = p_of_test(test, whole);

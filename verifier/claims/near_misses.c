@@ -78,6 +78,8 @@ const char *pap_id_advice(pap_arena *arena, const pap_plan *plan, const char *id
     }
     for (size_t i = 0; i < plan->test_count; i++)
         pap_names_add(arena, &ids, plan->tests[i].id);
+    for (size_t i = 0; i < plan->summary_count; i++)
+        pap_names_add(arena, &ids, plan->summaries[i].id);
     if (with_outcome.count)
         return pap_arena_printf(arena, "It is an outcome; give its hypothesis's id: %s.",
                                 pap_names_join(arena, &with_outcome));
@@ -106,6 +108,8 @@ const pap_claims *pap_claims_respelled(pap_arena *arena, const pap_claims *claim
             pap_names_add(arena, &known, plan->hypotheses[i].id);
         for (size_t i = 0; i < plan->test_count; i++)
             pap_names_add(arena, &known, plan->tests[i].id);
+        for (size_t i = 0; i < plan->summary_count; i++)
+            pap_names_add(arena, &known, plan->summaries[i].id);
     }
     pap_claims *copy = PAP_NEW(arena, pap_claims, 1);
     *copy = (pap_claims){.source = claims->source,

@@ -33,6 +33,7 @@ bool pap_history_knows(const pap_history *history, const char *id)
 {
     for (size_t i = 0; i < history->version_count; i++)
         if (pap_plan_hypothesis(history->versions[i].plan, id) ||
+            pap_plan_summary(history->versions[i].plan, id) ||
             pap_plan_test(history->versions[i].plan, id))
             return true;
     return false;

@@ -66,7 +66,7 @@ static bool reports_all(const pap_verification *verification, const pap_result *
             h ? result->findings[h - result->plan->hypotheses].status : PAP_REPORTED;
         if (!claims->rows[i].empty && (status == PAP_UNREPORTED || status == PAP_PENDING))
             return false;
-        if (!h && !pap_plan_test(result->plan, id) &&
+        if (!h && !pap_plan_test(result->plan, id) && !pap_plan_summary(result->plan, id) &&
             pap_history_knows(verification->history, id) &&
             !(lenient && holds_elsewhere(verification, &claims->rows[i])))
             return false;

@@ -1,0 +1,79 @@
+/* Claims on a model's statistics and on descriptions, and the option that explains a miss. The
+ * printed numbers are R's, on the trial of tests/estimators/models. */
+#include "tests/support/paper.h"
+
+#include <string.h>
+
+static void run_plan(const char *members)
+{
+    begin_paper(pap_arena_printf(
+        &test_arena, "'data': {'id': 'id', 'treatment': 'd', 'covariates': ['x']}, %s", members));
+    answer(0, "cp '%s' trial.csv && pap run $STUDY trial.csv",
+           source_path("tests/estimators/models/trial.csv"));
+}
+
+#define ABOUT_D(model) "'hypotheses': [{'id': 'y', 'term': 'd', 'model': {" model "}}]"
+
+static void statistics_and_means_are_checked(void **state)
+{
+    (void)state;
+    static const char *const rows[][3] = {{"y", "statistic", "3.93"},
+                                          {"y", "df", "238"},
+                                          {"y", "d", "0.51"},
+                                          {"y", "control_mean", "2.17"},
+                                          {"y", "treated_mean", "3.13"},
+                                          {"arms", "statistic", "0.10"},
+                                          {"arms", "df", "237"},
+                                          {"arms", "eta2", "0.001"},
+                                          {"older", "estimate", "0.442"}};
+    run_plan("'hypotheses': [{'id': 'y', 'term': 'd', 'model': {'formula': 'y ~ d', 'se': "
+             "'classical'}}, {'id': 'arms', 'terms': ['arm[*]'], 'model': {'formula': 'y ~ arm', "
+             "'se': 'classical'}}], 'describe': [{'id': 'older', 'value': 'mean(age > 40)'}]");
+    for (size_t i = 0; i < PAP_COUNT(rows); i++)
+        for (int doctored = 0; doctored < 2; doctored++)
+            judge_claims(doctored,
+                         pap_arena_printf(&test_arena, "id,se,%s\ny,0.244,\n%s,,%s%s\n", rows[i][1],
+                                          rows[i][0], doctored ? "1" : "", rows[i][2]));
+}
+
+static void descriptions_alone_prove_no_finding(void **state)
+{
+    (void)state;
+    run_plan(ABOUT_D("'formula': 'y ~ d'") ", 'describe': [{'id': 'older', 'value': "
+                                           "'mean(age > 40)'}]");
+    judge_claims(3, "id,estimate\nolder,0.442\n");
+}
+
+static void a_miss_names_the_option_that_would_match(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {ABOUT_D("'formula': 'y ~ d'"), "0.96042,0.24536", "\"se\": \"hc3\""},
+        {ABOUT_D("'formula': 'y ~ d | village', 'cluster': 'village', 'se': 'cr1'"),
+         "1.03259,0.22329", "\"se\": \"cr1_nested\""},
+        {ABOUT_D("'formula': 'y ~ d', 'cluster': 'village'"), "0.96042,0.24536",
+         "\"se\": \"hc3\" and \"cluster\": []"},
+        {ABOUT_D("'formula': 'y ~ d + x'"), "0.91773,0.22646", "\"missing\": \"indicator\""},
+        {ABOUT_D("'formula': 'y ~ d + x', 'missing': 'indicator'"), "0.96356,0.23082",
+         "(\"missing\": \"drop\"), and \"se\": \"hc1\""},
+        {"'hypotheses': [{'id': 'y', 'outcome': 'y', 'estimator': {'method': 'ols'}}]",
+         "0.96356,0.23082", "as a model with a formula drops them, and \"se\": \"hc1\""}};
+    for (size_t i = 0; i < PAP_COUNT(cases); i++) {
+        enter_scratch(NULL);
+        run_plan(cases[i][0]);
+        assert_check(
+            judge_claims(1, pap_arena_printf(&test_arena, "id,estimate,se\ny,%s\n", cases[i][1])),
+            "claims", "fail", cases[i][2]);
+    }
+    assert_check(judge_claims(1, "id,estimate,se\ny,9.1,0.2\n"), "claims", "fail", "9.1");
+    assert_null(strstr(shell("pap verify bundle.json --data trial.csv --claims claims.csv").out,
+                       "numbers match"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {scratch_test(statistics_and_means_are_checked),
+                                       scratch_test(descriptions_alone_prove_no_finding),
+                                       scratch_test(a_miss_names_the_option_that_would_match)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
