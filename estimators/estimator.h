@@ -71,6 +71,15 @@ struct pap_peer {
     pap_fit *fit;
 };
 
+/* Where `make size` shows a method's standard error to be too small for causes that its residuals
+ * do not show. There the guard also holds the method's own p to that of the draws. */
+typedef enum {
+    PAP_FRAGILE_NEVER,
+    PAP_FRAGILE_IN_BLOCKED_CLUSTERS,
+    PAP_FRAGILE_IN_CLUSTERS,
+    PAP_FRAGILE_ALWAYS
+} pap_fragility;
+
 typedef struct {
     const char *name;
     const char *help;
@@ -82,6 +91,7 @@ typedef struct {
     bool allows_for_attrition; /* so missing outcomes do not weaken its promise */
     bool ignores_covariates;
     bool numeric_treatment; /* in an observational design, the treatment may be any number */
+    pap_fragility fragility;
 
     /* Optional. Refuses what the options' types cannot, and writes in defaults that depend on
      * the plan. Doing it twice changes nothing. `path` is as in pap_options_apply. */

@@ -106,10 +106,10 @@ bool pap_job_is_redrawn(const pap_job *job)
     return pap_job_is_guarded(job) && job->view->binary;
 }
 
-bool pap_job_counts_events(const pap_job *job, const uint32_t *rows, size_t count)
+bool pap_are_events(const double *y, const uint32_t *rows, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (job->view->y[rows[i]] != 0 && job->view->y[rows[i]] != 1)
+        if (y[rows ? rows[i] : i] != 0 && y[rows ? rows[i] : i] != 1)
             return false;
     return true;
 }
@@ -120,12 +120,22 @@ bool pap_job_counts_events(const pap_job *job, const uint32_t *rows, size_t coun
 static const double *bare_events(pap_arena *arena, const pap_job *job, const uint32_t *rows,
                                  size_t count)
 {
-    if (!pap_job_counts_events(job, rows, count))
+    if (!pap_are_events(job->view->y, rows, count))
         return NULL;
     double *events = PAP_NEW(arena, double, count);
     for (size_t i = 0; i < count; i++)
         events[i] = job->view->y[rows[i]] - job->hypothesis->null * job->view->d[rows[i]];
     return events;
+}
+
+static bool is_fragile(const pap_job *job)
+{
+    const pap_fragility fragility = pap_method_find(job->hypothesis->model->type)->fragility;
+    const pap_layout *layout = &job->frame->layout;
+    return fragility == PAP_FRAGILE_ALWAYS ||
+           (layout->clustered &&
+            (fragility == PAP_FRAGILE_IN_CLUSTERS ||
+             (fragility == PAP_FRAGILE_IN_BLOCKED_CLUSTERS && layout->blocks > 1)));
 }
 
 void pap_job_guard(const pap_job *job, const double *weights, const uint32_t *rows, size_t count,
@@ -147,6 +157,7 @@ void pap_job_guard(const pap_job *job, const double *weights, const uint32_t *ro
                                  .outcome = job->hypothesis->model->outcome,
                                  .treatment = job->hypothesis->treatment,
                                  .observational = observational,
+                                 .fragile = !observational && is_fragile(job),
                                  .is_part =
                                      pap_hypothesis_is_part(job->frame->plan, job->hypothesis)};
     const pap_guard_test test = pap_guard_test_of(job->hypothesis, job->least_level);

@@ -50,8 +50,8 @@ bool pap_job_is_guarded(const pap_job *job);
 /* Whether it also compares two arms, so that its treatment can be drawn again. */
 bool pap_job_is_redrawn(const pap_job *job);
 
-/* Whether the outcome is 0 or 1 in all these rows. */
-bool pap_job_counts_events(const pap_job *job, const uint32_t *rows, size_t count);
+/* Whether the outcome is 0 or 1 in all these rows, or for NULL in the first `count`. */
+bool pap_are_events(const double *y, const uint32_t *rows, size_t count);
 
 /* Gives the fit of such a job its guard. The arguments are as in pap_guard_data. */
 void pap_job_guard(const pap_job *job, const double *weights, const uint32_t *rows, size_t count,

@@ -146,6 +146,7 @@ const pap_method pap_method_difference = {
     .help = "The difference in means, block by block, with no covariates",
     .options = options,
     .version = 2,
+    .fragility = PAP_FRAGILE_IN_BLOCKED_CLUSTERS,
     .outputs = PAP_OUTPUTS(&pap_output_draws),
     .ignores_covariates = true,
     .resolve = resolve,

@@ -218,6 +218,7 @@ const pap_method pap_method_dml = {
     .help = "Double machine learning: the partially linear model, with any learners",
     .options = options,
     .version = 2,
+    .fragility = PAP_FRAGILE_IN_CLUSTERS,
     .outputs = PAP_OUTPUTS(&pap_output_fit, &pap_output_first_stage, &pap_output_treatment_fit,
                            &pap_output_overlap, &pap_output_balance),
     .uses_folds = true,

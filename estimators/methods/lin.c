@@ -284,6 +284,7 @@ const pap_method pap_method_lin = {
     .help = "Least squares with the centred covariates interacted with the treatment",
     .options = options,
     .version = 2,
+    .fragility = PAP_FRAGILE_IN_CLUSTERS,
     .outputs = PAP_OUTPUTS(&pap_output_draws),
     .numeric_treatment = true,
     .resolve = pap_resolve_regression,

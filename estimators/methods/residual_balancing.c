@@ -20,7 +20,8 @@ typedef struct {
     pap_regression *model;
     pap_features features;
     arm_weights arms[2];
-    double *weights, *influence, *adjusted; /* for each row of the sample */
+    double *weights, *influence; /* for each row of the sample */
+    double *common_slopes;       /* the arms' lassos, averaged by their rows */
     json_t *selected;
 } balancing;
 
@@ -108,6 +109,8 @@ static double *adjusted_outcomes(balancing *all, const pap_matrix *matrix,
         if (term->feature != lasso->terms[k].feature || term->level != lasso->terms[k].level)
             continue;
         slopes[j] = lasso->slopes[k++] / matrix->scales[j];
+        all->common_slopes[j] +=
+            slopes[j] * (double)matrix->row_count / (double)all->model->sample.count;
         const char *name = pap_term_name(arena, term);
         if (!pap_json_holds(all->selected, name))
             json_array_append_new(all->selected, pap_json_string(name));
@@ -143,11 +146,23 @@ static pap_status add_arm(balancing *all, int arm, pap_fit *fit, pap_error *err)
         if (model->view.d[model->sample.rows[i]] != arm)
             continue;
         all->weights[i] = own->weights[k];
-        all->adjusted[i] = y[k];
         all->influence[i] = sign * inflation * own->weights[k] * (y[k] - intercept);
         k++;
     }
     return PAP_OK;
+}
+
+/* For the guard. An arm's own fit would hide how far its clusters lie from the other's, and any fit
+ * how often an arm has no event. */
+static const double *common_residuals(const balancing *all, const pap_matrix *matrix)
+{
+    pap_regression *model = all->model;
+    double *residuals = PAP_NEW(&model->arena, double, matrix->row_count);
+    if (!pap_are_events(model->view.y, matrix->rows, matrix->row_count))
+        pap_matrix_times(matrix, all->common_slopes, residuals);
+    for (size_t i = 0; i < matrix->row_count; i++)
+        residuals[i] = model->view.y[matrix->rows[i]] - residuals[i];
+    return residuals;
 }
 
 static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
@@ -156,8 +171,7 @@ static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
     balancing all = {.model = model,
                      .features = list_features(model),
                      .weights = PAP_NEW(&model->arena, double, n),
-                     .influence = PAP_NEW(&model->arena, double, n),
-                     .adjusted = PAP_NEW(&model->arena, double, n)};
+                     .influence = PAP_NEW(&model->arena, double, n)};
     if (pap_overlap_check_columns(model, model->view.d, model->exposure_name, err) != PAP_OK ||
         pap_controls_check_width(model, all.features.term_count, err) != PAP_OK)
         return PAP_EINPUT;
@@ -171,6 +185,7 @@ static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
                         "values, or use aipw");
     all.selected = json_array();
     json_object_set_new(fit->details, "selected", all.selected);
+    all.common_slopes = PAP_NEW(&model->arena, double, matrix.count);
     fit->estimate = 0;
     if (add_arm(&all, 0, fit, err) != PAP_OK || add_arm(&all, 1, fit, err) != PAP_OK)
         return PAP_EINPUT;
@@ -181,11 +196,8 @@ static pap_status balance(pap_regression *model, pap_fit *fit, pap_error *err)
                             "Overlap is poor: no weights balance the covariates, so the estimate "
                             "rests on the linear model beyond an arm's own data.");
     pap_influence_report(model, all.weights, all.influence, 1, fit);
-    /* Each arm has its own fit, which would hide from the guard how often one has no event. */
-    if (pap_job_counts_events(model->job, model->sample.rows, n))
-        for (size_t i = 0; i < n; i++)
-            all.adjusted[i] = model->view.y[model->sample.rows[i]];
-    pap_regression_guard(model, all.adjusted, fit);
+    if (pap_job_is_redrawn(model->job))
+        pap_regression_guard(model, common_residuals(&all, &matrix), fit);
     return PAP_OK;
 }
 
@@ -227,6 +239,7 @@ const pap_method pap_method_residual_balancing = {
     .help = "Weights that balance many covariates, and a lasso for what they leave",
     .options = options,
     .version = 2,
+    .fragility = PAP_FRAGILE_ALWAYS,
     .outputs = PAP_OUTPUTS(&pap_output_selected, &pap_output_balance),
     .resolve = resolve,
     .promise = promise,

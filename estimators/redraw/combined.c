@@ -60,6 +60,17 @@ static double blocked_difference(pap_arena *arena, const pap_guard_data *data)
     return rows > 0 ? total / rows : 0;
 }
 
+/* Whether two parts compare the same arms, or arms that have no row in common, as subgroups do. */
+static bool run_parallel(const pap_guard_data *a, const pap_guard_data *b)
+{
+    bool same = true, apart = true;
+    for (size_t row = 0; a->d != b->d && row < a->layout->rows; row++) {
+        same = same && (a->d[row] == b->d[row] || (isnan(a->d[row]) && isnan(b->d[row])));
+        apart = apart && (isnan(a->d[row]) || isnan(b->d[row]));
+    }
+    return same || apart;
+}
+
 /* Parts of one contrast keep its arms. Otherwise the arms are the rows that raise the sum and those
  * that lower it, and a row that does both, as a shared control does, is left out. */
 static summed_rows sum_parts(pap_arena *arena, const pap_guard_part *parts, size_t count)
@@ -69,7 +80,7 @@ static summed_rows sum_parts(pap_arena *arena, const pap_guard_part *parts, size
                        PAP_NEW(arena, double *, count)};
     bool one_contrast = true;
     for (size_t k = 0; k < count; k++)
-        one_contrast = one_contrast && parts[k].guard->data.d == parts->guard->data.d;
+        one_contrast = one_contrast && run_parallel(&parts[k].guard->data, &parts->guard->data);
     for (size_t k = 0; k < count; k++) {
         sum.factors[k] = parts[k].guard->rebuilds ? PAP_NEW(arena, double, rows) : NULL;
         add_part(&parts[k], !one_contrast && parts[k].weight < 0, sum.factors[k], &sum);
@@ -124,7 +135,7 @@ pap_guard *pap_guard_combine(const pap_guard_part *parts, size_t count, double e
     pap_follower *followers = PAP_NEW(&arena, pap_follower, count);
     size_t rebuilds = 0;
     for (size_t k = 0; k < count; k++)
-        if (sum.factors[k] && data.treatment &&
+        if (sum.factors[k] && data.frame &&
             strcmp(parts[k].guard->data.treatment, data.treatment) == 0) {
             pap_vectors()->multiply(sum.factors[k], sum.factors[k], scales, data.layout->rows);
             followers[rebuilds++] = (pap_follower){parts[k].guard->data.outcome, sum.factors[k]};

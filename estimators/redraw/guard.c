@@ -129,6 +129,8 @@ static void settle(pap_guard *guard, double possible, bool enumerated)
     const double whole = enumerated ? extreme / draws : (extreme + 1) / (draws + 1);
     const double at_least = enumerated ? middle : (halved - 2 * sqrt(halved)) / draws;
     guard->settled = true;
+    guard->least_p = (guard->test.alternative == PAP_TWO_SIDED ? 2 : 1) * at_least;
+    guard->own_p = fmin((guard->test.alternative == PAP_TWO_SIDED ? 2 : 1) * middle, 1);
     if (!(at_least > PAP_GUARD_TOLERANCE * guard->tail))
         return;
     const double tail = fmin(whole, middle * (middle / guard->tail));

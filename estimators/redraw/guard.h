@@ -44,6 +44,7 @@ typedef struct {
     const pap_frame *frame;
     const char *outcome, *treatment;
     bool observational; /* treatment was not drawn, so draws only show how skewed its t is */
+    bool fragile;       /* its error may be too small for causes that the residuals do not show */
     bool is_part;       /* of a combination, so that it is kept for pap_guard_combine */
 } pap_guard_data;
 
@@ -71,10 +72,6 @@ typedef struct {
 /* Draws for all guards that are not NULL. Those on the same clusters share their draws, and none
  * depends on the others. */
 void pap_guard_draw(pap_guard *const *guards, size_t count, const pap_guard_draws *draws);
-
-/* The p from its draws, if that exceeds the nominal p of its statistic by more than a tenth, beyond
- * Monte Carlo error. Otherwise, and for NULL, it is 0. */
-double pap_guard_p(const pap_guard *guard);
 
 /* Raises the finding's p to that of the guard's draws, if they show it to be too small. The guard
  * may be NULL. */

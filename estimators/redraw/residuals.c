@@ -7,6 +7,10 @@
 #include "estimators/design/rebuild.h"
 #include "estimators/numeric/student.h"
 
+/* How far the draws' p may exceed a fragile method's own. They test different statistics, so the
+ * usual tolerance would often replace a p that is right. */
+#define FRAGILE_TOLERANCE 1.5
+
 void pap_guard_totals(const pap_guard_data *data, const double *residuals, double *means,
                       double *totals)
 {
@@ -165,15 +169,12 @@ void pap_guard_free(pap_guard *guard)
  * spares it where the nominal p is nearly right, and reaches theirs where that is far out. */
 void pap_guard_apply(const pap_guard *guard, pap_finding *finding)
 {
-    if (!guard || !(guard->p > 0))
+    if (!guard)
         return;
+    if (guard->data.fragile && guard->least_p > FRAGILE_TOLERANCE * finding->p)
+        pap_guard_raise(finding, &guard->test, guard->own_p, PAP_CAUSE_DRAWS);
     const double p = guard->data.observational
                          ? fmin(guard->p, finding->p * guard->excess * guard->excess)
                          : guard->p;
     pap_guard_raise(finding, &guard->test, p, PAP_CAUSE_DRAWS);
-}
-
-double pap_guard_p(const pap_guard *guard)
-{
-    return guard ? guard->p : 0;
 }

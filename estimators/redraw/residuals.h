@@ -22,8 +22,9 @@ struct pap_guard {
     double t, tail; /* the statistic on that side, and the chance beyond it under Student's t */
     pap_tally tally;
     bool settled;
-    double p;      /* as pap_guard_p gives it */
-    double excess; /* that over the nominal p */
+    double p;              /* from its draws, if they show the nominal p to be too small; else 0 */
+    double own_p, least_p; /* from its draws whatever they show; and that less Monte Carlo error */
+    double excess;         /* that over the nominal p */
     pap_arena arena, inputs;
 };
 

@@ -293,7 +293,7 @@ static pap_status report_all(const pap_analysis *analysis, workload *work, pap_r
     pap_guard_fits(analysis, work->jobs, work->fits, work->count, result);
     correlate(analysis, work, scores, result);
     pap_compose_findings(analysis->frame, PAP_HYPOTHESIS_COMBINATION, result);
-    pap_guard_combinations(analysis, work->jobs, work->fits, work->count, result);
+    pap_guard_combinations(analysis, work->jobs, work->fits, work->count, work->terms, result);
     pap_compose_findings(analysis->frame, PAP_HYPOTHESIS_ADAPTIVE, result);
     return PAP_OK;
 }

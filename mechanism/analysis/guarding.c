@@ -52,23 +52,29 @@ void pap_guard_fits(const pap_analysis *analysis, const pap_job *jobs, const pap
     free(guards);
 }
 
+/* What the guard has for one hypothesis. Zeroed, it has nothing. */
+typedef struct {
+    const pap_guard *guard;
+    pap_correction correction;
+} part_checks;
+
 /* Each part's error is stretched as its own correction would stretch it. */
 static pap_correction combine_corrections(const pap_result *result, const pap_hypothesis *h,
-                                          const pap_fit *const *fits)
+                                          const part_checks *checks)
 {
     const size_t count = result->plan->hypothesis_count;
     pap_correction sum = {.df = INFINITY};
     double *errors = pap_alloc(h->part_count, sizeof *errors);
     bool corrected = false;
     for (size_t k = 0; k < h->part_count; k++) {
-        const pap_fit *fit = fits[h->parts[k].hypothesis];
-        const pap_correction own = fit->correction.df > 0
-                                       ? fit->correction
-                                       : (pap_correction){fit->se * fit->se, fit->df, 0};
+        const pap_finding *part = &result->findings[h->parts[k].hypothesis];
+        const pap_correction *given = &checks[h->parts[k].hypothesis].correction;
+        const pap_correction own =
+            given->df > 0 ? *given : (pap_correction){part->se * part->se, part->df, 0};
         errors[k] = h->parts[k].weight * sqrt(own.variance);
         sum.df = fmin(sum.df, own.df);
         sum.cause = own.cause > sum.cause ? own.cause : sum.cause;
-        corrected = corrected || fit->correction.df > 0;
+        corrected = corrected || given->df > 0;
     }
     for (size_t k = 0; k < h->part_count; k++)
         for (size_t j = 0; j < h->part_count; j++)
@@ -80,22 +86,19 @@ static pap_correction combine_corrections(const pap_result *result, const pap_hy
     return corrected ? sum : (pap_correction){0};
 }
 
-/* `fits` has one for each of the plan's hypotheses, or NULL. */
+/* `checks` has those of each of the plan's hypotheses. */
 static void guard_combination(const pap_analysis *analysis, const pap_hypothesis *h,
-                              const pap_fit *const *fits, pap_result *result)
+                              const part_checks *checks, pap_result *result)
 {
     pap_finding *finding = &result->findings[h - result->plan->hypotheses];
-    for (size_t k = 0; k < h->part_count; k++)
-        if (!fits[h->parts[k].hypothesis])
-            return;
     pap_guard_part *parts = pap_alloc(h->part_count, sizeof *parts);
     size_t count = 0;
     for (size_t k = 0; k < h->part_count; k++)
         if (h->parts[k].weight != 0)
             parts[count++] =
-                (pap_guard_part){fits[h->parts[k].hypothesis]->guard, h->parts[k].weight};
+                (pap_guard_part){checks[h->parts[k].hypothesis].guard, h->parts[k].weight};
     const pap_guard_test test = pap_guard_test_of(h, pap_least_level(result->plan, h));
-    const pap_correction correction = combine_corrections(result, h, fits);
+    const pap_correction correction = combine_corrections(result, h, checks);
     pap_guard *guard = pap_guard_combine(parts, count, finding->estimate, &test);
     draw(analysis, &guard, 1);
     pap_guard_correct(finding, &test, &correction);
@@ -105,14 +108,17 @@ static void guard_combination(const pap_analysis *analysis, const pap_hypothesis
 }
 
 void pap_guard_combinations(const pap_analysis *analysis, const pap_job *jobs, const pap_fit *fits,
-                            size_t count, pap_result *result)
+                            size_t count, const pap_term_report *terms, pap_result *result)
 {
     const pap_plan *plan = result->plan;
-    const pap_fit **by_hypothesis = pap_alloc(plan->hypothesis_count, sizeof *by_hypothesis);
+    part_checks *checks = pap_alloc(plan->hypothesis_count, sizeof *checks);
+    for (size_t i = 0; i < plan->hypothesis_count; i++)
+        checks[i] = (part_checks){terms[i].guard, terms[i].checks.correction};
     for (size_t i = 0; i < count; i++)
-        by_hypothesis[jobs[i].hypothesis - plan->hypotheses] = &fits[i];
+        checks[jobs[i].hypothesis - plan->hypotheses] =
+            (part_checks){fits[i].guard, fits[i].correction};
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         if (plan->hypotheses[i].kind == PAP_HYPOTHESIS_COMBINATION && result->findings[i].se > 0)
-            guard_combination(analysis, &plan->hypotheses[i], by_hypothesis, result);
-    free(by_hypothesis);
+            guard_combination(analysis, &plan->hypotheses[i], checks, result);
+    free(checks);
 }

@@ -5,6 +5,7 @@
 #define PROPENSITY "'propensity': {'type': 'logit', 'penalty': 'lasso', 'lambda': 0.03}"
 #define HALF(id, side)                                                                             \
     "{'id': '@" id "', 'where': {'column': 'half', 'equals': " side "}, " METHOD("'difference'") "}"
+#define MODEL(formula) "[{'id': 'm@', 'formula': '" formula "'}]"
 #define TEN_INSTRUMENTS "'instruments': ['d', 'z0', 'z1', 'z2', 'z3', 'z4', 'z5', 'z6', 'z7', 'z8']"
 
 const size_analysis size_analyses[] = {
@@ -18,6 +19,9 @@ const size_analysis size_analyses[] = {
     {"ols", METHOD("'ols', 'weights': 'w'"), .needs = SIZE_WEIGHTED},
     {"ols, Stata's", METHOD("'ols', 'se': 'hc1'"), .needs = SIZE_UNCLUSTERED | SIZE_CONTROLS},
     {"ols, Stata's", METHOD("'ols', 'se': 'cr1'"), .needs = SIZE_CLUSTERED},
+    {"linear", "'model': 'm@', 'term': 'd'", .shuns = SIZE_BLOCKED, .models = MODEL("@ ~ d + x0")},
+    {"linear", "'model': 'm@', 'term': 'd'", .needs = SIZE_BLOCKED,
+     .models = MODEL("@ ~ d + x0 | block")},
     {"lin", METHOD("'lin'"), .shuns = SIZE_LONE},
     {"lin", METHOD("'lin', 'weights': 'w'"), .needs = SIZE_WEIGHTED},
     {"double_selection", METHOD("'double_selection'"), .needs = 0},

@@ -83,12 +83,16 @@ static void prepare_guard(pap_arena *scratch, const pap_model_fit *fit,
                           const pap_term_estimate *estimate, double *arms, pap_term_report *report)
 {
     const pap_model_sample *sample = fit->sample;
-    const bool redrawn = arms && sample->frame->plan->design.type != PAP_OBSERVATIONAL;
-    report->checks.residuals = redrawn ? PAP_NEW(scratch, double, sample->n) : NULL;
+    const pap_plan *plan = sample->frame->plan;
+    const bool observational = plan->design.type == PAP_OBSERVATIONAL;
+    report->checks.residuals = arms ? PAP_NEW(scratch, double, sample->n) : NULL;
     pap_model_type_find(sample->model->type)->guard(fit, estimate, &report->test, &report->checks);
     if (!report->checks.residuals)
         return;
     pap_term_arms_narrow(fit, report->hypothesis, arms);
+    if (observational && pap_are_events(sample->y, NULL, sample->n)) /* as in pap_job_guard */
+        for (size_t i = 0; i < sample->n; i++)
+            report->checks.residuals[i] = sample->y[i] - report->test.null * (arms[i] == 1);
     const pap_node *outcome = sample->model->formula->variables[0].node;
     const pap_guard_data data = {
         .layout = &sample->frame->layout,
@@ -99,7 +103,9 @@ static void prepare_guard(pap_arena *scratch, const pap_model_fit *fit,
         .residuals = report->checks.residuals,
         .frame = outcome->kind == PAP_NODE_NAME ? sample->frame : NULL,
         .outcome = outcome->text,
-        .treatment = report->hypothesis->treatment};
+        .treatment = report->hypothesis->treatment,
+        .observational = observational,
+        .is_part = pap_hypothesis_is_part(plan, report->hypothesis)};
     report->guard = pap_guard_new(&data, &report->test);
     report->checks.residuals = NULL;
     if (!report->guard)
