@@ -245,7 +245,9 @@ static void mark_abstract_from(pap_block *block)
     size_t length = 0;
     for (const pap_block *first = block; is_prose(block) && length < LONGEST_ABSTRACT;
          block = block->next) {
-        if (block != first && (ends_abstract(block->text) || (heads_section(block) && concluded)))
+        const bool next_page = block->page != first->page && length > LONGEST_TITLE;
+        if (block != first &&
+            (ends_abstract(block->text) || ((heads_section(block) || next_page) && concluded)))
             return;
         concluded =
             concluded || pap_opens_with(block->text, "conclusion conclusions interpretation ");

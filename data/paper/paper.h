@@ -43,7 +43,8 @@ typedef struct {
     pap_passage *passages;
     size_t passage_count;
     pap_names unread; /* what may hold results, as "page 2, which is a scan"; no file is named */
-    size_t figures;   /* none of which is read */
+    bool has_pdf;
+    size_t figures; /* none of which is read */
     pap_arena arena;
 } pap_paper;
 

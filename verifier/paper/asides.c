@@ -61,6 +61,17 @@ static void mark_table(pap_matcher *matcher, size_t first, size_t end)
     }
 }
 
+/* A sentence's test that finds the arms alike before treatment. */
+static bool tests_balance(pap_matcher *matcher, const pap_printed_result *printed)
+{
+    const pap_printed *p = &printed->own.numbers[PAP_CLAIM_P];
+    if (printed->table || !p->text || p->relation == PAP_PRINTED_BELOW || p->value < 0.05)
+        return false;
+    const char *wording = pap_wording(&matcher->scratch, printed->context);
+    return pap_caption_describes_sample(wording) ||
+           pap_wording_find(wording, "at baseline|before randomi*|at randomi*");
+}
+
 void pap_match_asides(pap_matcher *matcher)
 {
     pap_candidate *all = matcher->candidates;
@@ -73,7 +84,8 @@ void pap_match_asides(pap_matcher *matcher)
         const bool found = matcher->matches[i].status == PAP_FOUND;
         c->aside = c->aside || c->printed.kind == PAP_PRINTS_SUMMARY ||
                    (!found && c->printed.kind == PAP_PRINTS_EFFECT &&
-                    pap_fits_an_arm(&matcher->planned, &c->printed));
+                    (pap_fits_an_arm(&matcher->planned, &c->printed) ||
+                     tests_balance(matcher, &c->printed)));
         /* Among a paper's many controls, one may have a hypothesis's few digits. */
         if (found && c->aside && c->fit.digits < PAP_DIGITS_BEYOND_DOUBT &&
             !pap_named_has(&c->named, c->hypothesis))

@@ -89,7 +89,11 @@ static choice choose(const pap_matcher *matcher, const pap_candidate *c,
         if (fit.closeness != PAP_FITS || !may_report(matcher, printed, h))
             continue;
         const bool named = pap_named_has(&c->named, h), given = matcher->in_tables[h];
-        if (!named && fit.digits < PAP_DIGITS_BEYOND_CHANCE &&
+        /* A sentence restates a table's result in fewer digits. */
+        const bool restates =
+            given && !printed->table && fit.digits + 1 >= PAP_DIGITS_BEYOND_CHANCE &&
+            printed->kind == PAP_PRINTS_EFFECT && !fit.failing && !pap_named_denies(&c->named, h);
+        if (!named && !restates && fit.digits < PAP_DIGITS_BEYOND_CHANCE &&
             (!short_ones || given || pap_named_denies(&c->named, h)))
             continue;
         const unsigned merit = 1 + named * NAMED + !fit.failing * HOLDS +
@@ -152,4 +156,8 @@ void pap_match_values(pap_matcher *matcher)
             if (matcher->matches[i].status != PAP_FOUND && all[i].printed.kind == PAP_PRINTS_EFFECT)
                 find(matcher, i, true);
     }
+    for (size_t i = 0; i < matcher->count; i++)
+        if (!all[i].printed.table && all[i].printed.kind == PAP_PRINTS_EFFECT &&
+            matcher->matches[i].status != PAP_FOUND)
+            find(matcher, i, false);
 }

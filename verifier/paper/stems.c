@@ -10,7 +10,8 @@ static const char empty_words[] =
     "this|their|its|among|after|being|any|all|full|whole|overall|sample|use|used|off|panel|table|"
     "effect|effects|impact|impacts|estimate|estimates|estimated|coefficient|coef|difference|diff|"
     "dependent|dep|variable|variables|var|outcome|outcomes|model|models|primary|secondary|se|ci|sd|"
-    "ols|value|mean|ratio|odds|hazard|score|index|group|arm|pp|min|minutes|percentage|points";
+    "ols|value|mean|ratio|odds|hazard|score|index|group|arm|pp|min|minutes|percentage|points|"
+    "yes|dummy|indicator|binary";
 
 static const char *const same_words[][2] = {
     {"women|woman|girl|girls", "female"}, {"men|man|boy|boys", "male"}, {"children", "child"},

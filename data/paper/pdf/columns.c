@@ -33,6 +33,27 @@ static bool shows_columns(const pap_phrase *phrase, const measure *page)
             (phrase->box.left > page->gutter && is_caption(phrase)));
 }
 
+/* A wide table's label may fill the first column, but then has a number on its own baseline. */
+static bool labels_numbers(const pap_phrase *phrases, size_t count, size_t label, double gutter)
+{
+    enum { NEIGHBOURS = 20 };
+    const pap_phrase *own = &phrases[label], *next = NULL;
+    for (size_t i = label > NEIGHBOURS ? label - NEIGHBOURS : 0;
+         i < count && i <= label + NEIGHBOURS; i++)
+        if (phrases[i].box.left > own->box.right &&
+            fabs(phrases[i].box.bottom - own->box.bottom) < own->size / 4 &&
+            (!next || phrases[i].box.left < next->box.left))
+            next = &phrases[i];
+    return own->box.right < gutter && next && next->numeric;
+}
+
+/* The last line of a wide caption or note may be as short as a column. */
+static bool ends_wide_text(const pap_phrase *above, const pap_phrase *phrase, double gutter)
+{
+    return crosses(above, gutter) && phrase->box.left < gutter &&
+           phrase->box.top - above->box.bottom < phrase->size / 3;
+}
+
 /* The place near the middle that most lines of text respect, and fewest phrases cross. */
 static measure measure_page(const pap_phrase *phrases, size_t count)
 {
@@ -77,9 +98,11 @@ static size_t band_end(const pap_phrase *phrases, size_t first, size_t count, co
             return i;
         if (phrase->box.top > phrases[line].box.bottom - phrase->size / 2)
             line = i;
-        const setting own = crosses(phrase, page->gutter)
-                                ? ACROSS
-                                : (shows_columns(phrase, page) ? IN_COLUMNS : UNDECIDED);
+        const bool in_column = shows_columns(phrase, page) &&
+                               !labels_numbers(phrases, count, i, page->gutter) &&
+                               !(i && ends_wide_text(phrase - 1, phrase, page->gutter));
+        const setting own =
+            crosses(phrase, page->gutter) ? ACROSS : (in_column ? IN_COLUMNS : UNDECIDED);
         if (own && *found && own != *found && line > first)
             return line;
         *found = *found ? *found : own;

@@ -41,7 +41,11 @@ typedef struct {
 /* Turns the pages into paragraphs and tables, whatever program found their words. */
 void pap_pdf_read_pages(pap_pdf_page *pages, size_t count, pap_blocks *blocks);
 
-/* The page's phrases, from the top down, once it is turned the way that most of its text reads.
+/* Turns the page the way that most of its text reads, and mends the boxes and letters that fonts
+ * misreport. Says whether it turned the page. */
+bool pap_page_mend_words(pap_arena *arena, pap_pdf_page *page);
+
+/* The page's phrases, from the top down, once its words are mended.
  * Margins' line numbers and the page's number are left out. Free each one's text. */
 pap_phrase *pap_page_phrases(pap_arena *arena, pap_pdf_page *page, size_t *count);
 

@@ -246,6 +246,7 @@ static void read_page(reader *job, pap_pdf_page *page)
 void pap_pdf_read_pages(pap_pdf_page *pages, size_t count, pap_blocks *blocks)
 {
     reader job = {.blocks = blocks};
+    blocks->paper->has_pdf = true;
     if (count > PAP_PAPER_MAX_PAGES)
         blocks->excess = "2,000 pages";
     for (size_t i = 0; i < count; i++)

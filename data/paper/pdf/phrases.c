@@ -33,36 +33,6 @@ static int by_middle(const void *a, const void *b)
     return order ? order : compare(first->left, second->left);
 }
 
-/* Long words are wider than high, unless they run up or down the page. Words that run across the
- * rest, such as a stamp in the margin, are dropped. */
-static void turn_upright(pap_pdf_page *page)
-{
-    enum { LONG_WORD = 5 };
-    long sideways = 0, upward = 0;
-    for (const pap_word *word = page->words; word < page->words + page->count; word++) {
-        const bool tall = height(word->box) > word->box.right - word->box.left;
-        if (strlen(word->text) >= LONG_WORD)
-            sideways += tall ? 1 : -1;
-        if (tall && word > page->words && fabs(word->box.left - word[-1].box.left) < 1)
-            upward += word->box.top < word[-1].box.top ? 1 : -1;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < page->count; i++) {
-        const pap_box box = page->words[i].box;
-        pap_word word = page->words[i];
-        if (sideways > 0)
-            word.box = upward >= 0 ? (pap_box){page->height - box.bottom, box.left,
-                                               page->height - box.top, box.right}
-                                   : (pap_box){box.top, page->width - box.right, box.bottom,
-                                               page->width - box.left};
-        const bool across = strlen(word.text) >= LONG_WORD && isalnum((unsigned char)*word.text) &&
-                            height(word.box) > 1.5 * (word.box.right - word.box.left);
-        if (!across && height(word.box) > 0)
-            page->words[kept++] = word;
-    }
-    page->count = kept;
-}
-
 /* A number, or what goes with one: no run of three letters, and none but "to" without a digit. */
 static bool is_numeric(const char *text)
 {
@@ -71,6 +41,12 @@ static bool is_numeric(const char *text)
         letters += isalpha((unsigned char)*at) != 0;
     return !letters || strcmp(text, "to") == 0 ||
            (letters < 3 && !isalpha((unsigned char)*text) && strpbrk(text, "0123456789"));
+}
+
+/* Not the "1)" that ends a label on its second line. */
+static bool holds_number(const char *text)
+{
+    return strpbrk(text, "0123456789") && strcmp(text + strspn(text, "0123456789"), ")") != 0;
 }
 
 static bool has_open_bracket(const pap_phrase *phrase)
@@ -94,6 +70,11 @@ static bool goes_on(const pap_phrase *phrase, bool ended_in_number, const pap_wo
         return false;
     if (phrase->numeric && has_open_bracket(phrase))
         return true;
+    /* Stars may fill the space between two cells. */
+    const char *text = pap_buffer_text(&phrase->text);
+    if (phrase->numeric && strpbrk(text, "0123456789") && text[phrase->text.size - 1] == '*' &&
+        is_numeric(word->text) && strpbrk(word->text, "0123456789") && !strchr("([", *word->text))
+        return false;
     const int numbers = ended_in_number + is_numeric(word->text);
     return gap < (numbers == 2 ? 0.45 : (numbers ? 0.6 : 0.8));
 }
@@ -126,8 +107,19 @@ static long whole_number(const pap_phrase *phrase)
     return phrase->text.size < 6 && !text[strspn(text, "0123456789")] ? strtol(text, NULL, 10) : -1;
 }
 
+/* On a page that was turned, its number stands beside all the rest. */
+static bool stands_aside(const pap_phrase *phrases, size_t count, const pap_phrase *number)
+{
+    bool left = true, right = true;
+    for (const pap_phrase *other = phrases; other < phrases + count && (left || right); other++) {
+        left = left && (other == number || number->box.right + number->size < other->box.left);
+        right = right && (other == number || number->box.left - number->size > other->box.right);
+    }
+    return left || right;
+}
+
 /* `phrases` are from the top down. */
-static size_t drop_numbering(pap_phrase *phrases, size_t count)
+static size_t drop_numbering(pap_phrase *phrases, size_t count, bool turned)
 {
     enum { LEAST_LINES = 8 };
     double margin = INFINITY;
@@ -143,8 +135,9 @@ static size_t drop_numbering(pap_phrase *phrases, size_t count)
     for (size_t i = 0; i < count; i++) {
         const pap_phrase *inner =
             count < 2 ? NULL : (i == 0 ? &phrases[1] : (i + 1 == count ? &phrases[i - 1] : NULL));
-        const bool page_number =
-            inner && whole_number(&phrases[i]) >= 0 && !share_a_line(inner->box, phrases[i].box);
+        const bool page_number = whole_number(&phrases[i]) >= 0 &&
+                                 ((inner && !share_a_line(inner->box, phrases[i].box)) ||
+                                  (turned && stands_aside(phrases, count, &phrases[i])));
         if (page_number || (in_turn >= LEAST_LINES && phrases[i].box.right < margin))
             pap_buffer_free(&phrases[i].text);
         else
@@ -155,7 +148,7 @@ static size_t drop_numbering(pap_phrase *phrases, size_t count)
 
 pap_phrase *pap_page_phrases(pap_arena *arena, pap_pdf_page *page, size_t *count)
 {
-    turn_upright(page);
+    const bool turned = pap_page_mend_words(arena, page);
     pap_sort(page->words, page->count, sizeof *page->words, by_left);
     pap_phrase *phrases = PAP_NEW(arena, pap_phrase, page->count);
     bool *ends_in_number = PAP_NEW(arena, bool, page->count);
@@ -179,10 +172,9 @@ pap_phrase *pap_page_phrases(pap_arena *arena, pap_pdf_page *page, size_t *count
         ends_in_number[best] = is_numeric(word->text);
     }
     for (size_t i = 0; i < made; i++)
-        phrases[i].numeric =
-            phrases[i].numeric && strpbrk(pap_buffer_text(&phrases[i].text), "0123456789");
+        phrases[i].numeric = phrases[i].numeric && holds_number(pap_buffer_text(&phrases[i].text));
     pap_sort(phrases, made, sizeof *phrases, by_middle);
-    *count = drop_numbering(phrases, made);
+    *count = drop_numbering(phrases, made, turned);
     return phrases;
 }
 

@@ -1,6 +1,7 @@
 #include "verifier/paper/printed/results.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 static const struct {
@@ -106,6 +107,31 @@ static bool has_decimal_commas(const pap_paper *paper)
     return balance > 2;
 }
 
+/* Some publishers' fonts give a PDF's minus as the digit 2, so that -0.05 reads 20.05. Such a paper
+ * has several of those, and no negative estimate. Its results may be either number, and refute
+ * nothing. */
+static void allow_for_lost_minus(pap_arena *arena, pap_printed_results *results)
+{
+    enum { LEAST_CASES = 3 };
+    size_t cases = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        const pap_printed *estimate = &results->items[i].own.numbers[PAP_CLAIM_ESTIMATE];
+        if (estimate->text && estimate->value < 0)
+            return;
+        cases += estimate->text && estimate->decimals > 1 && floor(estimate->value) == 20;
+    }
+    for (size_t i = 0; cases >= LEAST_CASES && i < results->count; i++) {
+        pap_printed_result *result = &results->items[i];
+        pap_printed other = result->own.numbers[PAP_CLAIM_ESTIMATE];
+        result->recognised = true;
+        if (!other.text || *other.text != '2' || other.value < 20)
+            continue;
+        other.value = 2 * pow(10, floor(log10(other.value))) - other.value;
+        other.text = pap_arena_printf(arena, "-%s", other.text + 1);
+        result->other_estimates[0] = other;
+    }
+}
+
 pap_status pap_printed_results_read(pap_arena *arena, const pap_paper *paper,
                                     pap_printed_results *out, pap_error *err)
 {
@@ -121,5 +147,7 @@ pap_status pap_printed_results_read(pap_arena *arena, const pap_paper *paper,
                         "the paper prints more than %d results, which is the limit. Leave out any "
                         "file that lists data",
                         PAP_PAPER_MAX_RESULTS);
+    if (paper->has_pdf)
+        allow_for_lost_minus(arena, out);
     return PAP_OK;
 }
