@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "estimators/models/model.h"
+#include "estimators/models/outputs.h"
 
 /* Four digits, and no exponent for a large number. */
 static const char *brief(pap_arena *arena, double value)
@@ -159,6 +160,17 @@ const char *pap_guard_words(pap_arena *arena, const pap_finding *finding)
                 : "");
 }
 
+/* Its words, or NULL. */
+static const char *take_output(pap_arena *arena, const pap_method_output *output,
+                               const pap_finding *finding, json_t *rest)
+{
+    for (size_t k = 0; k < PAP_COUNT(output->keys) && output->keys[k]; k++)
+        json_object_del(rest, output->keys[k]);
+    return output->words && json_object_get(finding->details, output->keys[0])
+               ? output->words(arena, finding)
+               : NULL;
+}
+
 pap_names pap_finding_notes(pap_arena *arena, const char *type, const pap_finding *finding,
                             json_t *rest)
 {
@@ -169,12 +181,8 @@ pap_names pap_finding_notes(pap_arena *arena, const char *type, const pap_findin
                                                       : NULL;
     pap_names notes = {0};
     pap_names_add(arena, &notes, pap_guard_words(arena, finding));
-    for (const pap_method_output *const *at = outputs; at && *at; at++) {
-        const pap_method_output *output = *at;
-        if (output->words && json_object_get(finding->details, output->keys[0]))
-            pap_names_add(arena, &notes, output->words(arena, finding));
-        for (size_t k = 0; k < PAP_COUNT(output->keys) && output->keys[k]; k++)
-            json_object_del(rest, output->keys[k]);
-    }
+    for (const pap_method_output *const *at = outputs; at && *at; at++)
+        pap_names_add(arena, &notes, take_output(arena, *at, finding, rest));
+    pap_names_add(arena, &notes, take_output(arena, &pap_output_imputations, finding, rest));
     return notes;
 }

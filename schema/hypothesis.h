@@ -44,6 +44,7 @@ typedef struct pap_model {
     const char *id;      /* NULL if it is written in place */
     const char *path;    /* in the plan, such as "models[2]" */
     const char *dataset; /* NULL if the plan names none */
+    size_t imputations;  /* 0 unless "missing" is "impute"; the resolver sets it */
     bool is_averaged;    /* a hypothesis is about its predictions */
 
     /* The resolver fills these in. */
@@ -72,8 +73,9 @@ typedef struct {
     const pap_model **models; /* those that it is in, the hypothesis's own first */
     size_t model_count;
     const char *column, *values[2]; /* of an average: the first is compared with the second */
-    bool ratio;                     /* an average's values are divided, and tested in logs */
-    bool exponentiate;              /* it is tested in logs; true of a ratio too */
+    json_t *at;        /* further columns that both have set, each to a label; may be NULL */
+    bool ratio;        /* an average's values are divided, and tested in logs */
+    bool exponentiate; /* it is tested in logs; true of a ratio too */
 } pap_model_term;
 
 typedef enum {

@@ -153,10 +153,35 @@ static pap_status parse_expressions(pap_plan *plan, pap_hypothesis *h, const pap
     return PAP_OK;
 }
 
+/* Writes each value as a label. */
+static pap_status parse_at(pap_plan *plan, json_t *at, const char *column, const char *path,
+                           pap_error *err)
+{
+    if (at && (!json_is_object(at) || json_object_get(at, column)))
+        return pap_fail(
+            err, PAP_EINPUT,
+            "%s must give a value to columns other than \"%s\", such as {\"visit\": \"week12\"}",
+            path, column);
+    for (void *item = json_object_iter(at); item; item = json_object_iter_next(at, item)) {
+        pap_names labels = {0};
+        if (pap_plan_labels(plan, json_object_iter_value(item), path, &labels, err) != PAP_OK)
+            return PAP_EINPUT;
+        if (labels.count != 1)
+            return pap_fail(err, PAP_EINPUT, "%s.%s must be one value", path,
+                            json_object_iter_key(item));
+        json_object_iter_set_new(at, item, json_string(labels.items[0]));
+    }
+    return PAP_OK;
+}
+
 static pap_status parse_average(pap_plan *plan, pap_hypothesis *h, const char *path, pap_error *err)
 {
     const json_t *average = json_object_get(h->json, "average");
     pap_names values = {0};
+    h->term.at = json_object_get(average, "at");
+    if (parse_at(plan, h->term.at, pap_json_text(average, "column"),
+                 pap_arena_printf(&plan->arena, "%s.average.at", path), err) != PAP_OK)
+        return PAP_EINPUT;
     path = pap_arena_printf(&plan->arena, "%s.average.contrast", path);
     if (pap_plan_labels(plan, json_object_get(average, "contrast"), path, &values, err) != PAP_OK)
         return PAP_EINPUT;

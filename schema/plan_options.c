@@ -86,6 +86,8 @@ static const pap_option average[] = {
     {"contrast", PAP_OPTION_ANY, .help = "the two values that it is set to", .required = true,
      .schema =
          "{\"type\": \"array\", \"minItems\": 2, \"maxItems\": 2, \"items\": " VALUE_SCHEMA "}"},
+    {"at", PAP_OPTION_ANY, .help = "further columns, each with the value that it is set to",
+     .schema = "{\"type\": \"object\", \"additionalProperties\": " VALUE_SCHEMA "}"},
     {0}};
 
 static const pap_option hypothesis[] = {

@@ -30,7 +30,7 @@ static const struct {
                  {"+", BINDS_SUM},         {"-", BINDS_SUM},         {"*", BINDS_PRODUCT},
                  {"/", BINDS_PRODUCT},     {"%%", BINDS_SPECIAL},    {"%/%", BINDS_SPECIAL},
                  {"%in%", BINDS_SPECIAL},  {":", BINDS_RANGE},       {"^", BINDS_POWER},
-                 {"$", BINDS_MODEL},       {"[", BINDS_INDEX}};
+                 {"$", BINDS_MODEL},       {"[", BINDS_INDEX},       {"||", BINDS_OR}};
 
 typedef struct {
     pap_arena *arena;
@@ -207,6 +207,10 @@ static pap_node *parse_from(expression_parser *parser, precedence least)
         if (binds == BINDS_COMPARISON && last == binds) {
             pap_node_error(&parser->token, parser->err,
                            "comparisons do not chain. Write a < x & x < b");
+            return NULL;
+        }
+        if (at(parser, "||") && parser->syntax != PAP_SYNTAX_FORMULA) {
+            pap_node_error(&parser->token, parser->err, "write | for \"or\"");
             return NULL;
         }
         pap_node *call = copy_token(parser);

@@ -34,6 +34,7 @@ typedef struct pap_node {
 
 typedef enum {
     PAP_SYNTAX_R,
+    PAP_SYNTAX_FORMULA, /* the same, with the || of uncorrelated random effects */
     /* A coefficient's name is one word: ":" and then "$" bind tighter than any arithmetic, and
      * what stands in square brackets is a level, quoted or not, which becomes a TEXT node; a bare
      * `*` there becomes the NAME "*". So `-m$arm[low dose]:x` is -($(m, :([(arm, "low dose"), x))).

@@ -11,7 +11,6 @@ static const char spaces[] = " \t\r\n";
 /* What people write who come from Stata, a spreadsheet or a word processor. */
 static const char *const mistakes[][2] = {
     {"&&", "write & for \"and\""},
-    {"||", "write | for \"or\""},
     {"~=", "write != for \"differs from\""},
     {"<>", "write != for \"differs from\""},
     {"=>", "write >= for \"at least\""},
@@ -29,9 +28,9 @@ static const char *const mistakes[][2] = {
     {"\xe2\x88\x92", "write a plain - for minus"},
     {"\xc2\xa0", "this is a no-break space. Write a plain one"}};
 
-static const char *const punctuation[] = {"%in%", "%/%", "%%", "==", "!=", "<=", ">=", "**", "+",
-                                          "-",    "*",   "/",  "^",  "<",  ">",  "&",  "|",  "!",
-                                          "~",    ":",   "$",  "(",  ")",  "[",  "]",  ",",  "="};
+static const char *const punctuation[] = {
+    "%in%", "%/%", "%%", "||", "==", "!=", "<=", ">=", "**", "+", "-", "*", "/", "^",
+    "<",    ">",   "&",  "|",  "!",  "~",  ":",  "$",  "(",  ")", "[", "]", ",", "="};
 
 static const struct {
     const char *word;

@@ -170,6 +170,25 @@ static void add_influence(void *context, size_t index)
     }
 }
 
+double *pap_glm_information(pap_arena *arena, const pap_glm_fit *fit)
+{
+    const pap_glm *model = &fit->model;
+    double *predictor = PAP_NEW(arena, double, model->rows),
+           *information = PAP_NEW(arena, double, model->rows);
+    pap_glm_predict(model, fit->maximum.parameters, 0, model->rows, predictor);
+    if (!fit->ancillary)
+        pap_response_evaluate(model->response,
+                              &(pap_response_rows){model->rows, model->y, predictor, model->weight,
+                                                   PAP_NEW(arena, double, model->rows),
+                                                   information});
+    for (size_t i = 0; fit->ancillary && i < model->rows; i++)
+        information[i] = (model->weight ? model->weight[i] : 1) *
+                         pap_glm_row(model, fit->maximum.parameters + model->count, fit->ancillary,
+                                     i, predictor[i])
+                             .curvature;
+    return information;
+}
+
 void pap_glm_influence(const pap_glm_fit *fit, const double *gradient, double *out)
 {
     const pap_dense covariance = fit->maximum.covariance;

@@ -33,6 +33,9 @@ pap_glm_fit pap_glm_maximise(pap_arena *arena, const pap_glm *model);
 void pap_glm_predict(const pap_glm *model, const double *coefficients, size_t first, size_t count,
                      double *out);
 
+/* Each row's information about its linear predictor, at the maximum. */
+double *pap_glm_information(pap_arena *arena, const pap_glm_fit *fit);
+
 /* Each row's influence on the sum of the coefficients times `gradient`: its score, times the
  * inverse of the information, times that gradient. */
 void pap_glm_influence(const pap_glm_fit *fit, const double *gradient, double *out);

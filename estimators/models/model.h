@@ -56,6 +56,7 @@ typedef struct {
 
     /* For `average`: the columns of the first coefficients, and each row's linear predictor. */
     const pap_model_matrix *matrix;
+    bool is_recoded; /* the matrix codes the levels of `sample`, and not those of the job's */
     const double *predictor;
 
     pap_promise promise;
@@ -93,6 +94,17 @@ typedef enum {
     PAP_CLUSTERS_IGNORED  /* its own errors serve, and it takes no `cluster` */
 } pap_cluster_use;
 
+/* How an effect moves the outcome, for a diagnosis to give it one. */
+typedef enum {
+    PAP_LAW_SHIFT,
+    PAP_LAW_RISK, /* the chance of a 1 moves by the effect */
+    PAP_LAW_LOGIT,
+    PAP_LAW_PROBIT,
+    PAP_LAW_LOG,
+    PAP_LAW_ORDERED,
+    PAP_LAW_HAZARD
+} pap_outcome_law;
+
 typedef struct {
     const char *name, *help;
     const pap_option *options; /* beside id, type, table, dataset and those implied below */
@@ -100,6 +112,7 @@ typedef struct {
     bool has_formula;       /* it takes `formula`, `reference`, `contrasts` and `missing` */
     unsigned formula_parts; /* pap_formula_part bits */
     pap_outcome_kind outcome;
+    pap_outcome_law law;
     bool categorical; /* every regressor is a category, as the arm of a test or a curve is */
     bool own_names;   /* its coefficients are not named by the formula */
     bool is_test;     /* its hypotheses have no term */
@@ -136,6 +149,10 @@ typedef struct {
 
     /* Optional, for `average`: the mean at a linear predictor, and its slope there. */
     double (*inverse_link)(double predictor, double *slope);
+
+    /* Optional, in its place: a mean that is not over the rows, given the values of the formula's
+     * variables once the average's columns are set. It sets the mean's gradient. */
+    double (*mean)(const pap_model_fit *fit, const pap_values *setting, double *gradient);
 
     /* Optional. Adds to the gradient of an average what its absorbed intercepts contribute, given
      * the average's slope in each row's linear predictor. Without it they are taken as known. */

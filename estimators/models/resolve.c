@@ -16,8 +16,13 @@ static const pap_option formula_options[] = {
     {"contrasts", PAP_OPTION_CHOICE, .help = "treatment, or sum for a factorial ANOVA",
      .fallback = "\"treatment\"", .choices = PAP_CHOICES("treatment", "sum")},
     {"missing", PAP_OPTION_CHOICE,
-     .help = "drop a row that lacks anything, or fill in a control and add an indicator",
-     .fallback = "\"drop\"", .choices = PAP_CHOICES("drop", "indicator")}};
+     .help = "drop a row that lacks anything; fill in a control and add an indicator; or impute "
+             "several times, and pool",
+     .fallback = "\"drop\"", .choices = PAP_CHOICES("drop", "indicator", "impute")},
+    {"imputations", PAP_OPTION_INTEGER, .help = "under impute, how many; by default 50", .min = 5,
+     .max = 1000},
+    {"auxiliary", PAP_OPTION_COLUMNS,
+     .help = "under impute, further columns that predict the gaps"}};
 
 static const pap_option weights_option = {"weights", PAP_OPTION_TEXT,
                                           .help = "a column, or an expression in columns"};
@@ -122,6 +127,30 @@ static pap_status take_references(pap_plan *plan, const pap_model *model, pap_er
     return PAP_OK;
 }
 
+/* An auxiliary column is often measured after treatment, and is no control. */
+static pap_status take_imputation(pap_plan *plan, pap_model *model, pap_error *err)
+{
+    enum { USUAL_IMPUTATIONS = 50 };
+    const json_t *auxiliary = json_object_get(model->options, "auxiliary");
+    const bool counted = json_object_get(model->options, "imputations") != NULL;
+    if (!pap_json_is(model->options, "missing", "impute"))
+        return auxiliary || counted
+                   ? pap_fail(err, PAP_EINPUT,
+                              "%s.%s has no meaning without \"missing\": \"impute\". Add that",
+                              model->path, counted ? "imputations" : "auxiliary")
+                   : PAP_OK;
+    if (!counted)
+        json_object_set_new(model->options, "imputations", json_integer(USUAL_IMPUTATIONS));
+    model->imputations = pap_json_count(model->options, "imputations");
+    const pap_names names = pap_plan_texts(plan, auxiliary);
+    for (size_t i = 0; i < names.count; i++)
+        pap_model_reads_column(&plan->arena, model, names.items[i],
+                               PAP_USE_OTHER | (pap_names_has(&plan->categorical, names.items[i])
+                                                    ? PAP_WANT_LABELS
+                                                    : PAP_WANT_EITHER));
+    return PAP_OK;
+}
+
 static pap_status take_formula(pap_plan *plan, pap_model *model, const pap_model_type *type,
                                pap_error *err)
 {
@@ -132,7 +161,8 @@ static pap_status take_formula(pap_plan *plan, pap_model *model, const pap_model
     if (status != PAP_OK)
         return pap_fail_in(err, status, "%s.formula: ", model->path);
     model->fills_gaps = pap_json_is(model->options, "missing", "indicator");
-    return take_references(plan, model, err);
+    return take_imputation(plan, model, err) == PAP_OK ? take_references(plan, model, err)
+                                                       : PAP_EINPUT;
 }
 
 static pap_status take_clusters(pap_plan *plan, pap_model *model, const pap_model_type *type,

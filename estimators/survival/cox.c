@@ -329,6 +329,15 @@ static void add_set_mean(void *context, const risk_set *set)
 }
 
 /* A row's score in z is D (z − the mean at its event) − Σ over its sets of its share × (z − m). */
+double *pap_cox_expected(pap_arena *arena, const pap_cox_fit *fit)
+{
+    const cox_sample *sample = fit->sample;
+    double *expected = PAP_NEW(arena, double, sample->x.rows);
+    for (size_t i = 0; i < sample->x.rows; i++)
+        expected[sample->sets.rows[i]] = sample->expected[i];
+    return expected;
+}
+
 void pap_cox_influence(const pap_cox_fit *fit, const double *gradient, double *out)
 {
     const cox_sample *sample = fit->sample;

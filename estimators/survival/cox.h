@@ -25,6 +25,9 @@ typedef struct {
 
 pap_cox_fit pap_cox_maximise(pap_arena *arena, const pap_cox *model);
 
+/* Each row's expected events, times its weight. */
+double *pap_cox_expected(pap_arena *arena, const pap_cox_fit *fit);
+
 /* Each row's influence on the sum of the coefficients times `gradient`, from the score residuals of
  * Lin and Wei (1989). */
 void pap_cox_influence(const pap_cox_fit *fit, const double *gradient, double *out);

@@ -4,6 +4,14 @@
 #define PAP_ANALYSIS_H
 
 #include "estimators/estimator.h"
+#include "estimators/models/formula/sample.h"
+
+/* Changes the sample from which one hypothesis's term is estimated, as a simulation does. */
+typedef struct {
+    pap_status (*apply)(const void *context, const pap_hypothesis *hypothesis, pap_arena *arena,
+                        pap_model_sample *sample, pap_error *err);
+    const void *context;
+} pap_sample_change;
 
 typedef struct {
     const pap_frame *frame; /* with its plan and dataset */
@@ -11,7 +19,8 @@ typedef struct {
     const pap_folds *folds;    /* NULL: the plan's, from `fold_seed` */
     const pap_result *carried; /* under the same plan: findings of other datasets; or NULL */
     pap_services services;
-    bool wants_units; /* keep each row's fold and phi */
+    bool wants_units;         /* keep each row's fold and phi */
+    pap_sample_change change; /* with one, no two hypotheses share a fit */
 } pap_analysis;
 
 PAP_MUST_USE pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error *err);

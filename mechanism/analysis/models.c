@@ -5,6 +5,8 @@
 
 #include "estimators/design/uses.h"
 #include "mechanism/analysis/guarding.h"
+#include "mechanism/analysis/imputed.h"
+#include "mechanism/analysis/model_job.h"
 #include "mechanism/analysis/steps.h"
 
 /* Models that differ in their outcome alone, and so may share their rows and preparation. */
@@ -18,7 +20,7 @@ typedef struct {
     pap_term_report *reports;
     family *families;
     size_t family_count;
-    pap_term_report **across; /* terms in several models */
+    pap_term_report **across; /* terms in several models, and those that need fits of their own */
     size_t across_count;
 } term_work;
 
@@ -30,41 +32,6 @@ typedef struct {
     bool *done;
 } shared_fits;
 
-static pap_status blame(const pap_model *model, pap_status status, pap_error *err)
-{
-    return status == PAP_OK ? PAP_OK
-           : model->id      ? pap_fail_in(err, status, "model \"%s\": ", model->id)
-                            : pap_fail_in(err, status, "hypothesis \"%s\": ", model->seed_key);
-}
-
-static pap_status start_job(const pap_analysis *analysis, const pap_model *model, pap_arena *arena,
-                            pap_model_job *job, pap_error *err)
-{
-    const pap_model_type *type = pap_model_type_find(model->type);
-    const pap_frame *frame = pap_frame_of(analysis->frame, model->table);
-    pap_model_sample *sample = PAP_NEW(arena, pap_model_sample, 1);
-    *job = (pap_model_job){model, sample, .seed = analysis->seed, .services = &analysis->services,
-                           .wants_units = analysis->wants_units};
-    pap_status status = pap_model_sample_take(arena, frame, model, sample, err);
-    if (status != PAP_OK || !sample->n)
-        return blame(model, status, err);
-    if (sample->cluster_count && type->clusters == PAP_CLUSTERS_REFUSED)
-        status = pap_fail(err, PAP_EINPUT,
-                          "a model of type %s takes rows as independent, but a unit has several. "
-                          "Use a type that allows for clusters, or write \"cluster\": []",
-                          type->name);
-    job->folds = type->uses_folds && frame == analysis->frame ? analysis->folds : NULL;
-    if (status == PAP_OK && type->uses_folds && !job->folds) {
-        pap_folds *folds = PAP_NEW(arena, pap_folds, 1);
-        job->folds = folds;
-        status = pap_folds_build(frame->plan, &frame->layout, &analysis->fold_seed,
-                                 analysis->services.pool, arena, folds, err);
-    }
-    if (status == PAP_OK && type->prepare)
-        status = type->prepare(job, arena, &job->prepared, err);
-    return blame(model, status, err);
-}
-
 static bool is_within(const pap_term_report *report, const pap_model *model)
 {
     return report->hypothesis && report->hypothesis->model == model &&
@@ -74,7 +41,7 @@ static bool is_within(const pap_term_report *report, const pap_model *model)
 static pap_status fit_and_report(const term_work *work, const pap_model_job *job, pap_error *err)
 {
     pap_model_fit fit;
-    pap_status status = blame(job->model, pap_model_fit_run(job, &fit, err), err);
+    pap_status status = pap_blame_model(job->model, pap_model_fit_run(job, &fit, err), err);
     for (size_t i = 0; status == PAP_OK && i < work->analysis->frame->plan->hypothesis_count; i++)
         if (is_within(&work->reports[i], job->model))
             status = pap_term_report_of(&fit, &work->reports[i], err);
@@ -90,11 +57,11 @@ static pap_status fit_like_first(void *context, size_t index, pap_error *err)
     pap_model_job job = shared->first;
     job.model = shared->members.models[index];
     job.sample = &sample;
-    pap_status status =
-        index ? blame(job.model,
-                      pap_model_sample_share(&arena, shared->first.sample, job.model, &sample, err),
-                      err)
-              : PAP_OK;
+    pap_status status = index ? pap_blame_model(job.model,
+                                                pap_model_sample_share(&arena, shared->first.sample,
+                                                                       job.model, &sample, err),
+                                                err)
+                              : PAP_OK;
     shared->done[index] = status == PAP_OK && (!index || sample.n);
     if (shared->done[index])
         status = fit_and_report(shared->work, &job, err);
@@ -107,7 +74,9 @@ static pap_status fit_shared(const term_work *work, family *members, pap_error *
 {
     pap_arena arena = {0};
     shared_fits shared = {work, *members, .done = PAP_NEW(&arena, bool, members->count)};
-    pap_status status = start_job(work->analysis, members->models[0], &arena, &shared.first, err);
+    pap_status status =
+        pap_model_job_start(work->analysis, &(pap_model_request){.model = members->models[0]},
+                            &arena, &shared.first, err);
     if (status == PAP_OK)
         status = pap_pool_try(work->analysis->services.pool, members->count, fit_like_first,
                               &shared, err);
@@ -147,9 +116,12 @@ static pap_status fit_across(const term_work *work, pap_term_report *report, pap
     pap_model_fit *fits = PAP_NEW(&arena, pap_model_fit, term->model_count);
     pap_status status = PAP_OK;
     for (size_t m = 0; status == PAP_OK && m < term->model_count; m++) {
-        status = start_job(work->analysis, term->models[m], &arena, &jobs[m], err);
+        status = pap_model_job_start(
+            work->analysis, &(pap_model_request){term->models[m], .hypothesis = report->hypothesis},
+            &arena, &jobs[m], err);
         if (status == PAP_OK)
-            status = blame(term->models[m], pap_model_fit_run(&jobs[m], &fits[m], err), err);
+            status =
+                pap_blame_model(term->models[m], pap_model_fit_run(&jobs[m], &fits[m], err), err);
     }
     if (status == PAP_OK)
         status = pap_term_report_of(fits, report, err);
@@ -159,18 +131,37 @@ static pap_status fit_across(const term_work *work, pap_term_report *report, pap
     return status;
 }
 
+static pap_status impute_for_all(const term_work *work, const pap_model *model, pap_error *err)
+{
+    const size_t hypotheses = work->analysis->frame->plan->hypothesis_count;
+    pap_term_report **reports = pap_alloc(hypotheses, sizeof *reports);
+    size_t count = 0;
+    for (size_t i = 0; i < hypotheses; i++)
+        if (is_within(&work->reports[i], model))
+            reports[count++] = &work->reports[i];
+    const pap_status status = pap_report_imputed(work->analysis, reports, count, err);
+    free(reports);
+    return status;
+}
+
 static pap_status run_task(void *context, size_t index, pap_error *err)
 {
     const term_work *work = context;
-    return index < work->family_count
-               ? fit_family(work, work->families[index], err)
-               : fit_across(work, work->across[index - work->family_count], err);
+    if (index < work->family_count) {
+        const family members = work->families[index];
+        return members.models[0]->imputations ? impute_for_all(work, members.models[0], err)
+                                              : fit_family(work, members, err);
+    }
+    pap_term_report *report = work->across[index - work->family_count];
+    return report->hypothesis->model->imputations
+               ? pap_report_imputed(work->analysis, &report, 1, err)
+               : fit_across(work, report, err);
 }
 
 /* Equal for the models of one family. */
 static const char *family_key(pap_arena *arena, const pap_model *model)
 {
-    if (!model->formula || model->formula->event != PAP_NO_VARIABLE ||
+    if (!model->formula || model->imputations || model->formula->event != PAP_NO_VARIABLE ||
         !pap_model_type_find(model->type)->prepare)
         return model->path;
     json_t *rest = json_copy(model->options);
@@ -231,10 +222,11 @@ pap_status pap_estimate_terms(const pap_analysis *analysis, pap_result *result,
                                        .wants_scores = plan->hypothesis_count > 1};
         result->findings[i].promise =
             pap_promise_given(plan, h, analysis->services.scripts_precede_draw);
-        if (h->term.model_count > 1)
+        if (h->term.model_count > 1 || analysis->change.apply)
             work.across[work.across_count++] = &reports[i];
     }
-    list_families(&arena, plan, &work);
+    if (!analysis->change.apply)
+        list_families(&arena, plan, &work);
     const pap_status status = pap_pool_try(
         analysis->services.pool, work.family_count + work.across_count, run_task, &work, err);
     if (status == PAP_OK)

@@ -76,7 +76,16 @@ static pap_status parse_bracket(formula_parser *parser, const pap_node *node)
             PAP_OK ||
         pap_term_list_add(&parser->builder, node->arguments[0], false, &terms) != PAP_OK)
         return PAP_EINPUT;
-    return add_bracket(parser, node->arguments[1], terms);
+    const pap_node *group = node->arguments[1];
+    if (is_binary(node, "|"))
+        return add_bracket(parser, group, terms);
+
+    /* (1 + x || id) stands for (1 | id) + (0 + x | id). */
+    pap_status status =
+        terms.intercept ? add_bracket(parser, group, (pap_term_list){.intercept = true}) : PAP_OK;
+    for (size_t t = 0; status == PAP_OK && t < terms.count; t++)
+        status = add_bracket(parser, group, (pap_term_list){.terms = &terms.terms[t], .count = 1});
+    return status;
 }
 
 static pap_status parse_unstructured(formula_parser *parser, const pap_node *node)
@@ -118,7 +127,7 @@ static pap_status parse_regressors(formula_parser *parser, const pap_node *node)
                                     : pap_term_list_add(&parser->builder, node->arguments[1], true,
                                                         &formula->regressors);
     }
-    if (is_binary(node, "|"))
+    if (is_binary(node, "|") || is_binary(node, "||"))
         return parse_bracket(parser, node);
     if (pap_node_calls(node, "us"))
         return parse_unstructured(parser, node);
@@ -268,7 +277,7 @@ pap_status pap_formula_parse(pap_arena *arena, const char *text, unsigned parts,
     if (strchr(text, '#') && !strpbrk(text, "'\"`"))
         return pap_fail(err, PAP_EINPUT,
                         "# is Stata's. Write a * b for a##b, a:b for a#b, and factor(a) for i.a");
-    if (pap_expression_parse(arena, text, PAP_SYNTAX_R, &root, err) != PAP_OK ||
+    if (pap_expression_parse(arena, text, PAP_SYNTAX_FORMULA, &root, err) != PAP_OK ||
         parse_parts(&parser, root) != PAP_OK)
         return PAP_EINPUT;
     pap_term_list_sort(arena, &formula->regressors);

@@ -162,3 +162,18 @@ pap_clusterings pap_clusterings_of(pap_arena *arena, const pap_grouping *cluster
     }
     return all;
 }
+
+pap_layout pap_model_sample_layout(pap_arena *arena, const pap_model_sample *sample)
+{
+    pap_grouping clusters = {NULL, sample->n};
+    for (size_t way = 0; way < sample->cluster_count; way++)
+        if (sample->clusters[way].count <= clusters.count)
+            clusters = sample->clusters[way];
+    uint32_t *own = clusters.codes ? NULL : PAP_NEW(arena, uint32_t, sample->n);
+    for (uint32_t i = 0; own && i < sample->n; i++)
+        own[i] = i;
+    return (pap_layout){.rows = sample->n,
+                        .clusters = clusters.count,
+                        .cluster = own ? own : clusters.codes,
+                        .clustered = !own};
+}

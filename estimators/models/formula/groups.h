@@ -17,6 +17,9 @@ bool pap_label_number(const char *label, double *out);
 pap_clusterings pap_clusterings_of(pap_arena *arena, const pap_grouping *clusters, size_t ways,
                                    size_t n);
 
+/* The sample's rows in the model's own clusters; of two ways, that which has the fewer. */
+pap_layout pap_model_sample_layout(pap_arena *arena, const pap_model_sample *sample);
+
 /* Whether rising rows are 0 to n - 1, so that their values need no gathering. */
 static inline bool pap_rows_lead(const uint32_t *rows, size_t n)
 {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "estimators/models/formula/effects.h"
 #include "estimators/models/formula/groups.h"
 #include "estimators/regression/absorb.h"
 #include "estimators/regression/vector.h"
@@ -11,7 +12,7 @@ typedef struct {
     const pap_model_sample *sample;
     pap_pool *pool;
     pap_linear_design *design;
-    pap_effect_spec *effects;
+    const pap_effect_spec *effects;
 } design_builder;
 
 pap_status pap_linear_check_errors(const pap_model *model, size_t ways, const char *cluster,
@@ -32,22 +33,6 @@ pap_status pap_linear_check_errors(const pap_model *model, size_t ways, const ch
         return pap_fail(err, PAP_EINPUT,
                         "%s.se: %s needs clusters. Name them in \"cluster\", or use hc1 or hc2",
                         model->path, se);
-    return PAP_OK;
-}
-
-static pap_status take_effect(const design_builder *builder, const pap_grouped_terms *effect,
-                              pap_effect_spec *out, pap_error *err)
-{
-    const pap_grouping cells =
-        pap_model_sample_cells(builder->arena, builder->sample, &effect->group);
-    pap_model_matrix slopes;
-    if (pap_model_matrix_build(builder->arena, builder->sample, &effect->terms, NULL,
-                               PAP_INTERCEPT_ABSORBED, &slopes, err) != PAP_OK)
-        return PAP_EINPUT;
-    *out = (pap_effect_spec){
-        cells.codes, cells.count,
-        (const double *const *)pap_model_matrix_dense(builder->arena, builder->sample, &slopes),
-        slopes.count};
     return PAP_OK;
 }
 
@@ -97,10 +82,8 @@ static pap_status absorb_effects(design_builder *builder, pap_error *err)
             ? (pap_sandwich_kind)pap_option_choice(model->options, "se", pap_sandwich_kinds)
         : sample->cluster_count ? PAP_CR2
                                 : PAP_HC2;
-    builder->effects = PAP_NEW(builder->arena, pap_effect_spec, formula->effect_count);
-    for (size_t e = 0; e < formula->effect_count; e++)
-        if (take_effect(builder, &formula->effects[e], &builder->effects[e], err) != PAP_OK)
-            return PAP_EINPUT;
+    if (pap_model_sample_effects(builder->arena, sample, &builder->effects, err) != PAP_OK)
+        return PAP_EINPUT;
     const bool leverage = pap_sandwich_needs_leverage(kind);
     if (pap_effects_check(builder->effects, formula->effect_count, leverage, err) != PAP_OK)
         return PAP_EINPUT;

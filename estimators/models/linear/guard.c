@@ -1,24 +1,9 @@
 #include "estimators/models/linear/guard.h"
 
+#include "estimators/models/formula/groups.h"
 #include "estimators/regression/anderson_rubin.h"
 #include "estimators/regression/correction.h"
 #include "estimators/regression/vector.h"
-
-/* The model's own clusters; of two ways, that which has the fewer. */
-static pap_layout layout_of(pap_arena *arena, const pap_model_sample *sample)
-{
-    pap_grouping clusters = {NULL, sample->n};
-    for (size_t way = 0; way < sample->cluster_count; way++)
-        if (sample->clusters[way].count <= clusters.count)
-            clusters = sample->clusters[way];
-    uint32_t *own = clusters.codes ? NULL : PAP_NEW(arena, uint32_t, sample->n);
-    for (uint32_t i = 0; own && i < sample->n; i++)
-        own[i] = i;
-    return (pap_layout){.rows = sample->n,
-                        .clusters = clusters.count,
-                        .cluster = own ? own : clusters.codes,
-                        .clustered = !own};
-}
 
 /* A new vector: the one instrumented column. */
 static double *exposure_of(pap_arena *arena, const pap_model_fit *fit)
@@ -93,7 +78,7 @@ void pap_linear_guard(const pap_model_fit *fit, const pap_term_estimate *estimat
     const pap_basis *basis = &design->basis;
     pap_arena arena = {0};
     const pap_piece piece = pap_linear_piece(&arena, fit, estimate->gradients);
-    const pap_layout layout = layout_of(&arena, fit->sample);
+    const pap_layout layout = pap_model_sample_layout(&arena, fit->sample);
     if (has_leverage(basis))
         out->correction = pap_sandwich_correction(
             &piece, 1, &layout, design->errors.kind,

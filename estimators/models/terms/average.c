@@ -12,15 +12,10 @@ static bool reads(pap_arena *arena, const pap_variable *variable, const char *co
     return pap_names_has(&names, column);
 }
 
-pap_status pap_average_check(pap_arena *arena, const pap_model *model, const pap_model_term *term,
-                             pap_error *err)
+static pap_status check_column(pap_arena *arena, const pap_formula *formula, const char *column,
+                               pap_error *err)
 {
-    const pap_formula *formula = model->formula;
     pap_names right = {0};
-    if (!formula || !pap_model_type_find(model->type)->inverse_link)
-        return pap_fail(err, PAP_EINPUT,
-                        "a model of type %s predicts no mean. Test a \"term\" instead",
-                        model->type);
     for (size_t v = 1; v < formula->variable_count; v++) {
         const pap_variable *variable = &formula->variables[v];
         bool absorbed = v == formula->offset;
@@ -31,22 +26,35 @@ pap_status pap_average_check(pap_arena *arena, const pap_model *model, const pap
                                pap_term_list_has(&formula->instrumented, v);
         if (regressor)
             pap_node_names(arena, variable->node, &right);
-        if (absorbed && reads(arena, variable, term->column))
+        if (absorbed && reads(arena, variable, column))
             return pap_fail(err, PAP_EINPUT,
                             "\"%s\" is in an absorbed effect or the offset, which has no "
                             "coefficient. Move it to the regressors",
-                            term->column);
-        if (regressor && pap_node_spans_rows(variable->node) &&
-            reads(arena, variable, term->column))
+                            column);
+        if (regressor && pap_node_spans_rows(variable->node) && reads(arena, variable, column))
             return pap_fail(err, PAP_EINPUT,
                             "%s depends on other rows, so setting \"%s\" in all would undo it. "
                             "Build that column in a table, and average over it",
-                            variable->name, term->column);
+                            variable->name, column);
     }
-    return pap_names_has(&right, term->column)
+    return pap_names_has(&right, column)
                ? PAP_OK
-               : pap_fail(err, PAP_EINPUT, "\"%s\" is not among the model's regressors. %s",
-                          term->column, pap_names_advice(arena, &right, term->column));
+               : pap_fail(err, PAP_EINPUT, "\"%s\" is not among the model's regressors. %s", column,
+                          pap_names_advice(arena, &right, column));
+}
+
+pap_status pap_average_check(pap_arena *arena, const pap_model *model, const pap_model_term *term,
+                             pap_error *err)
+{
+    const pap_model_type *type = pap_model_type_find(model->type);
+    if (!model->formula || !(type->inverse_link || type->mean))
+        return pap_fail(err, PAP_EINPUT,
+                        "a model of type %s predicts no mean. Test a \"term\" instead",
+                        model->type);
+    for (void *at = json_object_iter(term->at); at; at = json_object_iter_next(term->at, at))
+        if (check_column(arena, model->formula, json_object_iter_key(at), err) != PAP_OK)
+            return PAP_EINPUT;
+    return check_column(arena, model->formula, term->column, err);
 }
 
 /* The column with one value in every row. */
@@ -106,40 +114,67 @@ static bool replace(pap_arena *arena, const pap_model_sample *sample, const pap_
     return true;
 }
 
-pap_status pap_values_setting(pap_arena *arena, const pap_model_sample *sample, const char *column,
-                              const char *value, const pap_values **out, const char **cause,
-                              pap_error *err)
+static pap_status set_column(pap_arena *arena, pap_table *table, const char *column,
+                             const char *value, pap_error *err)
 {
-    const pap_formula *formula = sample->model->formula;
-    pap_table *table = pap_table_share(arena, sample->frame->columns);
     pap_column constant;
     if (constant_column(arena, pap_table_column(table, column), table->rows, value, &constant,
                         err) != PAP_OK)
         return PAP_EINPUT;
     pap_table_put(arena, table, &constant);
+    return PAP_OK;
+}
+
+/* The values of the formula's variables in the sample's rows, with the term's columns set for one
+ * side. `cause` is set if the model has no coefficients for that. */
+static pap_status values_setting(pap_arena *arena, const pap_model_sample *sample,
+                                 const pap_model_term *term, size_t side, const pap_values **out,
+                                 const char **cause, pap_error *err)
+{
+    const pap_formula *formula = sample->model->formula;
+    pap_table *table = pap_table_share(arena, sample->frame->columns);
+    pap_names columns = {0}, settings = {0};
+    pap_names_add(arena, &columns, term->column);
+    for (void *at = json_object_iter(term->at); at; at = json_object_iter_next(term->at, at))
+        pap_names_add(arena, &columns, json_object_iter_key(at));
+    for (size_t c = 0; c < columns.count; c++) {
+        const char *value = c ? pap_json_text(term->at, columns.items[c]) : term->values[side];
+        if (set_column(arena, table, columns.items[c], value, err) != PAP_OK)
+            return PAP_EINPUT;
+        pap_names_add(arena, &settings,
+                      pap_arena_printf(arena, "\"%s\" is %s", columns.items[c], value));
+    }
     pap_values *values = PAP_NEW(arena, pap_values, formula->variable_count);
     *out = memcpy(values, sample->values, formula->variable_count * sizeof *values);
     for (size_t v = 1; v < formula->variable_count; v++) {
         pap_column changed;
-        if (!reads(arena, &formula->variables[v], column))
+        bool moves = false;
+        for (size_t c = 0; c < columns.count; c++)
+            moves = moves || reads(arena, &formula->variables[v], columns.items[c]);
+        if (!moves)
             continue;
         if (pap_table_evaluate(table, formula->variables[v].node,
                                values[v].numbers ? PAP_WANT_NUMBERS : PAP_WANT_LABELS, arena,
                                &changed, err) != PAP_OK)
             return PAP_EINPUT;
         if (!replace(arena, sample, &changed, &values[v]))
-            *cause =
-                pap_arena_printf(arena, "the model has no coefficient for %s where \"%s\" is %s",
-                                 values[v].name, column, value);
+            *cause = pap_arena_printf(arena, "the model has no coefficient for %s where %s",
+                                      values[v].name, pap_names_join(arena, &settings));
     }
     return PAP_OK;
 }
 
-/* The matrix is that of the job's sample, of which the fit may have kept only some rows. */
+static const char *lacks_estimate(pap_arena *arena, const pap_coefficient *coefficient)
+{
+    return pap_arena_printf(arena, "%s has no estimate: %s",
+                            pap_coefficient_text(arena, &coefficient->name), coefficient->cause);
+}
+
+/* The matrix is that of `whole`, of which the fit may have kept only some rows. */
 typedef struct {
     const pap_model_fit *fit;
     const pap_model_sample *whole;
-    uint32_t *places; /* of the fit's rows, in the job's sample */
+    uint32_t *places; /* of the fit's rows, in `whole` */
     double *observed, *changed;
 } predictor;
 
@@ -158,9 +193,7 @@ static double *predict(pap_arena *arena, const predictor *from, const pap_values
         for (size_t i = 0; i < n; i++) {
             const double change = from->changed[from->places[i]] - from->observed[from->places[i]];
             if (change != 0 && coefficient->cause) {
-                *cause = pap_arena_printf(arena, "%s has no estimate: %s",
-                                          pap_coefficient_text(arena, &coefficient->name),
-                                          coefficient->cause);
+                *cause = lacks_estimate(arena, coefficient);
                 return NULL;
             }
             linear[i] += change != 0 ? change * coefficient->estimate : 0;
@@ -186,7 +219,7 @@ static double mean_of(const predictor *from, const pap_values *values, double *s
     }
     for (size_t j = 0; j < fit->matrix->count; j++) {
         pap_matrix_column_fill(&fit->matrix->columns[j], values, from->whole->n, from->changed);
-        for (size_t i = 0; !fit->coefficients[j].cause && i < sample->n; i++)
+        for (size_t i = 0; !isnan(fit->coefficients[j].estimate) && i < sample->n; i++)
             gradient[j] += slopes[i] * from->changed[from->places[i]];
     }
     if (type->absorbed_gradient)
@@ -197,7 +230,8 @@ static double mean_of(const predictor *from, const pap_values *values, double *s
 pap_status pap_average_estimate(pap_arena *arena, const pap_model_fit *fit,
                                 const pap_model_term *term, pap_term_estimate *out, pap_error *err)
 {
-    const pap_model_sample *whole = fit->job->sample;
+    const pap_model_type *type = pap_model_type_find(fit->job->model->type);
+    const pap_model_sample *whole = fit->is_recoded ? fit->sample : fit->job->sample;
     const size_t size = pap_fit_parameters(fit);
     const predictor from = {fit, whole, PAP_NEW(arena, uint32_t, fit->sample->n),
                             PAP_NEW(arena, double, whole->n), PAP_NEW(arena, double, whole->n)};
@@ -212,13 +246,16 @@ pap_status pap_average_estimate(pap_arena *arena, const pap_model_fit *fit,
     double means[2], *gradients = PAP_NEW(arena, double, 2 * size);
     for (size_t side = 0; side < 2; side++) {
         const pap_values *values;
-        if (pap_values_setting(arena, whole, term->column, term->values[side], &values, &out->cause,
-                               err) != PAP_OK)
+        if (values_setting(arena, whole, term, side, &values, &out->cause, err) != PAP_OK)
             return PAP_EINPUT;
-        double *linear = out->cause ? NULL : predict(arena, &from, values, &out->cause);
-        if (!linear)
+        if (out->cause && fit->count > fit->matrix->count) /* those of lost levels come last */
+            out->cause = fit->coefficients[fit->count - 1].cause;
+        double *linear =
+            out->cause || type->mean ? NULL : predict(arena, &from, values, &out->cause);
+        if (out->cause)
             return PAP_OK;
-        means[side] = mean_of(&from, values, linear, gradients + side * size);
+        means[side] = linear ? mean_of(&from, values, linear, gradients + side * size)
+                             : type->mean(fit, values, gradients + side * size);
     }
     if (term->ratio && !(means[0] / means[1] > 0 && isfinite(means[0] / means[1])))
         out->cause = "the two means do not have one sign, so their ratio has no log";
@@ -226,5 +263,9 @@ pap_status pap_average_estimate(pap_arena *arena, const pap_model_fit *fit,
     for (size_t j = 0; j < size; j++)
         out->gradients[j] = term->ratio ? gradients[j] / means[0] - gradients[size + j] / means[1]
                                         : gradients[j] - gradients[size + j];
+    for (size_t j = 0; j < fit->count; j++)
+        if (fit->coefficients[j].cause && isnan(fit->coefficients[j].estimate) &&
+            out->gradients[j] != 0)
+            out->cause = lacks_estimate(arena, &fit->coefficients[j]);
     return PAP_OK;
 }

@@ -14,11 +14,4 @@ PAP_MUST_USE pap_status pap_average_estimate(pap_arena *arena, const pap_model_f
 PAP_MUST_USE pap_status pap_average_check(pap_arena *arena, const pap_model *model,
                                           const pap_model_term *term, pap_error *err);
 
-/* The values of the formula's variables in the sample's rows, were `column` set to `value` in all.
- * `cause` is set if the model has no coefficients for that. */
-PAP_MUST_USE pap_status pap_values_setting(pap_arena *arena, const pap_model_sample *sample,
-                                           const char *column, const char *value,
-                                           const pap_values **out, const char **cause,
-                                           pap_error *err);
-
 #endif

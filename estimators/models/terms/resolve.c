@@ -29,6 +29,11 @@ static pap_status check_across(const pap_plan *plan, const pap_model_term *term,
                             "%s is of type %s, which has no scores, so its covariance with another "
                             "model is unknown. Keep the term within one model",
                             model->path, model->type);
+        if (model->imputations)
+            return pap_fail(err, PAP_EINPUT,
+                            "%s has imputations of its own, so its covariance with another model "
+                            "is unknown. Keep the term within one model",
+                            model->path);
         if (!same_clusters(plan, term->models[0], model))
             return pap_fail(err, PAP_EINPUT,
                             "%s and %s have different clusters, so their covariance is unknown. "
