@@ -21,6 +21,12 @@ bool pap_inference_is_guarded(const json_t *options, const pap_services *service
            (services && services->guards_all && pap_inference_is_usual(options));
 }
 
+bool pap_hypothesis_is_randomized(const pap_hypothesis *hypothesis)
+{
+    return pap_hypothesis_reads_data(hypothesis) &&
+           pap_json_is(hypothesis->model->options, "inference", "randomization");
+}
+
 static bool takes_inference(const pap_method *method)
 {
     const pap_option *option = method->options;

@@ -50,6 +50,9 @@ bool pap_job_is_guarded(const pap_job *job);
 /* Whether it also compares two arms, so that its treatment can be drawn again. */
 bool pap_job_is_redrawn(const pap_job *job);
 
+/* Whether its p is by randomisation inference, and so not from its standard error. */
+bool pap_hypothesis_is_randomized(const pap_hypothesis *hypothesis);
+
 /* Whether the outcome is 0 or 1 in all these rows, or for NULL in the first `count`. */
 bool pap_are_events(const double *y, const uint32_t *rows, size_t count);
 

@@ -25,6 +25,72 @@ static void a_claim_may_print_either_p_but_rejects_by_the_guarded_one(void **sta
     judge_claims(1, "id,p,reject\nhours,<0.001***,no\n");
 }
 
+static void an_error_that_the_guard_belies_needs_a_p_or_a_decision(void **state)
+{
+    (void)state;
+    run_rare(HOURS_BY("'method': 'difference'"));
+    assert_check(judge_claims(3, "id,estimate,se\nhours,-0.07,0.0\n"), "claims", "unproven",
+                 "by its standard error");
+    judge_claims(3, "id,estimate,se\nhours,-0.07,\nhours,,0.0\n");
+    judge_claims(0, "id,estimate,se,reject\nhours,-0.07,0.0,no\n");
+    judge_claims(0, "id,estimate,se,p\nhours,-0.07,0.0,>0.2\n");
+}
+
+static void so_does_an_interval_that_randomisation_belies(void **state)
+{
+    (void)state;
+    run_rare(HOURS_BY("'method': 'difference', 'inference': 'randomization'"));
+    assert_check(judge_claims(3, "id,ci_high\nhours,-0.05\n"), "claims", "unproven",
+                 "by its interval");
+    judge_claims(0, "id,ci_high,reject\nhours,-0.05,no\n");
+}
+
+static void so_does_a_narrow_interval_that_alone_leaves_out_the_null(void **state)
+{
+    (void)state;
+    run_rare("'hypotheses': [{'id': 'hours', 'outcome': 'hours', 'level': 0.1, 'estimator': "
+             "{'method': 'difference'}}]");
+    assert_check(judge_claims(3, "id,ci_high\nhours,-0.1\n"), "claims", "unproven",
+                 "by its interval");
+    judge_claims(0, "id,ci_high,p\nhours,-0.1,>0.2\n");
+}
+
+#define BEST_BY(options)                                                                           \
+    "'hypotheses': [{'id': 'a', 'outcome': 'hours', 'alternative': 'less', 'estimator': "          \
+    "{'method': 'difference'" options "}}, {'id': 'b', 'outcome': 'hours', 'alternative': "        \
+                                      "'greater', 'estimator': {'method': 'ols'" options           \
+    "}}], 'tests': [{'id': 't', 'rule': 'best', 'of': ['a', 'b']}]"
+
+static void the_best_estimate_is_judged_by_its_guarded_p(void **state)
+{
+    (void)state;
+    run_rare(BEST_BY(""));
+    judge_claims(1, "id,reject\na,yes\nb,no\n");
+    judge_claims(0, "id,reject\na,no\nb,no\n");
+}
+
+static void or_by_its_p_from_randomisation(void **state)
+{
+    (void)state;
+    run_rare(BEST_BY(", 'inference': 'randomization'"));
+    judge_claims(0, "id,reject\na,no\nb,no\n");
+}
+
+static void a_first_version_best_that_the_guard_overturns_is_unproven(void **state)
+{
+    (void)state;
+    run_rare(BEST_BY(", 'version': 1"));
+    assert_check(judge_claims(3, "id,reject\na,yes\nb,no\n"), "size", "unproven",
+                 "half the guarded p");
+}
+
+static void as_is_one_that_randomisation_overturns(void **state)
+{
+    (void)state;
+    run_rare(BEST_BY(", 'version': 1, 'inference': 'randomization'"));
+    assert_check(judge_claims(3, "id,reject\na,yes\nb,no\n"), "size", "unproven", "usual p");
+}
+
 static void a_usual_rejection_that_the_guard_overturns_is_unproven(void **state)
 {
     (void)state;
@@ -71,6 +137,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_claim_may_print_either_p_but_rejects_by_the_guarded_one),
+        scratch_test(an_error_that_the_guard_belies_needs_a_p_or_a_decision),
+        scratch_test(so_does_an_interval_that_randomisation_belies),
+        scratch_test(so_does_a_narrow_interval_that_alone_leaves_out_the_null),
+        scratch_test(the_best_estimate_is_judged_by_its_guarded_p),
+        scratch_test(or_by_its_p_from_randomisation),
+        scratch_test(a_first_version_best_that_the_guard_overturns_is_unproven),
+        scratch_test(as_is_one_that_randomisation_overturns),
         scratch_test(a_usual_rejection_that_the_guard_overturns_is_unproven),
         scratch_test(a_usual_rejection_that_the_guard_upholds_is_verified),
         scratch_test(a_first_version_known_p_that_splits_blocks_is_unproven),

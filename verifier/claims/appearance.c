@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "estimators/inference.h"
+
 const char *pap_claim_place(const pap_verification *verification, const pap_claim *claim)
 {
     if (verification->request->anonymous)
@@ -61,6 +63,41 @@ static void judge_error(pap_verification *verification, const pap_claim *claim, 
                        pap_finding_words(verification->arena, finding));
 }
 
+/* For a finding that is not significant: whether its standard error may say that it is. */
+static bool error_misleads(const pap_hypothesis *h, const pap_finding *finding)
+{
+    const bool contrary = h->alternative != PAP_TWO_SIDED && finding->p > 0.5;
+    return finding->usual.replaced ? finding->usual.p < PAP_CUSTOMARY_LEVEL
+                                   : pap_hypothesis_is_randomized(h) && !contrary;
+}
+
+/* A row with no p, stars or decision leaves the reader to judge by its error or its interval. */
+static void judge_bare_row(pap_verification *verification, const pap_claim *claim, size_t index,
+                           const estimates *printed, pap_check *check)
+{
+    const pap_hypothesis *h = &verification->verdict->plan->hypotheses[index];
+    const pap_finding *finding = &verification->verdict->result->findings[index];
+    if (speaks_for_itself(claim) || claim->stars || claim->reject == PAP_CLAIM_YES ||
+        h->equivalence || isnan(finding->p) || finding->p < PAP_CUSTOMARY_LEVEL)
+        return;
+    const pap_claim *beside = claim->numbers[PAP_CLAIM_ESTIMATE].text ? claim : printed->alone;
+    const bool by_error = pap_statistic_looks_significant(claim) ||
+                          (beside && !beside->stars &&
+                           pap_ratio_looks_significant(h, &beside->numbers[PAP_CLAIM_ESTIMATE],
+                                                       &claim->numbers[PAP_CLAIM_SE]));
+    const bool by_interval = pap_interval_looks_significant(claim, h);
+    const double highest = pap_highest_level(verification);
+    const bool lax = 2 * pap_hypothesis_tail(h) > highest + 1e-9 && finding->p > highest;
+    if ((by_error && error_misleads(h, finding)) ||
+        (by_interval && (lax || (pap_hypothesis_is_randomized(h) && error_misleads(h, finding)))))
+        pap_reason_say(
+            verification, check, PAP_CHECK_UNPROVEN,
+            "Ask the authors to print the p-value, or to say that it is not significant.",
+            "%s: by its %s, \"%s\" looks significant, but the plan's p is %.2g.",
+            pap_claim_place(verification, claim), by_error ? "standard error" : "interval",
+            claim->id, finding->p);
+}
+
 void pap_judge_appearance(pap_verification *verification, pap_check *check)
 {
     const pap_claims *claims = verification->request->claims;
@@ -78,9 +115,12 @@ void pap_judge_appearance(pap_verification *verification, pap_check *check)
     }
     for (const pap_claim *claim = claims->rows; claim < claims->rows + claims->count; claim++) {
         const pap_hypothesis *h = pap_plan_hypothesis(plan, claim->id);
-        if (h && claim->numbers[PAP_CLAIM_SE].text)
-            judge_error(verification, claim, (size_t)(h - plan->hypotheses),
-                        &printed[h - plan->hypotheses], check);
+        if (!h)
+            continue;
+        const size_t index = (size_t)(h - plan->hypotheses);
+        if (claim->numbers[PAP_CLAIM_SE].text)
+            judge_error(verification, claim, index, &printed[index], check);
+        judge_bare_row(verification, claim, index, &printed[index], check);
     }
 }
 

@@ -43,19 +43,29 @@ static bool claims_rejection(const pap_claim *claim)
     return claim->reject == PAP_CLAIM_YES || adjusted->stars || pap_p_looks_significant(adjusted);
 }
 
+bool pap_statistic_looks_significant(const pap_claim *claim)
+{
+    const pap_printed *statistic = &claim->numbers[PAP_CLAIM_STATISTIC];
+    return statistic->text && !claim->numbers[PAP_CLAIM_P].text &&
+           statistic->relation != PAP_PRINTED_BELOW && fabs(statistic->value) >= 2;
+}
+
+bool pap_interval_looks_significant(const pap_claim *claim, const pap_hypothesis *hypothesis)
+{
+    const pap_printed *low = &claim->numbers[PAP_CLAIM_CI_LOW],
+                      *high = &claim->numbers[PAP_CLAIM_CI_HIGH];
+    return (low->text && unscaled(low) > pap_printed_null(hypothesis)) ||
+           (high->text && unscaled(high) < pap_printed_null(hypothesis));
+}
+
 /* Whether the row's numbers show significance at the customary level, with no stars needed. */
 static bool shows_significance(const pap_claim *claim, const pap_hypothesis *h)
 {
     const pap_printed *numbers = claim->numbers;
-    const pap_printed *low = &numbers[PAP_CLAIM_CI_LOW], *high = &numbers[PAP_CLAIM_CI_HIGH];
-    const pap_printed *statistic = &numbers[PAP_CLAIM_STATISTIC];
-    /* A statistic of two is an estimate of twice its error, unless a p beside it says better. */
-    const bool large = statistic->text && !numbers[PAP_CLAIM_P].text &&
-                       statistic->relation != PAP_PRINTED_BELOW && fabs(statistic->value) >= 2;
-    return large || pap_p_looks_significant(&numbers[PAP_CLAIM_P]) ||
+    return pap_statistic_looks_significant(claim) ||
+           pap_p_looks_significant(&numbers[PAP_CLAIM_P]) ||
            (h &&
-            ((low->text && unscaled(low) > pap_printed_null(h)) ||
-             (high->text && unscaled(high) < pap_printed_null(h)) ||
+            (pap_interval_looks_significant(claim, h) ||
              pap_ratio_looks_significant(h, &numbers[PAP_CLAIM_ESTIMATE], &numbers[PAP_CLAIM_SE])));
 }
 

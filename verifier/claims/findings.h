@@ -24,6 +24,11 @@ double pap_errors_from_null(const pap_hypothesis *hypothesis, double estimate, d
 bool pap_ratio_looks_significant(const pap_hypothesis *hypothesis, const pap_printed *estimate,
                                  const pap_printed *se);
 
+/* A statistic of two is an estimate of twice its error, unless a p beside it says better. */
+bool pap_statistic_looks_significant(const pap_claim *claim);
+
+bool pap_interval_looks_significant(const pap_claim *claim, const pap_hypothesis *hypothesis);
+
 /* Whether the row presents its hypothesis or test as significant: it says `reject` yes, carries
  * stars, or prints a p below 0.05, an interval without the null or an estimate of twice its error,
  * and is not marked exploratory. `hypothesis` is NULL for the row of a test. */

@@ -70,11 +70,15 @@ static support support_of(const pap_report *report, size_t index, double highest
     return found;
 }
 
+double pap_highest_level(const pap_verification *verification)
+{
+    return fmax(HIGHEST_LEVEL, pap_json_double(verification->request->policy, "alpha"));
+}
+
 void pap_judge_levels(pap_verification *verification, const pap_report *report, pap_check *check)
 {
     const pap_verdict *verdict = verification->verdict;
-    const double highest =
-        fmax(HIGHEST_LEVEL, pap_json_double(verification->request->policy, "alpha"));
+    const double highest = pap_highest_level(verification);
     pap_names lax = {0}, lucky = {0};
     for (size_t i = 0; i < verdict->plan->hypothesis_count; i++) {
         const support found =

@@ -8,6 +8,9 @@
 /* Where the row stands, for the start of a sentence. */
 const char *pap_claim_place(const pap_verification *verification, const pap_claim *claim);
 
+/* The highest level that a finding may need: 0.10, or more if a policy allows. */
+double pap_highest_level(const pap_verification *verification);
+
 /* Numbers that each hold, and together make an estimate look more certain than it is. */
 void pap_judge_appearance(pap_verification *verification, pap_check *check);
 

@@ -52,6 +52,7 @@ static pap_status guard_dataset(const pap_verdict *verdict, const pap_inputs *in
             continue;
         guarded_p[i] = p;
         finding->p = p / 2;
+        finding->usual.replaced = true;
         finding->z = pap_normal_score(finding->p, h->alternative, finding->z);
     }
     pap_result_free(guarded);
@@ -95,8 +96,12 @@ void pap_judge_unguarded(pap_verification *verification, pap_check *check)
         pap_check_say(check, PAP_CHECK_UNPROVEN, "The guard could not be run: %s.",
                       pap_failure_words(verification, verdict->plan, &failure));
     bool moved = false;
-    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++)
-        moved = moved || guarded_p[i] > 0;
+    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++) {
+        /* A rule that reads standard errors must heed a p by randomisation too. */
+        const bool randomized = pap_hypothesis_is_randomized(&verdict->plan->hypotheses[i]);
+        lenient->findings[i].usual.replaced |= randomized;
+        moved = moved || randomized || guarded_p[i] > 0;
+    }
     if (moved) {
         pap_result_decide_all(lenient, NULL);
         pap_say_of(verification, check, PAP_CHECK_UNPROVEN,

@@ -5,8 +5,12 @@
 #include <math.h>
 
 #include "estimators/finding.h"
+#include "estimators/inference.h"
 #include "estimators/numeric/student.h"
 #include "mechanism/selection/winners.h"
+
+/* A tail of a half would take an infinite error. */
+#define WIDEST_TAIL 0.45
 
 static double direction(const pap_family *family, size_t i)
 {
@@ -14,11 +18,20 @@ static double direction(const pap_family *family, size_t i)
 }
 
 /* The interval is built on normal estimates. This standard error gives the same p-value under the
- * normal as the finding's own does under Student's t. */
-static double normal_se(const pap_finding *finding, double excess)
+ * normal as the finding has. The first versions of methods took Student's p even where theirs was
+ * by randomisation. */
+static double normal_se(const pap_family *family, size_t i, double excess)
 {
+    const pap_finding *finding = &family->result->findings[family->test->of[i]];
+    const pap_hypothesis *h = pap_family_hypothesis(family, i);
     const double t = fmax(fabs(excess / finding->se), 1e-3);
-    return finding->se * t / pap_normal_score(pap_student_tail(t, finding->df), PAP_GREATER, 1);
+    const bool two_sided = pap_family_two_sided(family, i);
+    const bool own_p = finding->usual.replaced || (pap_hypothesis_is_randomized(h) &&
+                                                   pap_estimator_version(h->model->options) > 1);
+    double tail = pap_student_tail(t, finding->df);
+    if (own_p && (two_sided || excess > 0))
+        tail = fmax(tail, fmin(two_sided ? finding->p / 2 : finding->p, WIDEST_TAIL));
+    return finding->se * t / pap_normal_score(tail, PAP_GREATER, 1);
 }
 
 static pap_status resolve(const pap_family *family, const char *path, pap_error *err)
@@ -45,7 +58,7 @@ static void decide(const pap_family *family, pap_decision *out)
         const pap_finding *finding = &family->result->findings[family->test->of[i]];
         estimates[i] =
             direction(family, i) * pap_finding_excess(finding, pap_family_hypothesis(family, i));
-        se[i] = normal_se(finding, estimates[i]);
+        se[i] = normal_se(family, i, estimates[i]);
         first = estimates[i] > estimates[first] ? i : first;
     }
     const pap_contest contest = {
