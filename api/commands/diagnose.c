@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/outputs.h"
+#include "mechanism/diagnosis/effects/term_effect.h"
 #include "mechanism/plan/resolver.h"
 #include "report/document/formats.h"
 #include "report/plan/diagnosis.h"
@@ -56,8 +57,17 @@ static pap_status read_effects(pap_call *call, const pap_plan *plan, double *eff
                             id ? id : "all hypotheses");
         effects[place] = value;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         effects[i] = isnan(effects[i]) ? effects[count] : effects[i];
+        if (!pap_effect_is_ratio(&plan->hypotheses[i]))
+            continue;
+        if (effects[i] <= 0)
+            return pap_fail(err, PAP_EINPUT,
+                            "the effect on %s is a ratio, so it must be above 0. Give one such as "
+                            "--effect %s=0.7",
+                            plan->hypotheses[i].id, plan->hypotheses[i].id);
+        effects[i] = log(effects[i]);
+    }
     return PAP_OK;
 }
 
@@ -99,14 +109,15 @@ static pap_status run(pap_call *call, pap_error *err)
         return status;
 
     double *effects = PAP_NEW(&call->arena, double, plan->hypothesis_count + 1);
+    const pap_names files = pap_call_texts(call, "data");
     pap_pilot pilot = {0};
     pap_diagnosis diagnosis = {0};
     simulation.effects = effects;
     simulation.pilot = &pilot;
     status = read_effects(call, plan, effects, err);
     if (status == PAP_OK)
-        status = pap_pilot_read(plan, pap_call_text(call, "dataset"), pap_call_text(call, "data"),
-                                take_up, call->pool, &pilot, err);
+        status = pap_pilot_read(plan, pap_call_text(call, "dataset"), &files, take_up, call->pool,
+                                &pilot, err);
     if (status == PAP_OK)
         status = pap_diagnose(&simulation, &diagnosis, err);
     if (status == PAP_OK)
@@ -118,9 +129,11 @@ static pap_status run(pap_call *call, pap_error *err)
 }
 
 static const pap_flag flags[] = {
-    {"data", "FILE", "pilot or baseline data; it needs no treatment column", .required = true},
+    {"data", "[NAME=]FILE", "pilot or baseline data, for each source; it needs no treatment column",
+     .required = true, .repeats = true},
     {"effect", "[ID=]X",
-     "the effect, in the outcome's units, for all hypotheses or one (default: 0.2 standard "
+     "the effect, in the outcome's units or as a ratio, for all hypotheses or one (default: 0.2 "
+     "standard "
      "deviations)",
      .repeats = true},
     {.name = "draws", .value = "N", .help = "how many assignments to draw (default: 1000)"},

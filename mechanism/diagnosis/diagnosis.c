@@ -4,13 +4,14 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "mechanism/analysis/analysis.h"
 #include "mechanism/analysis/least_p.h"
+#include "mechanism/diagnosis/effects/term_effect.h"
+#include "mechanism/diagnosis/scenario.h"
+#include "mechanism/diagnosis/truth.h"
+#include "mechanism/rules/looks.h"
 
 /* If this many draws fail before one succeeds, the fault is the plan's or the file's. */
 enum { FIRST_DRAWS = 10 };
-
-static const double DEFAULT_DEVIATIONS = 0.2;
 
 typedef struct {
     atomic_size_t false_alarms, detections, *each;
@@ -22,8 +23,8 @@ typedef struct {
     pap_diagnosis *out;
     pap_folds folds;
     pap_digest key;
+    pap_truth truth;
     bool has_effect;
-    double *scales;
     size_t first;      /* the draw that task 0 stands for */
     pap_trace *traces; /* [hypothesis * draws + draw] */
     tally *tallies;
@@ -32,80 +33,23 @@ typedef struct {
     pap_error failure;
 } run;
 
-static double deviation_of(const pap_view *view, size_t rows)
-{
-    double count = 0, mean = 0, squares = 0;
-    for (size_t row = 0; view->y && row < rows; row++) {
-        if (isnan(view->y[row]))
-            continue;
-        const double step = view->y[row] - mean;
-        mean += step / ++count;
-        squares += step * (view->y[row] - mean);
-    }
-    return count > 1 ? sqrt(squares / (count - 1)) : 0;
-}
-
-/* Settles a hypothesis's true effect, its scale and its status, after those of its parts. */
-static void settle(run *job, size_t index)
-{
-    const pap_frame *frame = job->simulation->pilot->frame;
-    const pap_hypothesis *hypothesis = &job->plan->hypotheses[index];
-    pap_characteristics *all = job->out->hypotheses, *own = &all[index];
-    if (job->scales[index] > 0)
-        return;
-    const double shrink = pap_json_double(hypothesis->model->options, "shrink");
-    job->scales[index] = shrink > 0 ? shrink : 1;
-    own->status = hypothesis->kind == PAP_HYPOTHESIS_MANUAL ? PAP_MANUAL : PAP_REPORTED;
-    if (pap_hypothesis_reads_data(hypothesis)) {
-        own->effect = job->simulation->effects[index];
-        if (isnan(own->effect))
-            own->effect = (hypothesis->alternative == PAP_LESS ? -1 : 1) * DEFAULT_DEVIATIONS *
-                          deviation_of(&frame->views[index], frame->layout.rows);
-        own->status = frame->views[index].y   ? PAP_REPORTED
-                      : frame->views[index].d ? PAP_UNREPORTED
-                                              : PAP_PENDING;
-        job->has_effect = job->has_effect || own->effect != 0;
-    }
-    for (size_t i = 0; i < hypothesis->part_count; i++) {
-        const pap_part *part = &hypothesis->parts[i];
-        settle(job, part->hypothesis);
-        own->effect += (hypothesis->kind == PAP_HYPOTHESIS_ADAPTIVE ? i == 0 : part->weight) *
-                       all[part->hypothesis].effect;
-        if (all[part->hypothesis].status != PAP_REPORTED)
-            own->status = all[part->hypothesis].status;
-    }
-}
-
-/* Each hypothesis gets an outcome of its own, so that its true effect is the one asked for, in its
- * outcome's final units, whatever arms or derived columns it shares with others. */
-static void add_effects(const run *job, pap_frame *frame)
-{
-    for (size_t i = 0; i < job->plan->hypothesis_count; i++) {
-        pap_view *view = &frame->views[i];
-        if (!view->y)
-            continue;
-        const char *name = pap_takeup_endogenous(&job->plan->hypotheses[i]);
-        const double *dose = name ? pap_frame_column(frame, name)->numbers : view->d;
-        const double effect = job->out->hypotheses[i].effect;
-        double *y = PAP_NEW(&frame->arena, double, frame->layout.rows);
-        for (size_t row = 0; row < frame->layout.rows; row++)
-            y[row] = view->y[row] + (isnan(dose[row]) ? 0 : effect * dose[row]);
-        view->y = y;
-    }
-}
-
 static void record(run *job, size_t draw, const pap_result *without, const pap_result *with)
 {
     const pap_plan *plan = job->plan;
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         job->traces[i * job->simulation->draws + draw] =
-            pap_trace_of(&plan->hypotheses[i], job->out->hypotheses[i].effect, job->scales[i],
-                         &without->findings[i], &with->findings[i]);
+            job->truth.statuses[i] != PAP_REPORTED
+                ? pap_trace_none()
+                : pap_trace_of(&plan->hypotheses[i], &job->out->hypotheses[i], job->truth.scales[i],
+                               &without->findings[i], &with->findings[i]);
     for (size_t t = 0; t < plan->test_count; t++) {
         job->tallies[t].false_alarms += without->decisions[t].reject;
         job->tallies[t].detections += with->decisions[t].reject;
-        for (size_t i = 0; i < plan->tests[t].count; i++)
+        for (size_t i = 0; i < plan->tests[t].count; i++) {
             job->tallies[t].each[i] += with->decisions[t].rejected[i];
+            if (with->decisions[t].rejected[i] && pap_test_boundaries(&plan->tests[t]))
+                break; /* the trial stops */
+        }
     }
 }
 
@@ -138,10 +82,13 @@ static pap_status analyse_draw(run *job, size_t draw, pap_arena *arena, pap_erro
     pap_status status = pap_frame_vary(pilot->frame, pap_pilot_draw(arena, pilot, &random),
                                        pilot->column_count, &frame, err);
     analysis.frame = frame;
-    if (status == PAP_OK)
-        status = pap_analyse(&analysis, &without, err);
+    if (status != PAP_OK)
+        return status;
+    pap_scenario scenario = pap_scenario_start(arena, frame, &random);
+    pap_scenario_give(&scenario, job->truth.nulls, &analysis);
+    status = pap_analyse(&analysis, &without, err);
     if (status == PAP_OK && job->has_effect) {
-        add_effects(job, frame);
+        pap_scenario_give(&scenario, job->truth.effects, &analysis);
         status = pap_analyse(&analysis, &with, err);
     }
     if (status == PAP_OK)
@@ -189,25 +136,25 @@ static pap_status prepare(run *job, pap_arena *arena, pap_error *err)
     if (draws * count > PAP_MAX_TRACES)
         return pap_fail(err, PAP_EINPUT, "with %zu hypotheses, --draws can be at most %zu", count,
                         PAP_MAX_TRACES / count);
-    job->scales = PAP_NEW(arena, double, count);
+    pap_truth *truth = &job->truth;
+    if (pap_truth_settle(&job->out->arena, frame, job->simulation->effects, truth, err) != PAP_OK)
+        return PAP_EINPUT;
+    job->out->notes = truth->notes;
     job->out->hypotheses = PAP_NEW(&job->out->arena, pap_characteristics, count);
     bool uses_folds = false;
-    pap_names absent = {0};
-    size_t present = 0;
     for (size_t i = 0; i < count; i++) {
-        settle(job, i);
-        present += frame->views[i].y != NULL;
+        const pap_hypothesis *hypothesis = &plan->hypotheses[i];
+        job->out->hypotheses[i] = (pap_characteristics){
+            .status = truth->statuses[i],
+            .null = truth->nulls[i],
+            .effect = truth->effects[i],
+            .is_ratio = truth->statuses[i] == PAP_REPORTED && pap_effect_is_ratio(hypothesis),
+            .is_estimated = pap_effect_is_estimated(hypothesis),
+            .looks_down = pap_looks_down(hypothesis, truth->effects[i] - truth->nulls[i])};
+        job->has_effect = job->has_effect || truth->effects[i] != truth->nulls[i];
         if (frame->views[i].y)
-            uses_folds = uses_folds || pap_method_find(plan->hypotheses[i].model->type)->uses_folds;
-        else if (frame->views[i].d)
-            pap_names_add(arena, &absent, plan->hypotheses[i].model->outcome);
+            uses_folds = uses_folds || pap_method_find(hypothesis->model->type)->uses_folds;
     }
-    if (!present)
-        return pap_fail(
-            err, PAP_EINPUT,
-            "%s has no values of any outcome (%s). Give a baseline or pilot measure the "
-            "outcome's name",
-            frame->table->source, pap_names_join(arena, &absent));
     job->traces = PAP_NEW(arena, pap_trace, count * draws);
     job->tallies = PAP_NEW(arena, tally, plan->test_count);
     for (size_t t = 0; t < plan->test_count; t++)
@@ -221,7 +168,20 @@ static void summarise(void *context, size_t index)
 {
     const run *job = context;
     const size_t draws = job->simulation->draws;
-    pap_summarise(job->traces + index * draws, draws, &job->out->hypotheses[index]);
+    pap_characteristics *found = &job->out->hypotheses[index];
+    pap_summarise(job->traces + index * draws, draws, found);
+    if (found->null != job->plan->hypotheses[index].null) /* no draw was under its null */
+        found->size = (pap_figure){NAN, NAN};
+}
+
+/* The mean share of the information at which a sequential trial ends; NaN for another rule. */
+static double expected_information(const pap_test *test, const pap_figure *stops)
+{
+    const pap_boundaries *boundaries = pap_test_boundaries(test);
+    double saved = 0;
+    for (size_t k = 0; boundaries && k < test->count; k++)
+        saved += stops[k].value * (1 - boundaries->information[k]);
+    return boundaries ? 1 - saved : NAN;
 }
 
 static void conclude(run *job)
@@ -237,6 +197,7 @@ static void conclude(run *job)
         rates->powers = PAP_NEW(&out->arena, pap_figure, plan->tests[t].count);
         for (size_t i = 0; i < plan->tests[t].count; i++)
             rates->powers[i] = pap_figure_share(job->tallies[t].each[i], out->draws);
+        rates->expected_information = expected_information(&plan->tests[t], rates->powers);
     }
     for (size_t i = 0; i < out->pilot->notes.count; i++)
         pap_names_add(&out->arena, &out->notes, out->pilot->notes.items[i]);
@@ -244,8 +205,12 @@ static void conclude(run *job)
     for (size_t i = 0; i < least_p.count; i++)
         pap_names_add(&out->arena, &out->notes, least_p.items[i]);
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
-        const double effect = out->hypotheses[i].effect;
-        if (effect != 0 && pap_looks_down(&plan->hypotheses[i], effect) != (effect < 0))
+        const pap_characteristics *found = &out->hypotheses[i];
+        const double effect = job->truth.effects[i] - job->truth.nulls[i];
+        const bool is_curve =
+            !found->is_estimated && pap_hypothesis_has_estimate(&plan->hypotheses[i]);
+        if (effect != 0 && found->looks_down != (effect < 0) && !is_curve &&
+            !plan->hypotheses[i].equivalence)
             pap_names_add(
                 &out->arena, &out->notes,
                 pap_arena_printf(

@@ -11,7 +11,7 @@ enum { PAP_MAX_DRAWS = 1000000, PAP_MAX_TRACES = 10000000 /* draws times hypothe
 
 typedef struct {
     const pap_pilot *pilot;
-    const double *effects; /* for each hypothesis that has an outcome; NaN takes the default */
+    const double *effects; /* for each hypothesis, a ratio as its log; NaN takes the default */
     size_t draws;
     pap_digest seed;
     pap_services services; /* its pool shares out the draws, and its progress counts them */
@@ -19,7 +19,9 @@ typedef struct {
 
 typedef struct {
     pap_figure size, power; /* of rejecting at all */
-    pap_figure *powers;     /* of rejecting each of its hypotheses */
+    pap_figure *powers;     /* of rejecting each of its hypotheses; of looks, of stopping there */
+    double
+        expected_information; /* the mean share at which the looks end, with the effect; or NaN */
 } pap_test_rates;
 
 /* Starts as {0}. It is the same for any number of threads. */

@@ -43,6 +43,8 @@ static json_t *test_json(const pap_plan *plan, const pap_test *test, const pap_t
                              test->alpha, "rejected", each, "simulation_error", "rejected", errors);
     set_figure(json, "size", rates->size);
     set_figure(json, "power", rates->power);
+    if (!isnan(rates->expected_information))
+        json_object_set_new(json, "expected_information", json_real(rates->expected_information));
     return json;
 }
 

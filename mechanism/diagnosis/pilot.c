@@ -5,13 +5,14 @@
 #include "data/units.h"
 #include "estimators/design/uses.h"
 #include "mechanism/plan/columns.h"
+#include "mechanism/plan/sources.h"
 
 typedef struct {
     const pap_plan *plan;
     const char *dataset;
     pap_pilot *pilot;
     pap_table_request request;
-    pap_names treatments;
+    pap_names treatments, spared;
     pap_layout layout;
 } reading;
 
@@ -20,7 +21,8 @@ typedef struct {
 
 static bool is_analysed(const reading *job, const pap_hypothesis *hypothesis)
 {
-    return hypothesis->kind == PAP_HYPOTHESIS_EFFECT && pap_hypothesis_in(hypothesis, job->dataset);
+    return pap_hypothesis_reads_data(hypothesis) && *hypothesis->treatment &&
+           pap_hypothesis_in(hypothesis, job->dataset);
 }
 
 /* Lists the treatments, and lets the file do without them and without take-up. */
@@ -28,14 +30,13 @@ static void prepare_request(reading *job, pap_pool *pool)
 {
     const pap_plan *plan = job->plan;
     pap_arena *arena = &job->pilot->arena;
-    pap_names spared = {0};
-    pap_names_add(arena, &spared, plan->treatment);
+    pap_names_add(arena, &job->spared, plan->treatment);
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         if (!is_analysed(job, &plan->hypotheses[i]))
             continue;
         pap_names_add(arena, &job->treatments, plan->hypotheses[i].treatment);
-        pap_names_add(arena, &spared, plan->hypotheses[i].treatment);
-        pap_names_add(arena, &spared, pap_takeup_endogenous(&plan->hypotheses[i]));
+        pap_names_add(arena, &job->spared, plan->hypotheses[i].treatment);
+        pap_names_add(arena, &job->spared, pap_takeup_endogenous(&plan->hypotheses[i]));
     }
     for (size_t i = 0; i < plan->derive_count; i++)
         if (pap_json_is(plan->derive[i].json, "treatment", plan->treatment))
@@ -44,7 +45,7 @@ static void prepare_request(reading *job, pap_pool *pool)
     pap_column_request *columns = PAP_NEW(arena, pap_column_request, job->request.column_count);
     for (size_t i = 0; i < job->request.column_count; i++) {
         columns[i] = job->request.columns[i];
-        columns[i].optional = columns[i].optional || pap_names_has(&spared, columns[i].name);
+        columns[i].optional = columns[i].optional || pap_names_has(&job->spared, columns[i].name);
     }
     job->request.columns = columns;
 }
@@ -209,6 +210,8 @@ static pap_status build_frame(reading *job, pap_error *err)
     pap_random random;
     pap_random_start(&random, &(pap_digest){{0}}, 0);
     const pap_column *drawn = pap_pilot_draw(&pilot->arena, pilot, &random);
+    if (pilot->data.frame)
+        return pap_frame_vary(pilot->data.frame, drawn, pilot->column_count, &pilot->frame, err);
     const pap_outcome_factor *last = &pilot->lotteries[pilot->lottery_count - 1].factor;
     pap_table *table = pap_table_share(&pilot->arena, pilot->table);
     for (size_t i = 0; i < pilot->column_count; i++) {
@@ -221,7 +224,35 @@ static pap_status build_frame(reading *job, pap_error *err)
     return pap_frame_build(job->plan, table, job->dataset, &pilot->frame, err);
 }
 
-pap_status pap_pilot_read(const pap_plan *plan, const char *dataset, const char *path,
+static pap_status read_file(const reading *job, const pap_names *files, pap_error *err)
+{
+    pap_pilot *pilot = job->pilot;
+    const char *paths[PAP_MAX_SOURCES];
+    pap_status status = pap_source_paths(job->plan, &job->request, files, false, paths, err);
+    if (status == PAP_OK)
+        status = pap_units_read(paths[0], &job->request, &pilot->data.sources[0], err);
+    pilot->table = pilot->data.sources[0];
+    return status != PAP_OK || pilot->table->rows
+               ? status
+               : pap_fail(err, PAP_EINPUT, "%s has no rows below its header", paths[0]);
+}
+
+/* The steps are taken once, and each draw replaces the treatments in the tables that they give. */
+static pap_status read_tables(const reading *job, const pap_names *files, pap_error *err)
+{
+    pap_pilot *pilot = job->pilot;
+    pap_status status =
+        pap_dataset_open(job->plan, job->dataset, files, job->request.pool, &pilot->data, err);
+    if (status != PAP_OK)
+        return status;
+    pilot->data.tables->spared = job->spared;
+    status = pap_dataset_build(&pilot->data, err);
+    if (status == PAP_OK)
+        pilot->table = pilot->data.frame->table;
+    return status;
+}
+
+pap_status pap_pilot_read(const pap_plan *plan, const char *dataset, const pap_names *files,
                           double take_up, pap_pool *pool, pap_pilot *out, pap_error *err)
 {
     reading job = {.plan = plan, .dataset = dataset, .pilot = out};
@@ -231,9 +262,7 @@ pap_status pap_pilot_read(const pap_plan *plan, const char *dataset, const char 
     prepare_request(&job, pool);
     if (!job.treatments.count)
         return pap_fail(err, PAP_EINPUT, "%s has no hypothesis that pap can run", plan->source);
-    pap_status status = pap_units_read(path, &job.request, &out->table, err);
-    if (status == PAP_OK && !out->table->rows)
-        status = pap_fail(err, PAP_EINPUT, "%s has no rows below its header", path);
+    pap_status status = (pap_plan_has_tables(plan) ? read_tables : read_file)(&job, files, err);
     if (status == PAP_OK)
         status =
             pap_layout_build(out->table, plan->id, &plan->design, &out->arena, &job.layout, err);
@@ -249,7 +278,7 @@ void pap_pilot_free(pap_pilot *pilot)
     pap_frame_free(pilot->frame);
     for (size_t i = 0; i < pilot->lottery_count; i++)
         pap_table_free(pilot->lotteries[i].labels);
-    pap_table_free(pilot->table);
+    pap_dataset_free(&pilot->data);
     pap_arena_free(&pilot->arena);
     *pilot = (pap_pilot){0};
 }

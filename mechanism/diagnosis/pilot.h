@@ -3,6 +3,7 @@
 #define PAP_PILOT_H
 
 #include "mechanism/diagnosis/takeup.h"
+#include "mechanism/plan/dataset.h"
 
 typedef struct {
     pap_outcome_factor factor;
@@ -12,19 +13,20 @@ typedef struct {
 
 /* Starts as {0}. Once read it is only read, so threads may share it. */
 typedef struct {
-    pap_table *table;
-    pap_frame *frame; /* with a first draw of what the file lacks */
+    pap_dataset data;
+    const pap_table *table; /* the first of its tables */
+    pap_frame *frame;       /* with a first draw of what the file lacks */
     pap_lottery *lotteries;
     size_t lottery_count, column_count;
     pap_names notes; /* how treatment is drawn, in sentences */
     pap_arena arena;
 } pap_pilot;
 
-/* The file needs no treatment column. `dataset` may be NULL, and `take_up` is NaN, or the share of
+/* The files need no treatment column. `dataset` may be NULL, and `take_up` is NaN, or the share of
  * an offer's recipients who take it up. */
-PAP_MUST_USE pap_status pap_pilot_read(const pap_plan *plan, const char *dataset, const char *path,
-                                       double take_up, pap_pool *pool, pap_pilot *out,
-                                       pap_error *err);
+PAP_MUST_USE pap_status pap_pilot_read(const pap_plan *plan, const char *dataset,
+                                       const pap_names *files, double take_up, pap_pool *pool,
+                                       pap_pilot *out, pap_error *err);
 void pap_pilot_free(pap_pilot *pilot);
 
 /* One assignment: `column_count` columns for pap_frame_vary. */

@@ -28,27 +28,43 @@ static bool rejects(const pap_finding *finding, pap_alternative alternative)
            (alternative != PAP_GREATER && finding->ci[1] < 0);
 }
 
+static pap_finding in_logs(const pap_finding *finding)
+{
+    pap_finding logs = *finding;
+    logs.estimate = log(finding->estimate);
+    logs.ci[0] = log(finding->ci[0]);
+    logs.ci[1] = log(finding->ci[1]);
+    return logs;
+}
+
 /* A constant effect moves the interval and leaves its width, so a draw with none tells at once
  * which effects it would have found. */
-pap_trace pap_trace_of(const pap_hypothesis *hypothesis, double effect, double scale,
-                       const pap_finding *without, const pap_finding *with)
+pap_trace pap_trace_of(const pap_hypothesis *hypothesis, const pap_characteristics *truth,
+                       double scale, const pap_finding *without, const pap_finding *with)
 {
     const pap_alternative alternative = hypothesis->alternative;
-    const double slack = 1e-12 * fabs(effect);
     pap_trace trace = pap_trace_none();
+    trace.has_test = !isnan(with->p) || (!isnan(with->ci[0]) && !isnan(with->ci[1]));
+    trace.false_alarm = rejects(without, alternative);
+    trace.detects = rejects(with, alternative);
+    if (!truth->is_estimated)
+        return trace;
+
+    const pap_finding logs[] = {in_logs(without), in_logs(with)};
+    without = truth->is_ratio ? &logs[0] : without;
+    with = truth->is_ratio ? &logs[1] : with;
+    const double effect = truth->effect, slack = 1e-12 * fabs(effect);
     trace.miss = with->estimate - effect;
     trace.se = with->se;
     trace.has_interval = !isnan(with->ci[0]) && !isnan(with->ci[1]);
     trace.covers = with->ci[0] <= effect + slack && effect - slack <= with->ci[1];
-    trace.false_alarm = rejects(without, alternative);
-    trace.detects = rejects(with, alternative);
 
-    const bool down = pap_looks_down(hypothesis, effect);
-    const double centre = (without->ci[0] + without->ci[1]) / (down ? -2 : 2);
+    const double centre =
+        (without->ci[0] + without->ci[1] - 2 * hypothesis->null) / (truth->looks_down ? -2 : 2);
     double reach = (without->ci[1] - without->ci[0]) / 2;
     if (alternative != PAP_TWO_SIDED && !isnan(without->p))
         reach = pap_student_critical(LEVEL, without->df) * without->se;
-    if (isfinite(reach - centre)) {
+    if (isfinite(reach - centre) && !hypothesis->equivalence) {
         trace.near = (reach - centre) / scale;
         trace.far = alternative == PAP_TWO_SIDED ? (-reach - centre) / scale : -INFINITY;
     }
@@ -107,7 +123,7 @@ static pap_figure smallest_effect(const pap_trace *traces, size_t draws, double 
 static void trace_curve(const pap_trace *traces, size_t draws, pap_characteristics *out)
 {
     const double end =
-        fmax(1.5 * out->mde.value, fmin(1.2 * fabs(out->effect), 3 * out->mde.value));
+        fmax(1.5 * out->mde.value, fmin(1.2 * fabs(out->effect - out->null), 3 * out->mde.value));
     for (size_t k = 0; k < PAP_CURVE_POINTS; k++) {
         const double effect = end * (double)k / (PAP_CURVE_POINTS - 1);
         size_t hits = 0;
@@ -118,11 +134,22 @@ static void trace_curve(const pap_trace *traces, size_t draws, pap_characteristi
     }
 }
 
+static void show_as_ratios(pap_characteristics *out)
+{
+    const double sign = out->looks_down ? -1 : 1;
+    out->effect = exp(out->effect);
+    out->mde.value = exp(out->null + sign * out->mde.value);
+    out->mde.error *= out->mde.value;
+    for (size_t k = 0; k < PAP_CURVE_POINTS; k++)
+        out->effects[k] = exp(out->null + sign * out->effects[k]);
+}
+
 void pap_summarise(const pap_trace *traces, size_t draws, pap_characteristics *out)
 {
     double *room = pap_alloc(draws, sizeof *room);
-    size_t intervals = 0, covers = 0, false_alarms = 0, detections = 0;
+    size_t tests = 0, intervals = 0, covers = 0, false_alarms = 0, detections = 0;
     for (size_t i = 0; i < draws; i++) {
+        tests += traces[i].has_test;
         intervals += traces[i].has_interval;
         covers += traces[i].covers;
         false_alarms += traces[i].false_alarm;
@@ -136,9 +163,11 @@ void pap_summarise(const pap_trace *traces, size_t draws, pap_characteristics *o
     out->deviation = spread_of(traces, draws, out->bias.value, room);
     out->rmse = spread_of(traces, draws, 0, room);
     out->coverage = pap_figure_share(covers, intervals);
-    out->size = pap_figure_share(false_alarms, intervals ? draws : 0);
-    out->power = pap_figure_share(detections, intervals ? draws : 0);
+    out->size = pap_figure_share(false_alarms, tests ? draws : 0);
+    out->power = pap_figure_share(detections, tests ? draws : 0);
     out->mde = smallest_effect(traces, draws, room);
     trace_curve(traces, draws, out);
+    if (out->is_ratio)
+        show_as_ratios(out);
     free(room);
 }

@@ -18,15 +18,20 @@ typedef struct {
     double near, far;  /* with none: the test would reject any effect above `near` or below `far`,
                           measured in the direction of the diagnosed one */
     bool has_interval; /* with the effect */
-    bool covers, false_alarm, detects;
+    bool has_test, covers, false_alarm, detects;
 } pap_trace;
 
 typedef struct {
     pap_finding_status status;
-    double effect;
+    double null, effect; /* those of the two draws; a ratio's are logs, until pap_summarise takes
+                            `effect` out of them */
+    bool is_ratio;
+    bool is_estimated; /* the estimate is of the effect */
+    bool looks_down;
     pap_figure bias, deviation, rmse, se, coverage, size, power;
-    pap_figure mde;                                             /* a magnitude */
-    double effects[PAP_CURVE_POINTS], powers[PAP_CURVE_POINTS]; /* from 0 out in magnitude */
+    pap_figure mde; /* a distance from the null; or a ratio */
+    double effects[PAP_CURVE_POINTS],
+        powers[PAP_CURVE_POINTS]; /* likewise, from the null outwards */
 } pap_characteristics;
 
 pap_trace pap_trace_none(void);
@@ -35,12 +40,12 @@ pap_trace pap_trace_none(void);
 bool pap_looks_down(const pap_hypothesis *hypothesis, double effect);
 
 /* `scale` is how far the interval moves for a unit of effect: 1 but for shrinkage. */
-pap_trace pap_trace_of(const pap_hypothesis *hypothesis, double effect, double scale,
-                       const pap_finding *without, const pap_finding *with);
+pap_trace pap_trace_of(const pap_hypothesis *hypothesis, const pap_characteristics *truth,
+                       double scale, const pap_finding *without, const pap_finding *with);
 
 pap_figure pap_figure_share(size_t hits, size_t draws);
 
-/* Fills all but the status and the effect, which it reads. */
+/* Fills in the figures and the curve. */
 void pap_summarise(const pap_trace *traces, size_t draws, pap_characteristics *out);
 
 #endif

@@ -37,9 +37,10 @@ static pap_grid accuracy_grid(const pap_diagnosis *diagnosis)
     pap_grid_cells(&grid, "hypothesis", "bias", "sd of estimate", "mean se", "95% coverage", NULL);
     for (size_t i = 0; i < plan_of(diagnosis)->hypothesis_count; i++) {
         const pap_characteristics *found = &diagnosis->hypotheses[i];
-        if (found->status != PAP_REPORTED)
+        if (found->status != PAP_REPORTED || !found->is_estimated)
             continue;
-        pap_grid_cell(&grid, "%s", plan_of(diagnosis)->hypotheses[i].id);
+        pap_grid_cell(&grid, "%s%s", plan_of(diagnosis)->hypotheses[i].id,
+                      found->is_ratio ? ", in logs" : "");
         add_amount(&grid, found->bias, found->deviation.value);
         add_amount(&grid, found->deviation, found->deviation.value);
         add_amount(&grid, found->se, found->deviation.value);
@@ -55,8 +56,10 @@ static pap_grid power_grid(const pap_diagnosis *diagnosis)
     for (size_t i = 0; i < plan_of(diagnosis)->hypothesis_count; i++) {
         const pap_characteristics *found = &diagnosis->hypotheses[i];
         pap_grid_cells(&grid, plan_of(diagnosis)->hypotheses[i].id,
-                       found->status == PAP_REPORTED ? pap_digits(found->effect, found->effect).text
-                                                     : pap_finding_statuses[found->status],
+                       found->status == PAP_REPORTED
+                           ? pap_arena_printf(&grid.arena, "%s%s", found->is_ratio ? "ratio " : "",
+                                              pap_digits(found->effect, found->effect).text)
+                           : pap_finding_statuses[found->status],
                        NULL);
         add_share(&grid, found->size);
         add_share(&grid, found->power);
@@ -108,9 +111,10 @@ static pap_plot curve_of(pap_arena *arena, const pap_diagnosis *diagnosis, size_
     series[1] =
         (pap_plot_series){.mark = PAP_MARK_HORIZONTALS, .count = 1, .y = &wanted, .guide = true};
     return (pap_plot){.title = pap_arena_printf(arena, "Power for %s", hypothesis->id),
-                      .x = {.label = pap_looks_down(hypothesis, found->effect)
-                                         ? "Fall in the outcome"
-                                         : "Rise in the outcome"},
+                      .x = {.label = found->is_ratio     ? "Ratio, on a log scale"
+                                     : found->looks_down ? "Fall in the outcome"
+                                                         : "Rise in the outcome",
+                            .log = found->is_ratio},
                       .y = {.label = "Power", .max = 1},
                       .series = series,
                       .count = 2};
@@ -145,6 +149,12 @@ pap_document pap_diagnosis_document(const pap_diagnosis *diagnosis, bool every_c
     add_section("Accuracy", accuracy_grid(diagnosis), &document);
     if (plan->test_count)
         add_section("Tests", tests_grid(diagnosis), &document);
+    for (size_t t = 0; t < plan->test_count; t++)
+        if (!isnan(diagnosis->tests[t].expected_information))
+            pap_document_add(&document, PAP_PARAGRAPH,
+                             "Under %s, a look's power is the chance of stopping there. With the "
+                             "effect, the trial ends at %.0f%% of its information on average.",
+                             plan->tests[t].id, 100 * diagnosis->tests[t].expected_information);
     size_t curves = 0;
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         if (!has_curve(&diagnosis->hypotheses[i]) || (++curves > PRINTED_CURVES && !every_curve))
