@@ -14,6 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/platform/system.h"
 #include "base/pool.h"
 #include "registry/http/protocol.h"
 #include "registry/http/quota.h"

@@ -3,6 +3,7 @@
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "verifier/sample/gap.h"
 
@@ -66,9 +67,48 @@ static void pairs_that_all_lean_one_way_are_a_sign_test(void **state)
     assert_near(chance_of(60, 2, (size_t[]){30, 30}, 1e-3), 1, 0);
 }
 
+static void the_screen_passes_just_the_gaps_that_are_measured(void **state)
+{
+    (void)state;
+    enum { ROWS = 300, CLUSTERS = 100, TRIES = 400 };
+    uint32_t cluster[ROWS], block[ROWS], cluster_block[CLUSTERS], ones[ROWS];
+    double d[ROWS];
+    bool chosen[ROWS];
+    for (uint32_t i = 0; i < ROWS; i++) {
+        cluster[i] = i % CLUSTERS;
+        block[i] = cluster_block[cluster[i]] = cluster[i] / 15;
+        d[i] = cluster[i] % 3 == 0;
+        chosen[i] = i % 7 != 0;
+    }
+    const pap_layout layout = {.rows = ROWS,
+                               .clusters = CLUSTERS,
+                               .blocks = 7,
+                               .cluster = cluster,
+                               .block = block,
+                               .cluster_block = cluster_block};
+    const pap_two_arms two = pap_two_arms_take(&test_arena, &layout, d, chosen);
+    unsigned short seed[3] = {1, 2, 3};
+    size_t wide = 0, needless = 0;
+    for (size_t k = 0; k < TRIES; k++) {
+        size_t count = 0;
+        for (uint32_t i = 0; i < two.count; i++) {
+            two.values[i] = erand48(seed) < 0.1 + 0.1 * d[two.rows[i]];
+            ones[count] = i;
+            count += two.values[i] == 1;
+        }
+        const bool measured = pap_gap_measure(&two, 1e-9).chance < 1;
+        const bool passed = pap_gap_may_be_wide(&two, ones, count);
+        assert_true(passed || !measured);
+        wide += measured;
+        needless += passed && !measured;
+    }
+    assert_in_range(wide, TRIES / 4, 3 * TRIES / 4);
+    assert_in_range(needless, 0, TRIES / 50);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(far_from_the_level_it_is_a_close_upper_bound),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_screen_passes_just_the_gaps_that_are_measured),scratch_test(far_from_the_level_it_is_a_close_upper_bound),
                                        scratch_test(near_the_level_it_is_drawn),
                                        scratch_test(pairs_that_all_lean_one_way_are_a_sign_test)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,20 +4,23 @@
 
 #include <string.h>
 
+#include "estimators/regression/overlap.h"
 #include "verifier/sample/analysed.h"
 #include "verifier/sample/gap.h"
 
 /* Of a category with more levels, only this many of the largest are compared. */
 enum { MOST_LEVELS = 20 };
 
-/* The covariates of a comparison that has been made, so that an equal one need not be. */
-typedef struct compared {
-    const double *d;
-    const pap_features *covariates;
-    const bool *used;
-    bool differs;
-    struct compared *next;
-} compared;
+/* Features that are compared between two sets of rows, once for all hypotheses that have them. */
+typedef struct comparison {
+    const pap_frame *frame;
+    const unsigned char *arms; /* of each row */
+    const char *kind;
+    pap_features features; /* only their names, kinds and levels last */
+    bool *users;           /* by hypothesis */
+    bool made;
+    struct comparison *next;
+} comparison;
 
 /* The comparisons are gone through twice: to count them, and then to make them. */
 typedef struct {
@@ -25,7 +28,9 @@ typedef struct {
     pap_check *check;
     bool counting;
     double tries;
-    compared *done;
+    comparison *known;
+    bool *differs; /* by hypothesis */
+    size_t hypothesis_count;
     pap_names named;
     pap_arena arena;
 } findings;
@@ -50,14 +55,14 @@ static bool judge(const pap_two_arms *two, const char *kind, const char *name, f
     return true;
 }
 
-/* For each level of a category, whether it is compared. */
-static const bool *largest_levels(pap_arena *arena, const pap_feature *feature,
-                                  const pap_two_arms *two)
+/* Gives how many levels are compared, and lists them in order. */
+static size_t compared_levels(pap_arena *arena, const pap_feature *feature, const uint32_t *levels,
+                              size_t count, uint32_t out[MOST_LEVELS + 1])
 {
     bool *chosen = PAP_NEW(arena, bool, feature->levels);
-    size_t *sizes = PAP_NEW(arena, size_t, feature->levels);
-    for (size_t i = 0; i < two->count; i++)
-        sizes[pap_feature_level(feature, two->rows[i])]++;
+    size_t *sizes = PAP_NEW(arena, size_t, feature->levels), listed = 0;
+    for (size_t i = 0; i < count; i++)
+        sizes[levels[i]]++;
     for (size_t k = 0; k < MOST_LEVELS; k++) {
         uint32_t largest = 0;
         for (uint32_t level = 1; level < feature->levels; level++)
@@ -66,26 +71,49 @@ static const bool *largest_levels(pap_arena *arena, const pap_feature *feature,
         sizes[largest] = 0;
     }
     chosen[feature->levels - 1] |= feature->levels > feature->label_count;
-    return chosen;
+    for (uint32_t level = 0; level < feature->levels; level++)
+        if (chosen[level])
+            out[listed++] = level;
+    return listed;
+}
+
+static bool judge_term(pap_arena *scratch, const pap_two_arms *two, pap_term term, const char *kind,
+                       findings *found)
+{
+    pap_term_gather(&term, two->rows, two->count, two->values, 1);
+    return judge(two, kind, pap_term_name(scratch, &term), found);
+}
+
+static bool judge_category(const pap_two_arms *two, const pap_feature *feature, const char *kind,
+                           findings *found)
+{
+    pap_arena arena = {0};
+    uint32_t *levels = PAP_NEW(&arena, uint32_t, two->count), compared[MOST_LEVELS + 1], *starts;
+    uint32_t *places = PAP_NEW(&arena, uint32_t, feature->levels), *order;
+    for (size_t i = 0; i < two->count; i++)
+        levels[i] = pap_feature_level(feature, two->rows[i]);
+    const size_t count = compared_levels(&arena, feature, levels, two->count, compared);
+    for (uint32_t k = 0; k < count; k++)
+        places[compared[k]] = k + 1;
+    pap_sort_by_group(&arena, places, levels, two->count, count + 1, &order, &starts);
+    bool differs = false;
+    for (size_t k = 0; k < count; k++)
+        if (pap_gap_may_be_wide(two, order + starts[k + 1], starts[k + 2] - starts[k + 1]))
+            differs = judge_term(&arena, two, (pap_term){feature, compared[k]}, kind, found) ||
+                      differs;
+    pap_arena_free(&arena);
+    return differs;
 }
 
 static bool judge_features(pap_arena *scratch, const pap_two_arms *two,
                            const pap_features *features, const char *kind, findings *found)
 {
     bool differs = false;
-    for (const pap_feature *f = features->items; f < features->items + features->count; f++) {
-        const bool many = f->levels > MOST_LEVELS;
-        if (found->counting) {
-            found->tries += many ? MOST_LEVELS + 1 : f->levels;
-            continue;
-        }
-        const bool *chosen = many ? largest_levels(scratch, f, two) : NULL;
-        for (pap_term term = {f, 0}; term.level < f->levels; term.level++)
-            if (!chosen || chosen[term.level]) {
-                pap_term_gather(&term, two->rows, two->count, two->values, 1);
-                differs = judge(two, kind, pap_term_name(scratch, &term), found) || differs;
-            }
-    }
+    for (const pap_feature *f = features->items; f < features->items + features->count; f++)
+        differs = (f->kind == PAP_FEATURE_CATEGORY
+                       ? f->levels && judge_category(two, f, kind, found)
+                       : judge_term(scratch, two, (pap_term){f, 0}, kind, found)) ||
+                  differs;
     return differs;
 }
 
@@ -111,8 +139,7 @@ static bool follow_design(pap_arena *scratch, const pap_analysed *a)
 static bool judge_weights(pap_arena *scratch, const pap_analysed *a, const pap_two_arms *two,
                           findings *found)
 {
-    found->tries += found->counting;
-    if (found->counting || follow_design(scratch, a))
+    if (follow_design(scratch, a))
         return false;
     for (size_t i = 0; i < two->count; i++)
         two->values[i] = a->weights[two->rows[i]];
@@ -123,9 +150,6 @@ static bool judge_weights(pap_arena *scratch, const pap_analysed *a, const pap_t
 static bool judge_subgroup(pap_arena *scratch, const pap_analysed *a, findings *found)
 {
     const pap_layout *layout = &a->frame->layout;
-    found->tries += found->counting;
-    if (found->counting)
-        return false;
     bool *known = PAP_NEW(scratch, bool, layout->rows);
     for (size_t row = 0; row < layout->rows; row++)
         known[row] = (a->inside[row] || !a->meant[row]) && !(a->y && isnan(a->y[row]));
@@ -135,63 +159,108 @@ static bool judge_subgroup(pap_arena *scratch, const pap_analysed *a, findings *
     return judge(&two, "the subgroup of", a->hypothesis->id, found);
 }
 
-static const compared *find_done(const pap_analysed *a, const findings *found)
+static bool are_alike(const pap_features *a, const pap_features *b)
 {
-    const compared *done = found->done;
-    while (done && !(done->d == a->d && done->covariates == a->covariates &&
-                     memcmp(done->used, a->used, a->frame->layout.rows) == 0))
-        done = done->next;
-    return done;
+    bool alike = a->count == b->count;
+    for (size_t k = 0; alike && k < a->count; k++)
+        alike = a->items[k].kind == b->items[k].kind && a->items[k].levels == b->items[k].levels &&
+                strcmp(a->items[k].name, b->items[k].name) == 0;
+    return alike;
 }
 
-static void keep_done(const pap_analysed *a, bool differs, findings *found)
+static const void *lasting_copy(findings *found, const void *values, size_t count, size_t size)
 {
-    const size_t rows = a->frame->layout.rows;
-    compared *done = PAP_NEW(&found->arena, compared, 1);
-    *done =
-        (compared){a->d, a->covariates, memcpy(PAP_NEW(&found->arena, bool, rows), a->used, rows),
-                   differs, found->done};
-    found->done = done;
+    return memcpy(pap_arena_alloc(&found->arena, count, size), values, count * size);
 }
 
-static bool judge_comparison(pap_arena *scratch, const pap_analysed *a, findings *found)
+/* Finds the one that equals `wanted`, or adds and counts it. */
+static comparison *comparison_like(const comparison *wanted, findings *found)
 {
-    const compared *done = find_done(a, found);
-    const bool fresh = !done && a->covariates->count;
-    const pap_two_arms two = !found->counting && (fresh || a->effects->count || a->weights)
+    const size_t rows = wanted->frame->layout.rows;
+    const pap_features *features = &wanted->features;
+    for (comparison *known = found->known; known; known = known->next)
+        if (known->frame == wanted->frame && strcmp(known->kind, wanted->kind) == 0 &&
+            are_alike(&known->features, features) && memcmp(known->arms, wanted->arms, rows) == 0)
+            return known;
+    comparison *added = PAP_NEW(&found->arena, comparison, 1);
+    *added = (comparison){
+        wanted->frame,
+        lasting_copy(found, wanted->arms, rows, 1),
+        wanted->kind,
+        {.items = lasting_copy(found, features->items, features->count, sizeof(pap_feature)),
+         .count = features->count},
+        PAP_NEW(&found->arena, bool, found->hypothesis_count),
+        .next = found->known};
+    for (const pap_feature *f = features->items; f < features->items + features->count; f++)
+        found->tries += f->levels > MOST_LEVELS ? MOST_LEVELS + 1 : f->levels;
+    return found->known = added;
+}
+
+static const unsigned char *arms_of(pap_arena *scratch, const pap_analysed *a)
+{
+    unsigned char *arms = PAP_NEW(scratch, unsigned char, a->frame->layout.rows);
+    for (size_t row = 0; row < a->frame->layout.rows; row++)
+        arms[row] = (unsigned char)(a->used[row] * (1 + (a->d[row] != 0)));
+    return arms;
+}
+
+static void judge_comparison(pap_arena *scratch, const pap_analysed *a, size_t hypothesis,
+                             findings *found)
+{
+    const unsigned char *arms = arms_of(scratch, a);
+    const comparison lists[] = {{a->frame, arms, "the covariate", .features = *a->covariates},
+                                {a->frame, arms, "the fixed effect", .features = *a->effects}};
+    const pap_two_arms two = !found->counting
                                  ? pap_two_arms_take(scratch, &a->frame->layout, a->d, a->used)
                                  : (pap_two_arms){0};
-    bool differs =
-        done ? done->differs : judge_features(scratch, &two, a->covariates, "the covariate", found);
-    /* A model's arms and controls last only as long as `scratch`. */
-    if (fresh && a->hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
-        keep_done(a, differs, found);
-    differs = judge_features(scratch, &two, a->effects, "the fixed effect", found) || differs;
-    differs = (a->weights && judge_weights(scratch, a, &two, found)) || differs;
-    return (a->inside && judge_subgroup(scratch, a, found)) || differs;
+    for (const comparison *list = lists; list < lists + PAP_COUNT(lists); list++) {
+        if (!list->features.count)
+            continue;
+        comparison *own = comparison_like(list, found);
+        own->users[hypothesis] = true;
+        if (found->counting || own->made)
+            continue;
+        own->made = true;
+        const bool differs = judge_features(scratch, &two, &list->features, list->kind, found);
+        for (size_t i = 0; differs && i < found->hypothesis_count; i++)
+            found->differs[i] = found->differs[i] || own->users[i];
+    }
+    if (found->counting) {
+        found->tries += (a->weights != NULL) + (a->inside != NULL);
+        return;
+    }
+    if (a->weights && judge_weights(scratch, a, &two, found))
+        found->differs[hypothesis] = true;
+    if (a->inside && judge_subgroup(scratch, a, found))
+        found->differs[hypothesis] = true;
 }
 
-static void judge_all(const pap_frame *frame, findings *found, bool *differs)
+static void judge_hypothesis(const pap_frame *frame, size_t hypothesis, findings *found)
 {
-    found->done = NULL;
-    for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
-        pap_arena scratch = {0};
-        pap_analysed *all;
-        for (size_t k = pap_analysed_of(&scratch, frame, i, &all); k-- > 0;)
-            if (all[k].binary && judge_comparison(&scratch, &all[k], found) && differs)
-                differs[i] = true;
-        pap_arena_free(&scratch);
-    }
+    pap_arena scratch = {0};
+    pap_analysed *all;
+    for (size_t k = pap_analysed_of(&scratch, frame, hypothesis, &all); k-- > 0;)
+        if (all[k].binary)
+            judge_comparison(&scratch, &all[k], hypothesis, found);
+    pap_arena_free(&scratch);
 }
 
 void pap_fit_balance(const pap_frame *frame, const char *data, pap_check *check, bool *differs)
 {
     if (frame->plan->design.type == PAP_OBSERVATIONAL)
         return;
-    findings found = {.data = data, .check = check, .counting = true};
-    judge_all(frame, &found, NULL);
+    const size_t count = frame->plan->hypothesis_count;
+    findings found = {.data = data, .check = check, .counting = true, .hypothesis_count = count};
+    found.differs = differs ? differs : PAP_NEW(&found.arena, bool, count);
+    bool *adds = PAP_NEW(&found.arena, bool, count); /* a comparison to those before it */
+    for (size_t i = 0; i < count; i++) {
+        const double before = found.tries;
+        judge_hypothesis(frame, i, &found);
+        adds[i] = found.tries > before;
+    }
     found.counting = false;
-    if (found.tries > 0)
-        judge_all(frame, &found, differs);
+    for (size_t i = 0; i < count; i++)
+        if (adds[i])
+            judge_hypothesis(frame, i, &found);
     pap_arena_free(&found.arena);
 }

@@ -4,11 +4,13 @@
 #include "verifier/sample/gap.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "estimators/redraw/engine.h"
 
 enum {
+    NARROW = 2,          /* standard deviations, within which a gap is not looked into */
     SMALL_BLOCK = 200,   /* its moments are exact; a larger one's are a saddlepoint's, to 1 in n */
     SLACK = 30,          /* the most by which the bound is taken to exceed the chance */
     HITS = 50,           /* draws expected to reach a gap whose chance is the level */
@@ -41,6 +43,7 @@ pap_two_arms pap_two_arms_take(pap_arena *arena, const pap_layout *layout, const
     pap_two_arms two = {.rows = PAP_NEW(arena, uint32_t, drawn.rows),
                         .values = PAP_NEW(arena, double, drawn.rows),
                         .cluster = drawn.cluster,
+                        .block = drawn.cluster_block,
                         .clusters = drawn.clusters,
                         .arms = PAP_NEW(arena, unsigned char, drawn.clusters),
                         .sizes = PAP_NEW(arena, double, drawn.clusters),
@@ -59,6 +62,7 @@ pap_two_arms pap_two_arms_take(pap_arena *arena, const pap_layout *layout, const
 typedef struct {
     double excess, variance;
     double weight, spread; /* for its width */
+    double largest;        /* square of one cluster */
 } total;
 
 static total centre(const pap_two_arms *two)
@@ -83,6 +87,7 @@ static total centre(const pap_two_arms *two)
             x[*c] = both && fabs(x[*c] - mean) > 1e-9 * fabs(mean) ? x[*c] - mean : 0;
             all.excess += (two->arms[*c] == PAP_ARM_TREATED) * x[*c];
             squares += x[*c] * x[*c];
+            all.largest = x[*c] * x[*c] > all.largest ? x[*c] * x[*c] : all.largest;
         }
         if (both) {
             all.variance += m * (n - m) / n * squares / (n - 1);
@@ -114,12 +119,14 @@ static double large_block_moment(const double *x, const uint32_t *members, size_
     double u = start;
     for (int step = 0; step < 100; step++) {
         double expected = 0, variance = 0, logs = 0;
-        for (size_t j = 0; j < n; j++) {
+        for (size_t j = 0, end = 0; j < n; j = end) { /* a run of equal values at a time */
+            while (++end < n && x[members[end]] == x[members[j]])
+                continue;
             const double odds = u + t * x[members[j]], small = exp(-fabs(odds));
-            const double p = (odds > 0 ? 1 : small) / (1 + small);
-            expected += p;
-            variance += p * (1 - p);
-            logs += fmax(odds, 0) + log1p(small);
+            const double p = (odds > 0 ? 1 : small) / (1 + small), run = (double)(end - j);
+            expected += run * p;
+            variance += run * p * (1 - p);
+            logs += run * (fmax(odds, 0) + log1p(small));
         }
         if (fabs((double)m - expected) < 1e-3)
             return logs + (double)n * log1p(-share) - (u - start) * (double)m +
@@ -203,7 +210,9 @@ pap_gap pap_gap_measure(const pap_two_arms *two, double level)
     if (!(all.variance > 0))
         return (pap_gap){1, 0};
     pap_gap gap = {1, fabs(all.excess) / sqrt(all.weight * all.spread)};
-    if (all.excess * all.excess < 4 * all.variance)
+    /* A total of many small parts is near normal, and then this far is near the root of `level`. */
+    const double far = all.largest < all.variance / 400 ? -log(level) : 0;
+    if (all.excess * all.excess < fmax(NARROW * NARROW, far) * all.variance)
         return gap;
     gap.chance = chernoff(two, all);
     const double draws = 2 * HITS / level;
@@ -216,4 +225,35 @@ pap_gap pap_gap_measure(const pap_two_arms *two, double level)
         gap.chance /= sqrt(-4 * M_PI * log(gap.chance / 2));
     }
     return gap;
+}
+
+bool pap_gap_may_be_wide(const pap_two_arms *two, const uint32_t *ones, size_t count)
+{
+    const pap_redraw *redraw = &two->redraw;
+    struct {
+        double sum, treated_sum, squares;
+    } *blocks = pap_alloc(redraw->blocks, sizeof *blocks);
+    double *x = two->centred, excess = 0, variance = 0;
+    for (size_t i = 0; i < count; i++)
+        x[two->cluster[two->rows[ones[i]]]] = 0;
+    for (size_t i = 0; i < count; i++)
+        x[two->cluster[two->rows[ones[i]]]]++;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t c = two->cluster[two->rows[ones[i]]];
+        const double mean = x[c] / two->sizes[c];
+        blocks[two->block[c]].sum += mean;
+        blocks[two->block[c]].treated_sum += (two->arms[c] == PAP_ARM_TREATED) * mean;
+        blocks[two->block[c]].squares += mean * mean;
+        x[c] = 0; /* so that the cluster's other rows add nothing */
+    }
+    for (size_t b = 0; b < redraw->blocks; b++) {
+        const double n = redraw->starts[b + 1] - redraw->starts[b], m = redraw->treated[b];
+        if (m == 0 || m == n)
+            continue;
+        const double sum = blocks[b].sum;
+        excess += blocks[b].treated_sum - m * sum / n;
+        variance += m * (n - m) / n * (blocks[b].squares - sum * sum / n) / (n - 1);
+    }
+    free(blocks);
+    return excess != 0 && excess * excess > 0.99 * NARROW * NARROW * variance;
 }

@@ -13,6 +13,7 @@ typedef struct {
     double *values; /* for each of `rows`: the caller puts here what is to be compared */
 
     const uint32_t *cluster; /* of each row of the table */
+    const uint32_t *block;   /* of each cluster */
     size_t clusters;
     pap_redraw redraw;
     unsigned char *arms;
@@ -30,5 +31,9 @@ typedef struct {
 
 /* Of the values as they now stand. The chance is sharpest where it is near `level`. */
 pap_gap pap_gap_measure(const pap_two_arms *arms, double level);
+
+/* False if pap_gap_measure would find nothing in values that are 1 at these places among `rows`, and
+ * 0 elsewhere. It takes time for those places and the blocks alone. */
+bool pap_gap_may_be_wide(const pap_two_arms *arms, const uint32_t *ones, size_t count);
 
 #endif
