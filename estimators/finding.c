@@ -1,8 +1,10 @@
 #include "estimators/finding.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "estimators/numeric/student.h"
+#include "estimators/regression/vector.h"
 
 pap_hypothesis pap_hypothesis_as_tested(const pap_hypothesis *hypothesis, double estimate)
 {
@@ -69,29 +71,29 @@ static json_t *arm_json(const arm_moments *arm)
                      "sd", pap_json_number(sqrt(arm->squares / (arm->count - 1))));
 }
 
+/* `scratch` has a place for each row, and one more. */
+static arm_moments moments_of(const double *y, const double *arm, double side, size_t n,
+                              double *scratch)
+{
+    const pap_vector_ops *ops = pap_vectors();
+    size_t count = 0;
+    for (size_t i = 0; i < n; i++) {
+        scratch[count] = y[i];
+        count += (size_t)((arm[i] == side) & !isnan(y[i]));
+    }
+    const double mean = ops->sum(scratch, count) / (double)count;
+    ops->shift_scale(scratch, mean, 1, count);
+    return (arm_moments){(double)count, mean, ops->dot(scratch, scratch, count)};
+}
+
 void pap_finding_add_arms(pap_finding *finding, const double *y, const double *arm, size_t n)
 {
-    arm_moments treated = {0}, control = {0};
-    for (size_t i = 0; i < n; i++) {
-        const double is_treated = arm[i] == 1, is_control = arm[i] == 0;
-        if (isnan(y[i]))
-            continue;
-        treated.count += is_treated;
-        treated.mean += is_treated * y[i];
-        control.count += is_control;
-        control.mean += is_control * y[i];
-    }
+    double *scratch = pap_resize(NULL, n + 1, sizeof *scratch);
+    const arm_moments treated = moments_of(y, arm, 1, n, scratch);
+    const arm_moments control = moments_of(y, arm, 0, n, scratch);
+    free(scratch);
     if (treated.count == 0 || control.count == 0)
         return;
-    treated.mean /= treated.count;
-    control.mean /= control.count;
-    for (size_t i = 0; i < n; i++) {
-        const double is_treated = arm[i] == 1, is_control = arm[i] == 0;
-        if (isnan(y[i]))
-            continue;
-        treated.squares += is_treated * (y[i] - treated.mean) * (y[i] - treated.mean);
-        control.squares += is_control * (y[i] - control.mean) * (y[i] - control.mean);
-    }
     const double pooled = (treated.squares + control.squares) / (treated.count + control.count - 2);
     json_object_set_new(
         finding->details, "arms",

@@ -158,7 +158,7 @@ pap_status pap_column_check_finite(const pap_table *table, const pap_column *col
 {
     for (size_t row = 0; column->numbers && row < table->rows; row++) {
         const double value = column->numbers[row];
-        if ((!isinf(value) && !pap_is_undefined(value)) || (used && !used[row]))
+        if (isfinite(value) || (isnan(value) && !pap_is_undefined(value)) || (used && !used[row]))
             continue;
         pap_arena arena = {0};
         pap_error_set(err,

@@ -61,6 +61,9 @@ typedef struct {
 
 static const block_moments *take_moments(pap_arena *arena, const pap_guard *guard)
 {
+    /* A comparison would become a branch, which a draw makes unpredictable. */
+    static const double is_treated[] = {[PAP_ARM_TREATED] = 1};
+    static const double is_in_arm[] = {[PAP_ARM_CONTROL] = 1, [PAP_ARM_TREATED] = 1};
     const pap_layout *layout = guard->data.layout;
     block_moments *blocks = PAP_NEW(arena, block_moments, layout->blocks);
     for (size_t c = 0; c < layout->clusters;) {
@@ -68,8 +71,8 @@ static const block_moments *take_moments(pap_arena *arena, const pap_guard *guar
         block_moments own = blocks[block];
         for (; c < layout->clusters && layout->cluster_block[c] == block; c++) {
             const double e = guard->totals[c], square = e * e;
-            const double treated = guard->arms[c] == PAP_ARM_TREATED;
-            own.count += guard->arms[c] != PAP_ARM_NEITHER;
+            const double treated = is_treated[guard->arms[c]];
+            own.count += is_in_arm[guard->arms[c]];
             own.treated += treated;
             own.treated_sum += treated * e;
             own.squares += square;

@@ -145,8 +145,10 @@ static pap_analysed between(pap_arena *arena, pap_analysed a, const pap_column *
     double *d = PAP_NEW(arena, double, rows);
     bool *meant = PAP_NEW(arena, bool, rows), *used = PAP_NEW(arena, bool, rows);
     for (size_t row = 0; row < rows; row++) {
-        d[row] = treatment->codes[row] == treated ? 1 : treatment->codes[row] == control ? 0 : NAN;
-        meant[row] = a.meant[row] && !isnan(d[row]);
+        static const double sides[] = {NAN, 0, 1};
+        const int side = 2 * (treatment->codes[row] == treated) + (treatment->codes[row] == control);
+        d[row] = sides[side];
+        meant[row] = a.meant[row] && side;
         used[row] = a.used[row] && meant[row] && !(a.y && isnan(a.y[row]));
     }
     a.d = d;

@@ -198,9 +198,12 @@ static comparison *comparison_like(const comparison *wanted, findings *found)
 
 static const unsigned char *arms_of(pap_arena *scratch, const pap_analysed *a)
 {
-    unsigned char *arms = PAP_NEW(scratch, unsigned char, a->frame->layout.rows);
-    for (size_t row = 0; row < a->frame->layout.rows; row++)
-        arms[row] = (unsigned char)(a->used[row] * (1 + (a->d[row] != 0)));
+    const size_t rows = a->frame->layout.rows;
+    const bool *used = a->used;
+    const double *d = a->d;
+    unsigned char *arms = PAP_NEW(scratch, unsigned char, rows);
+    for (size_t row = 0; row < rows; row++)
+        arms[row] = (unsigned char)(used[row] << (d[row] > 0));
     return arms;
 }
 
