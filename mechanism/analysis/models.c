@@ -158,8 +158,7 @@ static pap_status run_task(void *context, size_t index, pap_error *err)
                : fit_across(work, report, err);
 }
 
-/* Equal for the models of one family. */
-static const char *family_key(pap_arena *arena, const pap_model *model)
+const char *pap_model_family_key(pap_arena *arena, const pap_model *model)
 {
     if (!model->formula || model->imputations || model->formula->event != PAP_NO_VARIABLE ||
         !pap_model_type_find(model->type)->prepare)
@@ -183,7 +182,7 @@ static void list_families(pap_arena *arena, const pap_plan *plan, term_work *wor
             wanted = is_within(&work->reports[i], model);
         if (!wanted)
             continue;
-        const char *key = family_key(arena, model);
+        const char *key = pap_model_family_key(arena, model);
         family *own = &work->families[pap_names_find(&keys, key)];
         pap_names_add(arena, &keys, key);
         if (!own->models)

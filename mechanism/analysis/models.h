@@ -10,4 +10,7 @@
 PAP_MUST_USE pap_status pap_estimate_terms(const pap_analysis *analysis, pap_result *result,
                                            pap_term_report *reports, pap_error *err);
 
+/* Equal for models that differ in their outcome alone. */
+const char *pap_model_family_key(pap_arena *arena, const pap_model *model);
+
 #endif

@@ -108,8 +108,10 @@ static void the_screen_passes_just_the_gaps_that_are_measured(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_screen_passes_just_the_gaps_that_are_measured),scratch_test(far_from_the_level_it_is_a_close_upper_bound),
-                                       scratch_test(near_the_level_it_is_drawn),
-                                       scratch_test(pairs_that_all_lean_one_way_are_a_sign_test)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_screen_passes_just_the_gaps_that_are_measured),
+        scratch_test(far_from_the_level_it_is_a_close_upper_bound),
+        scratch_test(near_the_level_it_is_drawn),
+        scratch_test(pairs_that_all_lean_one_way_are_a_sign_test)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,11 +78,27 @@ static void a_control_or_a_filter_that_follows_treatment_is_unproven(void **stat
         }
 }
 
+static void each_outcome_answers_for_the_control_that_it_shares(void **state)
+{
+    (void)state;
+    begin_scores(HYPOTHESES("{'for': {'v': ['a', 'y']}, 'id': '{v}', 'term': 'd', "
+                            "'model': {'formula': '{v} ~ d + factor(flag)'}}"));
+    run_scores("y = score(9, 131); flag = r < (d ? 80 : 20)");
+    const json_t *verdict = judge_scores(3, FINDS_Y, NULL);
+    assert_check(verdict, "assignment", "unproven", "flag=1");
+    for (size_t i = 0; i < 2; i++)
+        assert_string_equal(
+            text_at(json_array_get(json_at(verdict, "result.hypotheses"), i), "guarantee"),
+            "assumed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_test(each_outcome_answers_for_the_control_that_it_shares),
         scratch_test(a_control_must_be_pinned_or_not_needed),
-        scratch_test(a_moderator_must_be_pinned), scratch_test(a_row_that_lacks_anything_is_lost),
+        scratch_test(a_moderator_must_be_pinned),
+        scratch_test(a_row_that_lacks_anything_is_lost),
         scratch_test(only_the_arms_in_the_term_are_compared),
         scratch_test(a_control_or_a_filter_that_follows_treatment_is_unproven)};
     return cmocka_run_group_tests(tests, NULL, NULL);

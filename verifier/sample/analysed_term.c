@@ -146,7 +146,8 @@ static pap_analysed between(pap_arena *arena, pap_analysed a, const pap_column *
     bool *meant = PAP_NEW(arena, bool, rows), *used = PAP_NEW(arena, bool, rows);
     for (size_t row = 0; row < rows; row++) {
         static const double sides[] = {NAN, 0, 1};
-        const int side = 2 * (treatment->codes[row] == treated) + (treatment->codes[row] == control);
+        const int side =
+            2 * (treatment->codes[row] == treated) + (treatment->codes[row] == control);
         d[row] = sides[side];
         meant[row] = a.meant[row] && side;
         used[row] = a.used[row] && meant[row] && !(a.y && isnan(a.y[row]));

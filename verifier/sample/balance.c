@@ -4,7 +4,10 @@
 
 #include <string.h>
 
+#include "estimators/design/uses.h"
+#include "estimators/models/formula/formula.h"
 #include "estimators/regression/overlap.h"
+#include "mechanism/analysis/models.h"
 #include "verifier/sample/analysed.h"
 #include "verifier/sample/gap.h"
 
@@ -99,8 +102,8 @@ static bool judge_category(const pap_two_arms *two, const pap_feature *feature, 
     bool differs = false;
     for (size_t k = 0; k < count; k++)
         if (pap_gap_may_be_wide(two, order + starts[k + 1], starts[k + 2] - starts[k + 1]))
-            differs = judge_term(&arena, two, (pap_term){feature, compared[k]}, kind, found) ||
-                      differs;
+            differs =
+                judge_term(&arena, two, (pap_term){feature, compared[k]}, kind, found) || differs;
     pap_arena_free(&arena);
     return differs;
 }
@@ -248,22 +251,48 @@ static void judge_hypothesis(const pap_frame *frame, size_t hypothesis, findings
     pap_arena_free(&scratch);
 }
 
+/* Equal for terms that have the same arms, rows and controls, as far as that shows without taking
+ * their samples. */
+static const char *likeness_of(pap_arena *arena, const pap_frame *frame, const pap_hypothesis *h)
+{
+    const pap_model *model = h->model;
+    if (h->kind != PAP_HYPOTHESIS_TERM || h->term.kind != PAP_TERM_SINGLE ||
+        h->term.model_count > 1 || !model->formula || !pap_hypothesis_in(h, frame->dataset))
+        return h->id;
+    const pap_node *node = model->formula->variables[0].node;
+    const pap_frame *own = pap_frame_of(frame, model->table);
+    const pap_column *outcome =
+        own && node->kind == PAP_NODE_NAME ? pap_frame_column(own, node->text) : NULL;
+    return outcome && !outcome->missing
+               ? pap_arena_printf(arena, "%s\n%s", pap_model_family_key(arena, model),
+                                  pap_json_text(h->json, "term"))
+               : h->id;
+}
+
 void pap_fit_balance(const pap_frame *frame, const char *data, pap_check *check, bool *differs)
 {
     if (frame->plan->design.type == PAP_OBSERVATIONAL)
         return;
     const size_t count = frame->plan->hypothesis_count;
     findings found = {.data = data, .check = check, .counting = true, .hypothesis_count = count};
-    found.differs = differs ? differs : PAP_NEW(&found.arena, bool, count);
+    found.differs = PAP_NEW(&found.arena, bool, count);
     bool *adds = PAP_NEW(&found.arena, bool, count); /* a comparison to those before it */
+    size_t *first_like = PAP_NEW(&found.arena, size_t, count);
+    const char **keys = PAP_NEW(&found.arena, const char *, count);
     for (size_t i = 0; i < count; i++) {
         const double before = found.tries;
-        judge_hypothesis(frame, i, &found);
+        keys[i] = likeness_of(&found.arena, frame, &frame->plan->hypotheses[i]);
+        while (strcmp(keys[first_like[i]], keys[i]) != 0)
+            first_like[i]++;
+        if (first_like[i] == i)
+            judge_hypothesis(frame, i, &found);
         adds[i] = found.tries > before;
     }
     found.counting = false;
     for (size_t i = 0; i < count; i++)
         if (adds[i])
             judge_hypothesis(frame, i, &found);
+    for (size_t i = 0; differs && i < count; i++)
+        differs[i] = differs[i] || found.differs[first_like[i]];
     pap_arena_free(&found.arena);
 }

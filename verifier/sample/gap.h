@@ -32,8 +32,8 @@ typedef struct {
 /* Of the values as they now stand. The chance is sharpest where it is near `level`. */
 pap_gap pap_gap_measure(const pap_two_arms *arms, double level);
 
-/* False if pap_gap_measure would find nothing in values that are 1 at these places among `rows`, and
- * 0 elsewhere. It takes time for those places and the blocks alone. */
+/* False if pap_gap_measure would find nothing in values that are 1 at these places among `rows`,
+ * and 0 elsewhere. It takes time for those places and the blocks alone. */
 bool pap_gap_may_be_wide(const pap_two_arms *arms, const uint32_t *ones, size_t count);
 
 #endif
