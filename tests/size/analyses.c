@@ -8,6 +8,19 @@
 #define MODEL(formula) "[{'id': 'm@', 'formula': '" formula "'}]"
 #define TEN_INSTRUMENTS "'instruments': ['d', 'z0', 'z1', 'z2', 'z3', 'z4', 'z5', 'z6', 'z7', 'z8']"
 
+#define TYPED(type, formula) "'model': {'type': '" type "', 'formula': '" formula "'}"
+#define OF_D(type, formula) TYPED(type, formula) ", 'term': 'd'"
+
+/* Other kinds of outcome, made from one in thousandths. A fifth of the times are censored. */
+#define COUNT "pmax(floor(@ / 1000) + 2, 0)"
+#define GRADE "pmin(" COUNT ", 4)"
+#define TIME "Surv(pmax(@ + 10000, 0), w > 430)"
+
+enum {
+    NOT_RANKED = SIZE_ZERO_ONE | SIZE_UNEQUAL_SPREAD | SIZE_INDEXED | SIZE_CONTROLS,
+    SIMPLE_TRIAL = SIZE_TRIAL | SIZE_UNCLUSTERED
+};
+
 const size_analysis size_analyses[] = {
     {"crossfit", METHOD("'crossfit', 'learner': 'ridge'"), .needs = SIZE_TRIAL},
     {"known_p", METHOD("'crossfit', 'learner': 'ridge', 'known_p': true"), .needs = SIZE_BERNOULLI},
@@ -35,4 +48,34 @@ const size_analysis size_analyses[] = {
     {"iv", METHOD("'iv', 'endogenous': 't@', " TEN_INSTRUMENTS),
      .needs = SIZE_TAKE_UP | SIZE_MANY_INSTRUMENTS},
     {"lasso_iv", METHOD("'lasso_iv', 'endogenous': 't@'"), .needs = SIZE_TAKE_UP},
+    {"logit", OF_D("logit", "@ ~ d + x0"), .needs = SIZE_ZERO_ONE},
+    {"probit", OF_D("probit", "@ ~ d + x0"), .needs = SIZE_ZERO_ONE},
+    {"poisson", OF_D("poisson", "@ ~ d + x0"), .needs = SIZE_ZERO_ONE},
+    {"poisson", OF_D("poisson", COUNT " ~ d"), .needs = SIZE_TRIAL, .shuns = NOT_RANKED},
+    {"negbin", OF_D("negbin", COUNT " ~ d"), .needs = SIZE_TRIAL, .shuns = NOT_RANKED},
+    {"ordered", OF_D("ordered", GRADE " ~ d + x0"), .shuns = NOT_RANKED},
+    {"cox", OF_D("cox", TIME " ~ d + x0"), .needs = SIZE_TRIAL, .shuns = NOT_RANKED},
+    {"logrank", TYPED("logrank", TIME " ~ d"), .needs = SIMPLE_TRIAL, .shuns = NOT_RANKED},
+    {"kaplan_meier",
+     "'model': {'type': 'kaplan_meier', 'formula': '" TIME
+     " ~ d', 'horizon': 10500}, 'term': 'rmst[1] - rmst[0]'",
+     .needs = SIMPLE_TRIAL | SIZE_BELL, .shuns = NOT_RANKED},
+    {"wilcoxon", TYPED("wilcoxon", "@ ~ d"), .needs = SIMPLE_TRIAL, .shuns = NOT_RANKED},
+    {"correlation", TYPED("correlation", "@ ~ d") ", 'term': 'r'",
+     .needs = SIMPLE_TRIAL | SIZE_BELL, .shuns = NOT_RANKED},
+    {"fisher", TYPED("fisher", "@ ~ d"), .needs = SIMPLE_TRIAL | SIZE_ZERO_ONE},
+    {"chisq", TYPED("chisq", "@ ~ d"), .needs = SIMPLE_TRIAL | SIZE_ZERO_ONE},
+    {"cmh", TYPED("cmh", "@ ~ d | block"), .needs = SIMPLE_TRIAL | SIZE_ZERO_ONE | SIZE_BLOCKED},
+    {"risk_difference", TYPED("risk_difference", "@ ~ d") ", 'term': 'd[1]'",
+     .needs = SIMPLE_TRIAL | SIZE_ZERO_ONE},
+    {"mixed", OF_D("mixed", "@ ~ d + x0 + (1 | cluster)"), .needs = SIZE_CLUSTERED | SIZE_BELL,
+     .shuns = SIZE_CONTROLS},
+    {"mmrm",
+     "'model': {'type': 'mmrm', 'formula': '@ ~ d + x0 + us(visit | cluster)', 'where': 'visit < "
+     "3', 'df': 'kenward_roger'}, 'term': 'd'",
+     .needs = SIZE_CLUSTERED | SIZE_BELL, .shuns = SIZE_CONTROLS},
+    {"glmer", OF_D("glmer", "@ ~ d + (1 | cluster)"), .needs = SIZE_CLUSTERED | SIZE_ZERO_ONE},
+    {"imputed",
+     "'model': {'formula': '@ ~ d + x0', 'missing': 'impute', 'imputations': 10}, 'term': 'd'",
+     .needs = SIZE_ATTRITION},
     {0}};

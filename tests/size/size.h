@@ -25,8 +25,9 @@ typedef enum {
     SIZE_INDEX         /* of log-normal items, scaled by the control arm */
 } size_outcome;
 
-/* A file has the columns id, d, block, cluster, half, w, x0, x1, … and y0, y1, …; and, where the
- * design asks, the category `place`, instruments z0, z1, … and each outcome's take-up ty0, ty1, …
+/* A file has the columns id, d, block, cluster, visit, half, w, x0, x1, … and y0, y1, …; and, where
+ * the design asks, the category `place`, instruments z0, z1, … and each outcome's take-up ty0, ty1,
+ * …
  */
 typedef struct {
     const char *name;
@@ -59,6 +60,10 @@ enum {
     SIZE_MANY_INSTRUMENTS = 256,
     SIZE_ZERO_ONE = 512, /* the outcome is 0 or 1 */
     SIZE_BERNOULLI = 1024,
+    SIZE_UNEQUAL_SPREAD = 1 << 16, /* the arms' means agree, but not their distributions */
+    SIZE_BELL = 1 << 17,           /* the outcome is normal */
+    SIZE_ATTRITION = 1 << 18,
+    SIZE_INDEXED = 1 << 19,
     SIZE_CONTROLS = 2048 /* it is about many controls */
 };
 

@@ -19,7 +19,12 @@ static unsigned traits_of(const size_design *design)
            (design->weighted ? SIZE_WEIGHTED : 0) | (design->first_stage > 0 ? SIZE_TAKE_UP : 0) |
            (design->instruments ? SIZE_MANY_INSTRUMENTS : 0) |
            (design->outcome == SIZE_BINARY || design->outcome == SIZE_RARE ? SIZE_ZERO_ONE : 0) |
-           (design->bernoulli ? SIZE_BERNOULLI : 0) |
+           (design->outcome == SIZE_TREATED_WILD || design->outcome == SIZE_TREATED_TAME
+                ? SIZE_UNEQUAL_SPREAD
+                : 0) |
+           (design->outcome == SIZE_NORMAL ? SIZE_BELL : 0) |
+           (design->outcome == SIZE_INDEX ? SIZE_INDEXED : 0) |
+           (design->attrition > 0 ? SIZE_ATTRITION : 0) | (design->bernoulli ? SIZE_BERNOULLI : 0) |
            (design->covariates || design->places || design->extreme_x ? SIZE_CONTROLS : 0);
 }
 
