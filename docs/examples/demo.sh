@@ -25,17 +25,17 @@ study=$("$program" commit plan.json --json | member study | cut -c 1-12)
 
 scene "The data arrives, and the researcher runs the plan"
 pap run "$study" trial.csv </dev/null
-pap claims "$study" -o honest.csv
+pap report "$study" --macros numbers.tex
 pap export "$study" -o bundle.json
 
 scene "An editor, with no key and no network, checks an honest paper"
 export PAP_HOME="$scratch/editor"
-pap verify bundle.json --data trial.csv --claims honest.csv --trust registry.key
+pap verify bundle.json --data trial.csv --paper paper.tex --trust registry.key
 
 scene "And a doctored one, which improves the effect on hours"
-printf 'id,estimate,reject,location\nhours,2.41**,yes,Table 2\n' >doctored.csv
+sed 's/\\pap{hours}{estimate}/2.41**/' paper.tex >doctored.tex
 status=0
-pap verify bundle.json --data trial.csv --claims doctored.csv --trust registry.key || status=$?
+pap verify bundle.json --data trial.csv --paper doctored.tex --trust registry.key || status=$?
 [ "$status" = 1 ]
 
 scene "The honest paper was verified, and the doctored one refuted. Next: docs/tutorial.md"

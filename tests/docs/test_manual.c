@@ -18,7 +18,7 @@ static void the_tutorial_runs(void **state)
     assert_contains(done.out, "Verified.");
     assert_contains(done.out, "Refuted.");
     assert_contains(done.out, "exit 1");
-    assert_contains(read_text("results.tex"), "\\begin{tabular}");
+    assert_contains(read_text("report.html"), "Effects of training");
 }
 
 static void the_demo_runs(void **state)

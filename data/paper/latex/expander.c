@@ -39,6 +39,8 @@ static const char *spelled_name(pap_tex *tex, const char *text)
     for (const char *at = text; *at; at++)
         if (strncmp(at, "\\detokenize", strlen("\\detokenize")) == 0)
             at += strlen("\\detokenize") - 1;
+        else if (strncmp(at, "\\expandafter", strlen("\\expandafter")) == 0)
+            at += strlen("\\expandafter") - 1;
         else if (!strchr("{} \\", *at))
             *end++ = *at;
     return name;

@@ -170,8 +170,8 @@ static bool is_table_float(const char *name)
 static void begin_environment(reader *job, const char *name)
 {
     pap_tex *tex = &job->tex;
-    if (pap_tex_among(
-            name, "comment lstlisting verbatim minted tikzpicture filecontents filecontents*")) {
+    if (pap_tex_among(name, "comment lstlisting verbatim minted picture pspicture pgfpicture "
+                            "tikzpicture filecontents filecontents*")) {
         pap_tex_skip_past(tex, pap_arena_printf(&tex->scratch, "\\end{%s}", name));
         return;
     }

@@ -84,14 +84,16 @@ bool pap_result_reader_add(pap_result_reader *reader, const pap_printed_result *
     return true;
 }
 
-/* How many more fractions read as 0,25 than as 0.25. */
+/* How many more fractions read as 0,25 than as 0.25 or .25. That of [0,1] is none. */
 static long commas_over_points(const char *text)
 {
     long balance = 0;
-    for (const char *at = text; (at = strchr(at, '0')); at++)
-        if ((at == text || !isdigit((unsigned char)at[-1])) && at[1] &&
-            isdigit((unsigned char)at[2]))
-            balance += (at[1] == ',') - (at[1] == '.');
+    for (const char *at = text; (at = strpbrk(at, ",.")); at++) {
+        const char *start = at - (at > text && at[-1] == '0');
+        const size_t digits = strspn(at + 1, "0123456789");
+        if (digits && (start == text || !isalnum((unsigned char)start[-1])))
+            balance += *at == '.' ? -1 : start < at && (digits > 1 || at[1] > '1');
+    }
     return balance;
 }
 
@@ -103,7 +105,7 @@ static bool has_decimal_commas(const pap_paper *paper)
     for (const pap_paper_table *t = paper->tables; t < paper->tables + paper->table_count; t++)
         for (size_t i = 0; i < t->rows * t->columns; i++)
             balance += commas_over_points(t->cells[i].text);
-    /* One or two may be a range, such as [0,1]. */
+    /* One or two may be a range, such as [0,10]. */
     return balance > 2;
 }
 
