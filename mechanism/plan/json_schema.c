@@ -138,6 +138,17 @@ static void add_variant(const variants *all, const char *name, const char *help,
     json_array_append_new(all->cases, json_pack("{so so}", "if", when, "then", schema));
 }
 
+/* The default method depends on the design, so an estimator that names none may be either. */
+static void add_default_methods(const variants *all)
+{
+    json_t *either = json_array();
+    for (const pap_method *const *row = pap_methods; *row; row++)
+        if (strcmp((*row)->name, "crossfit") == 0 || strcmp((*row)->name, "aipw") == 0)
+            json_array_append_new(either, object_schema(all->common, (*row)->options));
+    json_array_append_new(all->cases, json_pack("{s{s[s]} s{so}}", "if", "required", all->key,
+                                                "else", "anyOf", either));
+}
+
 static json_t *variants_schema(const variants *all)
 {
     return json_pack("{ss s{s{so}} so}", "type", "object", "properties", all->key, "anyOf",
@@ -157,6 +168,7 @@ json_t *pap_plan_schema(void)
     pap_arena_free(&arena);
     for (const pap_method *const *row = pap_methods; *row; row++)
         add_variant(&methods, (*row)->name, (*row)->help, (*row)->options);
+    add_default_methods(&methods);
     for (const pap_learner *const *row = pap_learners; *row; row++)
         add_variant(&learners, (*row)->name, (*row)->help, (*row)->options);
     for (const pap_rule *const *row = pap_rules; *row; row++)

@@ -100,7 +100,7 @@ static void controls_and_balance_tests_are_set_aside(void **state)
 static void ratios_and_tests_are_read_from_sentences(void **state)
 {
     (void)state;
-    run_paper("'tables': {'main': [{'from': 'data'}, {'set': 'rich', 'to': 'earnings > 7000'}]}, "
+    run_paper("'tables': {'main': [{'from': 'data'}, {'set': 'rich = earnings > 7000'}]}, "
               "'hypotheses': [{'id': 'odds', 'term': 'treated', 'exponentiate': true, "
               "'model': {'type': 'logit', 'formula': 'rich ~ treated', " USUAL "}}, "
               "{'id': 'table', 'model': {'type': 'chisq', 'formula': 'rich ~ treated'}}]");

@@ -33,7 +33,7 @@ static void say_difference(pap_verification *verification, const pap_match *matc
     const pap_hypothesis *h = pap_plan_hypothesis(result->plan, match->id);
     const pap_finding *finding = h ? &result->findings[h - result->plan->hypotheses] : NULL;
     const char *scan =
-        match->printed->recognised ? " It was recognised from a scan, and may be misread." : "";
+        match->printed->recognised ? " It may be misread: look at the page itself." : "";
     if (match->difference == PAP_DIFFERS_BY_SWAP)
         pap_reason_say(verification, check, match->refutes ? PAP_CHECK_FAIL : PAP_CHECK_UNPROVEN,
                        "Ask the authors to check which numbers stand under which label.",

@@ -24,13 +24,15 @@ static bool crosses(const pap_phrase *phrase, double gutter)
     return phrase->box.left < gutter && phrase->box.right > gutter;
 }
 
-/* A line of running text that fills one column, or a caption that starts in the second. */
+/* A line of running text that fills one column, or a caption that starts in the second. One that
+ * is centred on the page starts left of its middle. */
 static bool shows_columns(const pap_phrase *phrase, const measure *page)
 {
     const double width = (phrase->box.right - phrase->box.left) / (page->right - page->left);
     return !crosses(phrase, page->gutter) &&
            ((phrase->words >= 6 && width > 0.4) ||
-            (phrase->box.left > page->gutter && is_caption(phrase)));
+            (phrase->box.left > fmax(page->gutter, (page->left + page->right) / 2) &&
+             is_caption(phrase)));
 }
 
 /* A wide table's label may fill the first column, but then has a number on its own baseline. */

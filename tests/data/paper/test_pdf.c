@@ -98,6 +98,19 @@ static void a_wide_table_with_long_labels_is_not_cut_at_the_gutter(void **state)
         "A letter about neighbours with its errors|0.081 (0.003)|0.082 (0.003)|\n");
 }
 
+#define PROSE                                                                                      \
+    "a line of running text that is long enough to reach from one margin across to the other\n"
+
+static void a_short_centred_caption_makes_no_second_column(void **state)
+{
+    (void)state;
+    assert_table(
+        "                                           Table 1: Effects\n"
+        "                       Treated     0.037      0.064      0.323\n"
+        "                                     (0.092)    (0.089)    (0.091)\n\n" PROSE PROSE PROSE,
+        (setting){0}, "Table 1\nTreated|0.037|0.064|0.323|\n|(0.092)|(0.089)|(0.091)|\n");
+}
+
 static void a_scan_is_unread(void **state)
 {
     (void)state;
@@ -113,6 +126,7 @@ int main(void)
         cmocka_unit_test(a_table_reads_alike_turned_or_in_a_bitmap_font),
         cmocka_unit_test(control_codes_keep_ligatures_and_minus_signs),
         cmocka_unit_test(a_wide_table_with_long_labels_is_not_cut_at_the_gutter),
+        cmocka_unit_test(a_short_centred_caption_makes_no_second_column),
         cmocka_unit_test(a_scan_is_unread)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

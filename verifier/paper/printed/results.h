@@ -42,8 +42,8 @@ typedef struct {
     const char *context;      /* the caption, or the whole sentence */
     bool among_regressors;    /* its table has a constant, as a regression's does */
     pap_caveat caveat;
-    bool follow_up; /* the paper says that it was registered after other data */
-    bool recognised;
+    bool follow_up;  /* the paper says that it was registered after other data */
+    bool recognised; /* or otherwise apt to be misread, so that it refutes nothing */
 } pap_printed_result;
 
 typedef struct {

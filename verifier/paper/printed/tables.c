@@ -240,13 +240,25 @@ static bool goes_on(const reading *job, const pap_table_row_layout *row)
     return any && (in_brackets || lacking);
 }
 
+/* A bracket under no estimate shows that the columns may have slipped. */
+static bool has_stray_bracket(const reading *job, const pap_table_row_layout *row)
+{
+    for (size_t c = 0; c < job->table->columns; c++)
+        if (row->cells[c].count && row->cells[c].items->bracket && !is_open(&job->pending[c]) &&
+            !row->columns[c].heading.quantity)
+            return true;
+    return false;
+}
+
 static void read_below(reading *job, size_t r, pap_quantity said)
 {
     const pap_table_row_layout *row = &job->layout.rows[r];
+    const bool slipped = has_stray_bracket(job, row);
     for (size_t c = 0; c < job->table->columns; c++) {
         pap_printed_result *result = &job->pending[c];
         if (!is_open(result))
             continue;
+        result->recognised |= slipped;
         accompany_all(job, r, c, 0, said, result);
         /* A long label may be set on two rows. */
         if (!said && *row->label)
