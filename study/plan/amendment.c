@@ -22,6 +22,23 @@ static void keep_versions(json_t *estimator, const json_t *before)
     }
 }
 
+/* Before estimators had versions, an index was scaled by the control arm unless it said otherwise.
+ */
+static void keep_references(json_t *derive, const pap_plan *in_force)
+{
+    const json_t *estimator = json_object_get(in_force->hypotheses->json, "estimator");
+    if (!estimator || json_object_get(estimator, "version"))
+        return;
+    for (size_t i = 0; i < json_array_size(derive); i++) {
+        json_t *item = json_array_get(derive, i);
+        const char *name = pap_json_text(item, "name");
+        const pap_derivation *old = name ? pap_plan_derivation(in_force, name) : NULL;
+        if (old && pap_json_is(old->json, "reference", "control") &&
+            !json_object_get(item, "reference"))
+            json_object_set_new(item, "reference", json_string("control"));
+    }
+}
+
 /* The plan as the release that logged `in_force` would have read it. */
 static pap_plan *read_as_then(const pap_plan *in_force, const pap_plan *plan)
 {
@@ -33,6 +50,7 @@ static pap_plan *read_as_then(const pap_plan *in_force, const pap_plan *plan)
             keep_versions(json_object_get(json_array_get(all, i), "estimator"),
                           json_object_get(old->json, "estimator"));
     }
+    keep_references(json_object_get(written, "derive"), in_force);
     pap_plan *as_then;
     pap_error not_then;
     const pap_status status = pap_plan_resolve_like(written, plan, &as_then, &not_then);
