@@ -35,12 +35,22 @@ const pap_interaction *pap_formula_term_of(const pap_formula *formula, const pap
     return NULL;
 }
 
+/* For a category's own name, one of its levels. */
+static const char *nearest_name(pap_arena *arena, const pap_names *right, const char *wrong)
+{
+    const char *opening = pap_arena_printf(arena, "%s[", wrong);
+    for (size_t i = 0; i < right->count; i++)
+        if (strncmp(right->items[i], opening, strlen(opening)) == 0)
+            return right->items[i];
+    return pap_names_nearest(right, wrong);
+}
+
 static pap_status refuse(pap_arena *arena, const pap_term_leaf *leaf, pap_names right,
                          const char *why, pap_error *err)
 {
     enum { MOST_LISTED = 30 };
     const char *wrong = pap_coefficient_text(arena, &leaf->name);
-    const char *nearest = pap_names_nearest(&right, wrong);
+    const char *nearest = nearest_name(arena, &right, wrong);
     const bool cut = right.count > MOST_LISTED;
     right.count = cut ? MOST_LISTED : right.count;
     return pap_fail(err, PAP_EINPUT, "%s has no coefficient %s%s. %s%s%sIts coefficients are: %s%s",
@@ -51,8 +61,10 @@ static pap_status refuse(pap_arena *arena, const pap_term_leaf *leaf, pap_names 
                     cut ? ", and more" : "");
 }
 
-static pap_names formula_names(pap_arena *arena, const pap_formula *formula)
+static pap_names formula_names(pap_arena *arena, const pap_model *model)
 {
+    const pap_formula *formula = model->formula;
+    const json_t *references = json_object_get(model->options, "reference");
     const pap_term_list *const lists[] = {&formula->regressors, &formula->instrumented};
     pap_names names = {0};
     if (formula->regressors.intercept && !formula->effect_count &&
@@ -64,7 +76,9 @@ static pap_names formula_names(pap_arena *arena, const pap_formula *formula)
             pap_name_part parts[PAP_MAX_INTERACTION];
             for (size_t i = 0; i < term->count; i++) {
                 const pap_variable *variable = &formula->variables[term->variables[i]];
-                parts[i] = (pap_name_part){variable->name, variable->factor ? "LEVEL" : NULL};
+                const bool category =
+                    variable->factor || json_object_get(references, variable->name);
+                parts[i] = (pap_name_part){variable->name, category ? "LEVEL" : NULL};
             }
             pap_names_add(arena, &names,
                           pap_coefficient_text(arena, &(pap_coefficient_name){parts, term->count}));
@@ -99,13 +113,32 @@ static pap_status check_arm(pap_arena *arena, const pap_plan *plan, const pap_te
                     pap_names_join(arena, &right));
 }
 
+pap_status pap_term_check_backticks(pap_arena *arena, const pap_formula *formula,
+                                    const pap_node *node, pap_error *err)
+{
+    const bool of_a_name = node->count == 1 && node->arguments[0]->kind == PAP_NODE_NAME;
+    for (size_t v = 1; of_a_name && v < formula->variable_count; v++) {
+        const char *name = formula->variables[v].name;
+        if (pap_term_list_has(&formula->regressors, v) &&
+            pap_variable_named(name, pap_node_text(arena, node)))
+            return pap_node_fail(node, err,
+                                 "this is a function of a coefficient. For the coefficient of the "
+                                 "regressor %s, put it in backticks: \"`%s`\"",
+                                 name, name);
+    }
+    for (size_t i = 0; i < node->count; i++)
+        if (pap_term_check_backticks(arena, formula, node->arguments[i], err) != PAP_OK)
+            return PAP_EINPUT;
+    return PAP_OK;
+}
+
 pap_status pap_leaf_check(pap_arena *arena, const pap_plan *plan, const pap_term_leaf *leaf,
                           pap_error *err)
 {
     const pap_formula *formula = leaf->model->formula;
     size_t variables[PAP_MAX_INTERACTION];
     if (!pap_formula_term_of(formula, leaf, variables)) {
-        const pap_names right = formula_names(arena, formula);
+        const pap_names right = formula_names(arena, leaf->model);
         return pap_leaf_is_intercept(leaf) && pap_names_has(&right, "intercept")
                    ? PAP_OK
                    : refuse(arena, leaf, right, "", err);
@@ -120,11 +153,11 @@ pap_status pap_leaf_check(pap_arena *arena, const pap_plan *plan, const pap_term
             twice = twice ||
                     (v != variables[k] && strcmp(formula->variables[v].name, variable->name) == 0);
         if (variable->factor && !part->level && !twice)
-            return refuse(arena, leaf, formula_names(arena, formula),
+            return refuse(arena, leaf, formula_names(arena, leaf->model),
                           ": a category has one for each level, in square brackets", err);
         if (reference && part->level && strcmp(reference, part->level) == 0 &&
             leaf->name.count == 1 && formula->regressors.intercept)
-            return refuse(arena, leaf, formula_names(arena, formula),
+            return refuse(arena, leaf, formula_names(arena, leaf->model),
                           ": that level is the reference, with which the others are compared", err);
         if (check_arm(arena, plan, leaf, part, err) != PAP_OK)
             return PAP_EINPUT;

@@ -30,6 +30,10 @@ const pap_interaction *pap_formula_term_of(const pap_formula *formula, const pap
 PAP_MUST_USE pap_status pap_leaf_check(pap_arena *arena, const pap_plan *plan,
                                        const pap_term_leaf *leaf, pap_error *err);
 
+/* Refuses a bare log(x) in a term, where the formula has that regressor. */
+PAP_MUST_USE pap_status pap_term_check_backticks(pap_arena *arena, const pap_formula *formula,
+                                                 const pap_node *node, pap_error *err);
+
 bool pap_leaf_is_intercept(const pap_term_leaf *leaf);
 
 #endif

@@ -59,6 +59,10 @@ static pap_status check_term(pap_plan *plan, const pap_hypothesis *h, pap_error 
     }
     if (term->kind == PAP_TERM_AVERAGE)
         return pap_average_check(&plan->arena, h->model, term, err);
+    for (size_t e = 0; h->model->formula && e < term->count; e++)
+        if (pap_term_check_backticks(&plan->arena, h->model->formula, term->expressions[e], err) !=
+            PAP_OK)
+            return PAP_EINPUT;
     for (const pap_term_leaf *leaf = term->leaves; leaf < term->leaves + term->leaf_count; leaf++)
         if (leaf->model->formula && !pap_model_type_find(leaf->model->type)->own_names &&
             pap_leaf_check(&plan->arena, plan, leaf, err) != PAP_OK)
