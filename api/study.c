@@ -120,7 +120,7 @@ bool pap_call_asks(const pap_call *call)
 pap_study_data pap_call_study_data(const pap_call *call, pap_purpose purpose)
 {
     return (pap_study_data){.purpose = purpose,
-                            .path = call->operands.items[1],
+                            .files = pap_call_sources(call),
                             .dataset = pap_call_text(call, "dataset"),
                             .reason = pap_call_text(call, "reason"),
                             .services = pap_call_services(call)};
@@ -131,7 +131,7 @@ static void print_study_data(pap_call *call, const pap_study_data *study_data)
     pap_preview_print(study_data->inputs->frame);
     if (study_data->inputs->absent)
         pap_print_folded("",
-                         "Of these rows, %zu are on a roster and not in the file. Their outcomes "
+                         "Of these rows, %zu are on a roster and not in the data. Their outcomes "
                          "count as missing.",
                          study_data->inputs->absent);
     if (study_data->changed.count)
@@ -146,7 +146,7 @@ static bool lacks_every_outcome(const pap_frame *frame)
     bool wanted = false;
     for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &frame->plan->hypotheses[i];
-        if (frame->views[i].y)
+        if (pap_frame_of(frame, h->model->table)->views[i].y)
             return false;
         wanted = wanted || (pap_hypothesis_reads_data(h) && pap_hypothesis_in(h, frame->dataset));
     }
@@ -172,7 +172,7 @@ pap_status pap_study_data_confirm(pap_call *call, const pap_study_data *study_da
             err, PAP_EINPUT,
             "%s %s. Nothing is logged. Mend the file or amend the plan, or add --yes to "
             "log it as it is",
-            study_data->path, fault);
+            study_data->name, fault);
     if (!pap_call_asks(call) ||
         pap_confirm(study_data->data->number > 1
                         ? "Every version stays on the record. Log these data?"

@@ -64,7 +64,7 @@ void pap_study_print_next(pap_call *call, const pap_workspace *workspace);
 /* Whether to ask before a step that cannot be taken back. */
 bool pap_call_asks(const pap_call *call);
 
-/* The file of the second operand, with the call's flags. */
+/* The files of the later operands, with the call's flags. */
 pap_study_data pap_call_study_data(const pap_call *call, pap_purpose purpose);
 
 /* Shows data that are about to be logged and, on a terminal, asks. A "no" is bad input. */

@@ -27,6 +27,17 @@ static const char *cell(const pap_table *table, const char *name, size_t row)
     return *text ? text : NULL;
 }
 
+/* A path from the table's folder, after any SOURCE=. */
+static const char *beside(pap_arena *arena, const pap_table *table, const char *text)
+{
+    const char *whole = pap_path_beside(arena, table->source, text);
+    const int size = (int)strcspn(text, "=/\\");
+    return text[size] != '=' || pap_file_exists(whole)
+               ? whole
+               : pap_arena_printf(arena, "%.*s=%s", size, text,
+                                  pap_path_beside(arena, table->source, text + size + 1));
+}
+
 /* The paths of a cell, between semicolons. */
 static pap_names paths_in(pap_arena *arena, const pap_table *table, const char *text)
 {
@@ -37,8 +48,7 @@ static pap_names paths_in(pap_arena *arena, const pap_table *table, const char *
         while (text[length - 1] == ' ')
             length--;
         pap_names_add(arena, &paths,
-                      pap_path_beside(arena, table->source,
-                                      pap_arena_printf(arena, "%.*s", (int)length, text)));
+                      beside(arena, table, pap_arena_printf(arena, "%.*s", (int)length, text)));
         text += whole;
     }
     return paths;

@@ -14,12 +14,11 @@ const pap_data *pap_verification_data(const pap_verification *verification,
 /* A column that an entry's plan did not read is absent from its manifest, and has not changed. */
 static pap_names read_for(pap_arena *arena, const pap_data *data, const pap_names *columns)
 {
-    const pap_table_request request =
-        pap_plan_request(arena, data->version->plan, data->dataset, NULL);
+    const pap_names all = pap_dataset_columns(arena, data->version->plan, data->dataset);
     pap_names read = {0};
-    for (size_t i = 0; i < request.column_count; i++)
-        if (pap_names_has(columns, request.columns[i].name))
-            pap_names_add(arena, &read, request.columns[i].name);
+    for (size_t i = 0; i < all.count; i++)
+        if (pap_names_has(columns, all.items[i]))
+            pap_names_add(arena, &read, all.items[i]);
     return read;
 }
 

@@ -15,9 +15,20 @@ typedef struct pap_reading {
     struct pap_reading *next;
 } pap_reading;
 
+/* The files that together are a data entry's content. Each array has a value for every source. */
+typedef struct {
+    pap_table **tables; /* NULL where no file is it, or none is needed */
+    const char **paths;
+    size_t *files;
+    pap_names lacking; /* the sources that no file is */
+} pap_cover;
+
 /* A data file that was given. */
 typedef struct {
+    const char *argument; /* SOURCE=FILE, or a bare path */
     const char *path, *name;
+    const char *role; /* the source that it is, in a plan with tables */
+    size_t rows;
     const pap_data *content; /* the first data entry that it is; NULL if none */
     const char *difference;  /* without one: how it differs from the nearest */
 } pap_source;
@@ -26,8 +37,9 @@ typedef struct {
 typedef struct {
     const pap_logged_result *logged;
     pap_result *as_logged;
-    const pap_reading **readings; /* for each of logged->rests_on; NULL where no file is it */
-    size_t covered;               /* how many of those there are */
+    pap_cover *covers;          /* for each of logged->rests_on */
+    const pap_cover **readings; /* the same, but NULL where a file is lacking */
+    size_t covered;             /* how many of those there are */
 
     bool tried;
     pap_inputs **inputs;  /* likewise */

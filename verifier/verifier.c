@@ -145,7 +145,7 @@ static pap_status run_checks(pap_verification *verification, pap_verify_request 
         verification->attempts[i] =
             (pap_attempt){.logged = logged,
                           .as_logged = pap_result_from_json(logged->version->plan, logged->json),
-                          .readings = PAP_NEW(arena, const pap_reading *, logged->rests_on_count),
+                          .readings = PAP_NEW(arena, const pap_cover *, logged->rests_on_count),
                           .inputs = PAP_NEW(arena, pap_inputs *, logged->rests_on_count),
                           .steps = PAP_NEW(arena, pap_result *, logged->rests_on_count)};
     }

@@ -5,7 +5,8 @@
 static void give(pap_call *call, const pap_study_data *study_data, pap_step receipt, size_t held)
 {
     const char *path = pap_call_text(call, "output");
-    const size_t fold = receipt.entry->statement.fold, rows = study_data->table->rows;
+    const size_t fold = receipt.entry->statement.fold,
+                 rows = study_data->inputs->frame->table->rows - study_data->inputs->absent;
     if (call->json) {
         json_t *json = pap_step_json(receipt.entry);
         json_object_update_new(
@@ -59,7 +60,7 @@ static const pap_flag flags[] = {
 
 const pap_command pap_command_release = {
     .name = "release",
-    .operands = "STUDY DATA",
+    .operands = "STUDY DATA...",
     .summary = "As custodian, hand sealed data to an author or analyst",
     .about = "Logs who is given what, then encrypts the plan's columns and each unit's fold to one "
              "key. Without --fold, everything is handed over.",

@@ -17,10 +17,11 @@ static pap_status load(pap_workspace *workspace, const pap_logged_result *logged
         if (!data->manifest)
             return pap_workspace_lacks(workspace, data->entry, PAP_HOLDS_MANIFEST, err);
         loaded->dataset = data->dataset;
+        loaded->logged = data->manifest;
         status = pap_study_data_load(plan, loaded, err);
         unread += status != PAP_OK;
         if (status == PAP_OK && pap_study_data_is(workspace, loaded, plan, data))
-            return pap_inputs_build(workspace->history, logged->version, data, loaded->table,
+            return pap_inputs_build(workspace->history, logged->version, data, loaded->sources,
                                     &loaded->services, &loaded->inputs, err);
         pap_study_data_free(loaded);
         *loaded = blank;
@@ -28,9 +29,9 @@ static pap_status load(pap_workspace *workspace, const pap_logged_result *logged
     if (unread == logged->rests_on_count)
         return status;
     return pap_fail_at(
-        err, PAP_EINPUT, PAP_AT(.file = loaded->path),
+        err, PAP_EINPUT, PAP_AT(.file = *loaded->files.items),
         "%s is not the data of the latest result. Give the file that `pap run` was last given",
-        loaded->path);
+        pap_names_join(&workspace->arena, &loaded->files));
 }
 
 static pap_status write_files(pap_call *call, const pap_populated *study, pap_error *err)
@@ -74,12 +75,16 @@ static pap_status write_latest(pap_call *call, pap_workspace *workspace, pap_err
     pap_status status = pap_study_latest_result(call, workspace, &logged, err);
     if (status != PAP_OK)
         return status;
-    const pap_names paths = pap_call_texts(call, "data");
+    /* Each file is a dataset or, in a plan with tables, all are the sources of one. */
+    pap_names paths = pap_call_texts(call, "data");
+    const size_t each = pap_plan_has_tables(logged->version->plan) && paths.count ? paths.count : 1;
+    paths.count /= each;
     pap_study_data *loaded = PAP_NEW(&call->arena, pap_study_data, paths.count);
     const pap_description **samples = PAP_NEW(&call->arena, const pap_description *, paths.count);
     pap_result *result = pap_result_from_json(logged->version->plan, logged->json);
     for (size_t i = 0; status == PAP_OK && i < paths.count; i++) {
-        loaded[i] = (pap_study_data){.path = paths.items[i], .services.pool = call->pool};
+        loaded[i] =
+            (pap_study_data){.files = {&paths.items[i], each, each}, .services.pool = call->pool};
         status = load(workspace, logged, &loaded[i], err);
         if (status == PAP_OK)
             samples[i] = pap_describe_sample(&call->arena, loaded[i].inputs->frame);

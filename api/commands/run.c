@@ -29,7 +29,10 @@ static pap_status analyse(pap_call *call, pap_workspace *workspace, pap_error *e
 {
     pap_run job = {.study_data = pap_call_study_data(call, PAP_TO_RUN),
                    .wants_units = pap_call_has(call, "units")};
+    const pap_plan *plan = pap_history_latest(workspace->history)->plan;
     pap_status status = pap_outputs_check(call, err);
+    if (status == PAP_OK && plan)
+        status = pap_saving_check(call, plan, err);
     if (status == PAP_OK)
         status = pap_run_prepare(workspace, &job, err);
     if (status == PAP_OK)
@@ -60,7 +63,8 @@ static pap_status restore(pap_call *call, pap_workspace *workspace, pap_error *e
         return pap_fail(err, PAP_EINPUT,
                         "%s gives none of the files that are lost: %.900s. It takes the key that "
                         "logged them, the file byte for byte, and the earlier steps first",
-                        study_data.path, pap_names_join(&call->arena, &lacks));
+                        pap_names_join(&call->arena, &study_data.files),
+                        pap_names_join(&call->arena, &lacks));
     if (call->json) {
         pap_call_answer(call, json_pack("{sI so}", "restored", (json_int_t)restored, "lacks",
                                         pap_texts_json(&lacks)));
@@ -92,7 +96,7 @@ static const pap_flag flags[] = {
 
 const pap_command pap_command_run = {
     .name = "run",
-    .operands = "STUDY DATA",
+    .operands = "STUDY DATA...",
     .summary = "Log the data, run the plan on them, and log the result",
     .about =
         "The first data logged are the ones that count, so try the file with `pap check PLAN "
@@ -100,6 +104,7 @@ const pap_command pap_command_run = {
         "run that was interrupted. Other content needs --reason, and keeps the first seeds and "
         "folds. The registry sees only hashes of the data and the result.",
     .example = "pap run 1a2b3c4d data.csv\n"
+               "pap run 1a2b3c4d baseline=bl.dta members=hh.csv\n"
                "pap run 1a2b3c4d endline.dta --dataset endline --table results.tex\n"
                "pap run 1a2b3c4d mended.csv --reason \"two ids were swapped\"",
     .audience = PAP_FOR_STUDIES,

@@ -25,7 +25,7 @@ static const pap_flag flags[] = {PAP_FLAGS_OF_DATA, PAP_FLAG_ATTACH, {0}};
 
 const pap_command pap_command_seal = {
     .name = "seal",
-    .operands = "STUDY DATA",
+    .operands = "STUDY DATA...",
     .summary = "As custodian, log the data before any author sees them",
     .about = "Logs a hash of the plan's columns, and shows no estimate. Only the key under "
              "people.custodian in the plan may seal.",

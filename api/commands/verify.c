@@ -154,7 +154,7 @@ static pap_status run(pap_call *call, pap_error *err)
 }
 
 static const pap_flag flags[] = {
-    {"data", "FILE", .repeats = true, .help = "the study's data; once for each dataset"},
+    {"data", "[SOURCE=]FILE", .repeats = true, .help = "the study's data; once for each file"},
     {"paper", "FILE", .repeats = true,
      .help = "the manuscript, as PDF, Word, LaTeX, HTML or Markdown; once more for each appendix"},
     {"claims", "FILE", .help = "a table of the paper's numbers, typed as printed"},

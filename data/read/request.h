@@ -54,6 +54,7 @@ typedef struct {
     const char *id;    /* the column that names units, if any. `missing` does not apply to it, and
                           its spellings are kept. See also data/units.h */
     bool dates;        /* a column of dates is read as days since 1970, and not as text */
+    bool raw_text;     /* steps may yet clean its text, so "Yes" may stand beside "yes" */
     pap_file_options file;
     pap_logged_reading logged;
     bool hash; /* fill `sha256` */

@@ -1,6 +1,7 @@
 #include "data/steps/finish.h"
 
 #include "data/expression/columns.h"
+#include "data/read/settle/clashes.h"
 #include "data/units.h"
 
 /* Gives each row that still has none its line in the ancestry's source. */
@@ -34,11 +35,28 @@ static pap_table *outline(pap_arena *scratch, pap_arena *arena, const pap_rows *
     return table;
 }
 
+static pap_status check_spelling(pap_arena *arena, const pap_table *table, const pap_column *column,
+                                 pap_error *err)
+{
+    uint32_t other = 0;
+    const uint32_t twin = pap_labels_case_twin(column, &other);
+    for (size_t row = 0; twin != PAP_NO_CODE && row < table->rows; row++)
+        if (column->codes[row] == twin)
+            return pap_fail_at(err, PAP_EINPUT, pap_table_at(table, column, row),
+                               "%s holds \"%.80s\" and another row \"%.80s\", which differ only in "
+                               "letter case, spaces, width or a full stop. Make them alike in a "
+                               "step, as with tolower, or tell them apart with case_when",
+                               pap_table_cell(arena, table, column, row), column->levels[twin],
+                               column->levels[other]);
+    return PAP_OK;
+}
+
 static pap_status convert(pap_arena *arena, const pap_table *table, const char *name,
                           const pap_series *series, const pap_finished_column *asked,
                           pap_column *out, pap_error *err)
 {
-    if (pap_column_of_series(arena, table, name, series, asked->want, out, err) != PAP_OK)
+    if (pap_column_of_series(arena, table, name, series, asked->want, out, err) != PAP_OK ||
+        (asked->grouped && series->levels && check_spelling(arena, table, out, err) != PAP_OK))
         return PAP_EINPUT;
     return asked->finite ? pap_column_check_finite(table, out, NULL, err) : PAP_OK;
 }

@@ -9,7 +9,8 @@ typedef struct {
     const char *name;
     unsigned want; /* pap_want bits */
     bool optional;
-    bool finite; /* an infinite or undefined number is bad input */
+    bool finite;  /* an infinite or undefined number is bad input */
+    bool grouped; /* its text forms groups, so "Yes" may not stand beside "yes" */
 } pap_finished_column;
 
 /* The columns as reading them from a file would give them, in `arena`. It borrows the rows' texts.

@@ -1,6 +1,7 @@
 #include "estimators/design/tables.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "data/steps/finish.h"
 #include "data/units.h"
@@ -52,10 +53,12 @@ static pap_status finish(pap_tables *tables, size_t index, json_t *uses, pap_err
     const char *name;
     json_object_foreach (uses, name, value) {
         const unsigned bits = (unsigned)json_integer_value(value), own = pap_uses_of(strict, name);
-        columns[count++] = (pap_finished_column){name, pap_use_want(bits),
-                                                 !pap_use_is_required(bits) ||
-                                                     pap_names_has(&tables->spared, name),
-                                                 own & (PAP_WANT_NUMBERS | PAP_WANT_EITHER)};
+        columns[count++] = (pap_finished_column){
+            name, pap_use_want(bits),
+            !pap_use_is_required(bits) || pap_names_has(&tables->spared, name),
+            own & (PAP_WANT_NUMBERS | PAP_WANT_EITHER),
+            bits & (PAP_USE_TREATMENT | PAP_USE_COVARIATE | PAP_USE_OTHER) &&
+                strcmp(name, plan->id) != 0};
     }
     const bool one_row_each = json_object_size(strict) > 0;
     json_decref(strict);

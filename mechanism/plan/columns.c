@@ -1,6 +1,7 @@
 #include "mechanism/plan/columns.h"
 
-#include "estimators/design/uses.h"
+#include "estimators/design/descent.h"
+#include "estimators/design/table_uses.h"
 
 /* The set's columns that come from the file. Releases the set. */
 static pap_names of_the_file(pap_arena *arena, const pap_plan *plan, json_t *uses)
@@ -35,10 +36,36 @@ pap_table_request pap_plan_request(pap_arena *arena, const pap_plan *plan, const
     return request;
 }
 
+/* Releases the demand. */
+static pap_names of_the_sources(pap_arena *arena, const pap_plan *plan, pap_demand demand)
+{
+    pap_names names = {0};
+    for (size_t s = 0; s < plan->source_count; s++)
+        names.capacity += json_object_size(demand.tables[s].columns);
+    names.items = PAP_NEW(arena, const char *, names.capacity);
+    for (size_t s = 0; s < plan->source_count; s++) {
+        json_t *asked = demand.tables[s].columns;
+        for (void *at = json_object_iter(asked); at; at = json_object_iter_next(asked, at))
+            names.items[names.count++] =
+                pap_source_column(arena, plan, s, json_object_iter_key(at));
+    }
+    pap_demand_free(&demand);
+    return names;
+}
+
+pap_names pap_dataset_columns(pap_arena *arena, const pap_plan *plan, const char *dataset)
+{
+    return pap_plan_has_tables(plan)
+               ? of_the_sources(arena, plan, pap_dataset_demand(plan, dataset))
+               : of_the_file(arena, plan, pap_dataset_uses(plan, dataset));
+}
+
 pap_names pap_hypothesis_columns(pap_arena *arena, const pap_plan *plan,
                                  const pap_hypothesis *hypothesis)
 {
-    return of_the_file(arena, plan, pap_hypothesis_uses(plan, hypothesis));
+    return pap_plan_has_tables(plan)
+               ? of_the_sources(arena, plan, pap_hypothesis_demand(plan, hypothesis))
+               : of_the_file(arena, plan, pap_hypothesis_uses(plan, hypothesis));
 }
 
 void pap_column_sources(pap_arena *arena, const pap_plan *plan, const char *name, pap_names *out)
@@ -56,9 +83,13 @@ void pap_column_sources(pap_arena *arena, const pap_plan *plan, const char *name
 void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
                          pap_names *out)
 {
-    if (hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
+    const pap_names *raw =
+        pap_plan_has_tables(plan) ? &plan->descents[hypothesis - plan->hypotheses].raw : NULL;
+    for (size_t i = 0; raw && i < raw->count; i++)
+        pap_names_add(arena, out, raw->items[i]);
+    if (!raw && hypothesis->kind == PAP_HYPOTHESIS_EFFECT)
         pap_column_sources(arena, plan, hypothesis->model->outcome, out);
-    for (size_t m = 0; m < hypothesis->term.model_count; m++) {
+    for (size_t m = 0; !raw && m < hypothesis->term.model_count; m++) {
         const pap_model *model = hypothesis->term.models[m];
         pap_names names = {0};
         for (size_t i = 0; i < model->read_count; i++)

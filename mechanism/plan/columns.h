@@ -10,14 +10,17 @@
 pap_table_request pap_plan_request(pap_arena *arena, const pap_plan *plan, const char *dataset,
                                    pap_pool *pool);
 
-/* The file's columns that a hypothesis depends on, through its derived columns and its parts. */
+/* The sources' columns that a dataset may read, as pap_source_column names them. */
+pap_names pap_dataset_columns(pap_arena *arena, const pap_plan *plan, const char *dataset);
+
+/* Those that a hypothesis depends on, through its tables, its derived columns and its parts. */
 pap_names pap_hypothesis_columns(pap_arena *arena, const pap_plan *plan,
                                  const pap_hypothesis *hypothesis);
 
 /* Adds the file's columns behind `name`: itself, or the inputs that it is derived from. */
 void pap_column_sources(pap_arena *arena, const pap_plan *plan, const char *name, pap_names *out);
 
-/* Adds the file's columns that make up its outcome, through derived columns and parts. */
+/* Adds the sources' columns that make up its outcome, likewise. */
 void pap_outcome_sources(pap_arena *arena, const pap_plan *plan, const pap_hypothesis *hypothesis,
                          pap_names *out);
 

@@ -22,6 +22,7 @@ pap_table_request *pap_source_requests(pap_arena *arena, const pap_plan *plan, c
         requests[s] = pap_source_request(&plan->sources[s]);
         requests[s].columns = asked ? columns : NULL;
         requests[s].id = json_object_get(asked, plan->id) ? plan->id : NULL;
+        requests[s].raw_text = true;
         requests[s].pool = pool;
         for (void *at = json_object_iter(asked); at; at = json_object_iter_next(asked, at)) {
             const char *name = pap_arena_printf(arena, "%s", json_object_iter_key(at));

@@ -50,6 +50,9 @@ static pap_table_request roster_request(pap_arena *arena, const pap_plan *plan, 
             columns[count++] = (pap_column_request){column->name, column->want, true};
     }
     json_decref(uses);
+    if (pap_plan_has_tables(plan))
+        request = (pap_table_request){
+            .missing = pap_roster_missing(arena, plan), .dates = true, .pool = pool};
     request.columns = columns;
     request.column_count = count;
     return request;

@@ -29,6 +29,7 @@ typedef struct {
     pap_arena *arena;
     treatment_draw *draws; /* for each treatment, one for each roster */
     pap_seat *seats;       /* of the table's rows */
+    json_t *excluded;      /* its keys are ids */
     absentee *absent;
     size_t absent_count;
 } matching;
@@ -37,6 +38,7 @@ typedef struct {
 typedef struct {
     pap_names first;
     size_t count;
+    uint32_t last;
 } offenders;
 
 static bool is_column(const pap_column *column, const char *name)
@@ -55,7 +57,10 @@ static const pap_column *counterpart(const pap_plan *plan, const pap_roster *ros
         return pap_table_column(roster->table, drawn->cluster);
     if (is_column(column, plan->id))
         return roster->of_clusters ? NULL : roster->table->columns;
-    return pap_table_column(roster->table, column->name);
+    /* A step may have changed it since; pins.h then compares the source's own. */
+    return pap_pipeline_makes(&plan->pipeline, column->name)
+               ? NULL
+               : pap_table_column(roster->table, column->name);
 }
 
 /* The draws of this column, one for each roster; NULL if it is no treatment. */
@@ -102,7 +107,7 @@ static void seat_roster(matching *job, uint32_t index, const pap_column *key, pa
     for (uint32_t row = 0; row < roster->layout.rows; row++)
         if (levels[row] != PAP_NO_CODE)
             of_level[levels[row]] = (pap_seat){index, row};
-        else
+        else if (roster->of_clusters || !json_object_get(job->excluded, labels[row]))
             job->absent[job->absent_count++] = (absentee){
                 roster->of_clusters ? pap_arena_printf(job->arena, "(cluster %s)", labels[row])
                                     : labels[row],
@@ -130,9 +135,13 @@ static void seat_by(matching *job, bool clusters)
 
 static void accuse(const matching *job, size_t row, offenders *list)
 {
+    const pap_column *id = pap_table_column(job->table, job->plan->id);
+    const uint32_t unit = id->codes[row];
+    if (list->count && unit == list->last)
+        return;
+    list->last = unit;
     if (list->count++ < MOST_NAMED)
-        pap_names_add(job->arena, &list->first,
-                      pap_table_column(job->table, job->plan->id)->levels[row]);
+        pap_names_add(job->arena, &list->first, id->levels[unit]);
 }
 
 static const char *named(pap_arena *arena, const offenders *list)
@@ -207,8 +216,8 @@ static pap_status add_absent(matching *job, pap_enrolment *out, pap_error *err)
     const char **ids = PAP_NEW(job->arena, const char *, count);
     for (size_t i = 0; i < count; i++)
         ids[i] = job->absent[i].id;
-    const uint32_t *taken = pap_labels_match(
-        job->arena, ids, count, pap_table_column(table, job->plan->id)->levels, table->rows);
+    const pap_column *id = pap_table_column(table, job->plan->id);
+    const uint32_t *taken = pap_labels_match(job->arena, ids, count, id->levels, id->level_count);
     for (size_t i = 0; i < count; i++)
         if (taken[i] != PAP_NO_CODE || (i && strcmp(ids[i - 1], ids[i]) == 0))
             return pap_fail(
@@ -227,8 +236,8 @@ static pap_status add_absent(matching *job, pap_enrolment *out, pap_error *err)
 }
 
 pap_status pap_enrolment_build(const pap_history *history, size_t count, const pap_plan *plan,
-                               const pap_table *table, pap_pool *pool, pap_arena *arena,
-                               pap_enrolment *out, pap_error *err)
+                               const pap_table *table, const pap_names *excluded, pap_pool *pool,
+                               pap_arena *arena, pap_enrolment *out, pap_error *err)
 {
     matching job = {.rosters = history->rosters,
                     .count = count,
@@ -248,8 +257,12 @@ pap_status pap_enrolment_build(const pap_history *history, size_t count, const p
     }
     job.absent = pap_alloc(enrolled, sizeof *job.absent);
     memset(job.seats, 0xFF, table->rows * sizeof *job.seats);
+    job.excluded = json_object();
+    for (size_t i = 0; i < excluded->count; i++)
+        json_object_set_new_nocheck(job.excluded, excluded->items[i], json_null());
     seat_by(&job, false);
     seat_by(&job, true);
+    json_decref(job.excluded);
     pap_status status = check_seated(&job, err);
     for (size_t i = 0; status == PAP_OK && i < table->column_count; i++)
         status = check_column(&job, &table->columns[i], err);

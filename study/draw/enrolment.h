@@ -15,10 +15,11 @@ typedef struct {
     size_t absent;
 } pap_enrolment;
 
-/* For the first `count` rosters. Data at odds with them is PAP_REFUTED. */
+/* For the first `count` rosters. Data at odds with them is PAP_REFUTED. The `excluded` ids,
+ * which the plan drops for what they were at baseline, are not put back. */
 PAP_MUST_USE pap_status pap_enrolment_build(const pap_history *history, size_t count,
                                             const pap_plan *plan, const pap_table *table,
-                                            pap_pool *pool, pap_arena *arena, pap_enrolment *out,
-                                            pap_error *err);
+                                            const pap_names *excluded, pap_pool *pool,
+                                            pap_arena *arena, pap_enrolment *out, pap_error *err);
 
 #endif

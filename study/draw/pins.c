@@ -113,10 +113,22 @@ static bool repeats_layout(const pap_plan *plan, const pap_table *roster, const 
     return false;
 }
 
+pap_names pap_roster_missing(pap_arena *arena, const pap_plan *plan)
+{
+    pap_names codes = {plan->missing.items, plan->missing.count, plan->missing.count};
+    for (const pap_source_spec *source = plan->sources; source < plan->sources + plan->source_count;
+         source++)
+        for (size_t i = 0; i < source->missing.count; i++)
+            if (plan->source_count == 1 || source->all_baseline || source->baseline.count)
+                pap_names_add(arena, &codes, source->missing.items[i]);
+    return codes;
+}
+
 void pap_pins_add(pap_arena *arena, const pap_plan *plan, const char *path, pap_pool *pool,
                   pap_table *roster)
 {
-    const pap_table_request request = {.lenient = true, .missing = plan->missing, .pool = pool};
+    const pap_table_request request = {
+        .lenient = true, .missing = pap_roster_missing(arena, plan), .pool = pool};
     pap_table *file;
     pap_error unreadable; /* nothing more is then pinned, and `pap assign` lists what is */
     if (pap_table_read(path, &request, &file, &unreadable) != PAP_OK)
@@ -227,7 +239,8 @@ static pap_names pinned_by_all(pap_arena *arena, const pap_roster *rosters, size
 
 /* The pinned columns that the plan did not read; NULL if there are none, or they cannot be read. */
 static pap_table *read_others(pap_arena *arena, const pap_names *names, const pap_plan *plan,
-                              const pap_table *table, const char *path, pap_pool *pool)
+                              size_t source, const pap_table *table, const char *path,
+                              pap_pool *pool)
 {
     pap_column_request *columns = PAP_NEW(arena, pap_column_request, names->count + 1);
     size_t count = 0;
@@ -237,36 +250,41 @@ static pap_table *read_others(pap_arena *arena, const pap_names *names, const pa
     if (!count || !table->others.count)
         return NULL;
     columns[count++] = (pap_column_request){plan->id, PAP_WANT_LABELS, false};
-    const pap_table_request request = {
-        .columns = columns, .column_count = count, .missing = plan->missing, .pool = pool};
+    pap_table_request request = pap_source_request(&plan->sources[source]);
+    request.columns = columns;
+    request.column_count = count;
+    request.raw_text = pap_plan_has_tables(plan);
+    request.pool = pool;
     pap_table *file;
     pap_error unreadable;
     return pap_table_read(path, &request, &file, &unreadable) == PAP_OK ? file : NULL;
 }
 
 pap_pins pap_pins_compare(pap_arena *arena, const pap_roster *rosters, size_t count,
-                          const pap_plan *plan, const pap_table *table, const char *path,
-                          pap_pool *pool)
+                          const pap_plan *plan, size_t source, const pap_table *table,
+                          const char *path, pap_pool *pool)
 {
     const pap_names names = pinned_by_all(arena, rosters, count, plan);
-    pap_table *file = read_others(arena, &names, plan, table, path, pool);
+    pap_table *file = read_others(arena, &names, plan, source, table, path, pool);
     const uint32_t *rows = file && file->rows == table->rows ? rows_in(arena, table, file) : NULL;
-    pap_pins pins = {0};
+    pap_pins pins = {.path = path};
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         const pap_column *own = pap_table_column(table, name);
         const pap_column *column = own ? own : rows ? pap_table_column(file, name) : NULL;
         size_t row = table->rows;
-        /* The enrolment has compared the covariates that the plan reads. */
+        /* The enrolment has compared the covariates that the plan reads as they come. */
         for (size_t k = 0; column && row == table->rows && k < count; k++)
-            if (!own || pap_column_is_digests(pin_of(&rosters[k], name)))
+            if (!own || pap_plan_has_tables(plan) ||
+                pap_column_is_digests(pin_of(&rosters[k], name)))
                 row = first_altered(&rosters[k], plan, table, column, own ? NULL : rows);
         if (!column || column->missing == table->rows) {
             pap_names_add(arena, &pins.absent, name);
         } else if (row == table->rows) {
             pap_names_add(arena, &pins.kept, name);
         } else if (pap_pin_varies(rosters, count, name)) {
-            pins.unit = pins.unit ? pins.unit : pap_table_column(table, plan->id)->levels[row];
+            const pap_cell unit = pap_cell_at(pap_table_column(table, plan->id), row);
+            pins.unit = pins.unit ? pins.unit : unit.label;
             pap_names_add(arena, &pins.altered, name);
         }
     }

@@ -10,6 +10,9 @@
 /* Whether the column is the plan's id, block or cluster. */
 bool pap_plan_is_layout(const pap_plan *plan, const char *name);
 
+/* The codes that a roster's file has for missing values: the plan's, and its baseline sources'. */
+pap_names pap_roster_missing(pap_arena *arena, const pap_plan *plan);
+
 /* Adds the digests of the file's other columns to the roster's table, which was read from it. A
  * treatment, an outcome or take-up is never pinned. */
 void pap_pins_add(pap_arena *arena, const pap_plan *plan, const char *path, pap_pool *pool,
@@ -32,12 +35,18 @@ void pap_pins_fingerprint(pap_draft *draft, const pap_secret_key *key, const pap
 typedef struct {
     pap_names kept, absent;
     pap_names altered; /* the file has other values, and the rosters' own vary */
-    const char *unit;  /* the first at which the first of those differs */
+    const char *unit;  /* the first at which the first of those differs, */
+    const char *path;  /* and its file */
+
+    /* source_pins.h adds these. */
+    pap_names fixed;       /* the analysed columns that rest on kept ones alone */
+    const bool *fixed_raw; /* for each raw column of a plan with tables, whether it is kept */
 } pap_pins;
 
-/* `table` was read from `path` for the plan, and follows the first `count` rosters. */
+/* `table` was read from `path` as the plan's `source`, and follows the first `count` rosters. It
+ * has their key as labels. */
 pap_pins pap_pins_compare(pap_arena *arena, const pap_roster *rosters, size_t count,
-                          const pap_plan *plan, const pap_table *table, const char *path,
-                          pap_pool *pool);
+                          const pap_plan *plan, size_t source, const pap_table *table,
+                          const char *path, pap_pool *pool);
 
 #endif

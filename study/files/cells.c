@@ -133,17 +133,20 @@ pap_table *pap_table_extend(pap_arena *arena, const pap_table *table, const char
     const pap_column *key = pap_table_column(table, id);
     const char **ids = PAP_NEW(arena, const char *, count);
     uint32_t *origins = PAP_NEW(arena, uint32_t, count), *places = PAP_NEW(arena, uint32_t, count);
-    merge(key->levels, table->rows, rows->ids, rows->count, ids, origins);
+    uint32_t *of_unit = PAP_NEW(arena, uint32_t, count);
+    const size_t units = merge(key->levels, key->level_count, rows->ids, rows->count, ids, of_unit);
 
     pap_table *out = pap_table_new(arena, table->source, count);
     out->row_word = table->row_word;
     out->spellings = table->spellings ? PAP_NEW(arena, const char *, count) : NULL;
-    for (size_t row = 0; row < count; row++) {
-        places[row] = (uint32_t)row;
-        out->lines[row] = origins[row] < table->rows ? table->lines[origins[row]] : 0;
+    for (size_t row = 0, old = 0, unit = 0; row < count; row++) {
+        const bool added = of_unit[unit] >= key->level_count;
+        places[row] = (uint32_t)unit;
+        origins[row] = (uint32_t)(added ? table->rows + of_unit[unit] - key->level_count : old++);
+        out->lines[row] = added ? 0 : table->lines[origins[row]];
         if (table->spellings)
-            out->spellings[row] =
-                origins[row] < table->rows ? table->spellings[origins[row]] : ids[row];
+            out->spellings[row] = added ? ids[unit] : table->spellings[origins[row]];
+        unit += added || old == table->rows || key->codes[old] != of_unit[unit];
     }
     const extension job = {arena, rows, origins, table->rows, count};
     for (size_t i = 0; i < table->column_count; i++) {
@@ -156,7 +159,7 @@ pap_table *pap_table_extend(pap_arena *arena, const pap_table *table, const char
                                   .numbers = column.numbers,
                                   .codes = places,
                                   .levels = ids,
-                                  .level_count = count};
+                                  .level_count = units};
         else if (old->codes)
             extend_labels(&job, old, &column);
         pap_table_put(arena, out, &column);

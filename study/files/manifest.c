@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "mechanism/plan/columns.h"
+#include "mechanism/plan/sources.h"
 #include "study/files/roundings.h"
 
 typedef struct {
@@ -62,6 +63,70 @@ json_t *pap_manifest_of(const pap_table *table, pap_pool *pool)
     return json_pack("{si ss sI so so* so*}", "pap_manifest", table->first_release ? 1 : 2,
                      "sha256", pap_digest_hex(&table->sha256).text, "rows", (json_int_t)table->rows,
                      "columns", columns, "labels", labels_of(table), "floats", floats);
+}
+
+json_t *pap_manifest_join(const pap_plan *plan, json_t *const *parts)
+{
+    if (!pap_plan_has_tables(plan))
+        return parts[0];
+    json_t *sources = json_object(), *hashes = json_object();
+    for (size_t s = 0; s < plan->source_count; s++)
+        if (parts[s]) {
+            json_object_set(hashes, plan->sources[s].name, json_object_get(parts[s], "sha256"));
+            json_object_set_new(sources, plan->sources[s].name, parts[s]);
+        }
+    pap_buffer text = {0};
+    pap_json_write(hashes, PAP_JSON_SORTED, &text);
+    const pap_digest digest = pap_sha256(text.data, text.size);
+    pap_buffer_free(&text);
+    json_decref(hashes);
+    return json_pack("{si ss so}", "pap_manifest", 3, "sha256", pap_digest_hex(&digest).text,
+                     "sources", sources);
+}
+
+json_t *pap_manifest_part(const json_t *manifest, const pap_plan *plan, size_t source)
+{
+    const json_t *sources = json_object_get(manifest, "sources");
+    if (pap_plan_has_tables(plan))
+        return json_object_get(sources, plan->sources[source].name);
+    return sources ? NULL : (json_t *)manifest;
+}
+
+void pap_manifest_add_units(json_t *manifest, const pap_table *units)
+{
+    if (json_object_get(manifest, "sources"))
+        json_object_set_new(manifest, "rows", json_integer((json_int_t)units->rows));
+    else if (!json_object_get(manifest, "order"))
+        return;
+    json_t *own = pap_manifest_of(units, NULL);
+    json_object_set(manifest, "units", json_object_get(own, "columns"));
+    json_decref(own);
+}
+
+bool pap_manifest_has_units(const json_t *manifest, const pap_table *units)
+{
+    const json_t *listed = json_object_get(manifest, "units");
+    bool fits =
+        !json_object_get(manifest, "sources") || pap_json_count(manifest, "rows") == units->rows;
+    for (size_t i = 0; fits && i < units->column_count; i++) {
+        const pap_column *column = &units->columns[i];
+        const pap_digest digest = pap_column_digest(column, units->rows);
+        fits =
+            !column->numbers && pap_json_is(listed ? listed : json_object_get(manifest, "columns"),
+                                            column->name, pap_digest_hex(&digest).text);
+    }
+    return fits;
+}
+
+/* The manifest that would hold the column, whose name there is left in `name`. */
+static const json_t *holder_of(const json_t *manifest, const char **name)
+{
+    const json_t *sources = json_object_get(manifest, "sources");
+    const char *whole = *name, *mark = strchr(whole, '$');
+    if (!sources)
+        return manifest;
+    *name = mark ? mark + 1 : whole;
+    return mark ? json_object_getn(sources, whole, (size_t)(mark - whole)) : NULL;
 }
 
 typedef struct {
@@ -125,7 +190,8 @@ json_t *pap_manifest_unrounded(const json_t *own, const pap_table *table, const 
 
 static bool selects_by(const pap_plan *plan, const char *column)
 {
-    bool selects = plan->treatment && strcmp(plan->treatment, column) == 0;
+    bool selects =
+        pap_plan_has_tables(plan) || (plan->treatment && strcmp(plan->treatment, column) == 0);
     for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
          h++) {
         selects = selects || (pap_hypothesis_reads_data(h) && strcmp(h->treatment, column) == 0);
@@ -138,7 +204,8 @@ static bool selects_by(const pap_plan *plan, const char *column)
 
 static json_t *labels_in(const json_t *manifest, const char *column)
 {
-    return json_object_get(json_object_get(manifest, "labels"), column);
+    const json_t *holder = holder_of(manifest, &column);
+    return json_object_get(json_object_get(holder, "labels"), column);
 }
 
 void pap_manifest_write(const json_t *manifest, const pap_plan *plan, pap_buffer *out)
@@ -204,38 +271,84 @@ static bool has_sound_precisions(json_t *manifest, const json_t *floats, json_t 
     return sound;
 }
 
+static bool is_digests(json_t *columns)
+{
+    const char *name;
+    json_t *column;
+    pap_digest digest;
+    json_object_foreach (columns, name, column)
+        if (!pap_digest_parse(json_string_value(column), &digest))
+            return false;
+    return json_is_object(columns);
+}
+
+static bool is_order(const json_t *order)
+{
+    bool sound = json_array_size(order) > 0 && json_array_size(order) <= PAP_MAX_COVARIATES * 10;
+    for (size_t i = 0; sound && i < json_array_size(order); i++)
+        sound = json_string_length(json_array_get(order, i)) > 0;
+    return sound;
+}
+
+/* A file that is only one of the sources may have no rows, and lists no units. */
+static bool is_of_file(json_t *manifest, bool alone)
+{
+    json_int_t format, rows;
+    const char *sha256;
+    json_t *columns, *labels = NULL, *floats = NULL, *rounded = NULL, *order = NULL, *units = NULL;
+    pap_digest digest;
+    if (json_unpack(manifest, "{sI ss sI so s?o s?o s?o s?o s?o!}", "pap_manifest", &format,
+                    "sha256", &sha256, "rows", &rows, "columns", &columns, "labels", &labels,
+                    "floats", &floats, "rounded", &rounded, "order", &order, "units", &units) ||
+        (labels && !is_labels(labels)) || (order && !is_order(order)) ||
+        (alone && order ? !is_digests(units) : units != NULL))
+        return false;
+    return (format == 1 ? alone && !floats && !rounded && !order : format == 2) &&
+           is_digests(columns) && has_sound_precisions(manifest, floats, rounded) &&
+           rows >= alone && pap_digest_parse(sha256, &digest);
+}
+
 static bool is_manifest(json_t *manifest)
 {
     json_int_t format, rows;
     const char *sha256, *name;
-    json_t *columns, *column, *labels = NULL, *floats = NULL, *rounded = NULL;
+    json_t *units, *sources, *part;
     pap_digest digest;
-    if (json_unpack(manifest, "{sI ss sI so s?o s?o s?o!}", "pap_manifest", &format, "sha256",
-                    &sha256, "rows", &rows, "columns", &columns, "labels", &labels, "floats",
-                    &floats, "rounded", &rounded) ||
-        (labels && !is_labels(labels)))
-        return false;
-    json_object_foreach (columns, name, column)
-        if (!pap_digest_parse(json_string_value(column), &digest))
+    if (json_unpack(manifest, "{sI ss sI so so!}", "pap_manifest", &format, "sha256", &sha256,
+                    "rows", &rows, "units", &units, "sources", &sources))
+        return is_of_file(manifest, true);
+    json_object_foreach (sources, name, part)
+        if (!is_of_file(part, false))
             return false;
-    return (format == 1 ? !floats && !rounded : format == 2) &&
-           has_sound_precisions(manifest, floats, rounded) && rows > 0 && json_is_object(columns) &&
+    return format == 3 && rows > 0 && json_object_size(sources) && is_digests(units) &&
            pap_digest_parse(sha256, &digest);
+}
+
+static bool fits_request(const json_t *manifest, const pap_table_request *request)
+{
+    size_t present = 0;
+    bool enough = manifest != NULL;
+    for (size_t i = 0; i < request->column_count; i++) {
+        const bool has = pap_manifest_column(manifest, request->columns[i].name) != NULL;
+        present += has;
+        enough = enough && (has || request->columns[i].optional);
+    }
+    return enough && present == json_object_size(json_object_get(manifest, "columns"));
 }
 
 static bool fits_plan(const json_t *manifest, const pap_plan *plan, const char *dataset)
 {
     pap_arena arena = {0};
-    const pap_table_request request = pap_plan_request(&arena, plan, dataset, NULL);
-    size_t present = 0;
-    bool enough = true;
-    for (size_t i = 0; i < request.column_count; i++) {
-        const bool has = pap_manifest_column(manifest, request.columns[i].name) != NULL;
-        present += has;
-        enough = enough && (has || request.columns[i].optional);
+    const pap_table_request *requests = pap_source_requests(&arena, plan, dataset, NULL);
+    size_t needed = 0;
+    bool fits = true;
+    for (size_t s = 0; fits && s < plan->source_count; s++) {
+        needed += requests[s].columns != NULL;
+        fits = !requests[s].columns ||
+               fits_request(pap_manifest_part(manifest, plan, s), &requests[s]);
     }
     pap_arena_free(&arena);
-    return enough && present == json_object_size(json_object_get(manifest, "columns"));
+    return fits && needed >= json_object_size(json_object_get(manifest, "sources"));
 }
 
 pap_status pap_manifest_parse(const char *text, size_t size, const pap_plan *plan,
@@ -257,15 +370,23 @@ pap_status pap_manifest_parse(const char *text, size_t size, const pap_plan *pla
 
 const char *pap_manifest_column(const json_t *manifest, const char *name)
 {
-    return pap_json_text(json_object_get(manifest, "columns"), name);
+    const json_t *holder = holder_of(manifest, &name);
+    return pap_json_text(json_object_get(holder, "columns"), name);
+}
+
+const json_t *pap_manifest_holder(const json_t *manifest, const char *name)
+{
+    return holder_of(manifest, &name);
 }
 
 pap_names pap_manifest_changes(pap_arena *arena, const json_t *before, const json_t *after,
                                const pap_names *columns)
 {
     pap_names changed = {PAP_NEW(arena, const char *, columns->count), 0, columns->count};
-    const bool resized = pap_json_count(before, "rows") != pap_json_count(after, "rows");
     for (size_t i = 0; i < columns->count; i++) {
+        const bool resized =
+            pap_json_count(pap_manifest_holder(before, columns->items[i]), "rows") !=
+            pap_json_count(pap_manifest_holder(after, columns->items[i]), "rows");
         const char *old = pap_manifest_column(before, columns->items[i]);
         const char *now = pap_manifest_column(after, columns->items[i]);
         const json_t *was = labels_in(before, columns->items[i]),
@@ -280,10 +401,6 @@ pap_names pap_manifest_changes(pap_arena *arena, const json_t *before, const jso
 pap_names pap_content_changes(pap_arena *arena, const pap_plan *plan, const char *dataset,
                               const json_t *before, const json_t *after)
 {
-    const pap_table_request request = pap_plan_request(arena, plan, dataset, NULL);
-    const size_t count = request.column_count;
-    const pap_names columns = {PAP_NEW(arena, const char *, count), count, count};
-    for (size_t i = 0; i < count; i++)
-        columns.items[i] = request.columns[i].name;
+    const pap_names columns = pap_dataset_columns(arena, plan, dataset);
     return pap_manifest_changes(arena, before, after, &columns);
 }

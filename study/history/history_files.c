@@ -64,16 +64,10 @@ static bool lists_the_data(const pap_data *data)
 {
     const pap_plan *plan = data->version->plan;
     const pap_table *units = data->units;
-    bool fits = strcmp(units->columns->name, plan->id) == 0 &&
-                (!plan->design.block || pap_table_column(units, plan->design.block)) &&
-                (!plan->design.cluster || pap_table_column(units, plan->design.cluster));
-    for (size_t i = 0; fits && i < units->column_count; i++) {
-        const pap_column *column = &units->columns[i];
-        const pap_digest digest = pap_column_digest(column, units->rows);
-        const char *logged = pap_manifest_column(data->manifest, column->name);
-        fits = !column->numbers && logged && strcmp(logged, pap_digest_hex(&digest).text) == 0;
-    }
-    return fits;
+    return strcmp(units->columns->name, plan->id) == 0 &&
+           (!plan->design.block || pap_table_column(units, plan->design.block)) &&
+           (!plan->design.cluster || pap_table_column(units, plan->design.cluster)) &&
+           pap_manifest_has_units(data->manifest, units);
 }
 
 static pap_status read_data(reading *in, pap_data *data, pap_error *err)

@@ -42,18 +42,38 @@ static const pap_data *data_of(const placing *job, const pap_hypothesis *h)
     return latest ? pap_history_data(job->history, &latest->id) : NULL;
 }
 
+/* Whether a file with this manifest was, byte for byte, one of those behind `whole`. */
+static bool has_file(const json_t *whole, const json_t *part)
+{
+    const char *hash = pap_json_text(part, "sha256");
+    json_t *sources = json_object_get(whole, "sources");
+    for (void *at = json_object_iter(sources); at; at = json_object_iter_next(sources, at))
+        if (pap_json_is(json_object_iter_value(at), "sha256", hash))
+            return true;
+    return pap_json_is(whole, "sha256", hash);
+}
+
 /* Whether an entry of another dataset already held the hypothesis's outcome. */
 static bool holds_outcome(const placing *job, const pap_hypothesis *h, const pap_data *other)
 {
     const pap_data *own = data_of(job, h);
     if (!own || !own->manifest || !other->manifest)
         return false;
-    if (pap_json_is(other->manifest, "sha256", pap_json_text(own->manifest, "sha256")))
+    if (has_file(other->manifest, own->manifest))
         return true;
     pap_names sources = {0};
     pap_outcome_sources(job->arena, job->plan, h, &sources);
-    return sources.count && pap_manifest_column(own->manifest, sources.items[0]) &&
-           !pap_manifest_changes(job->arena, other->manifest, own->manifest, &sources).count;
+    bool any = false, same_files = true;
+    for (size_t i = 0; i < sources.count; i++)
+        if (pap_manifest_column(own->manifest, sources.items[i])) {
+            any = true;
+            same_files =
+                same_files &&
+                has_file(other->manifest, pap_manifest_holder(own->manifest, sources.items[i]));
+        }
+    return any &&
+           (same_files ||
+            !pap_manifest_changes(job->arena, other->manifest, own->manifest, &sources).count);
 }
 
 /* Whether the entry first showed the hypothesis's data, under whichever dataset's name. One that

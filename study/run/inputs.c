@@ -10,6 +10,7 @@
 #include "study/draw/enrolment.h"
 #include "study/draw/kept_folds.h"
 #include "study/files/manifest.h"
+#include "study/files/source_content.h"
 #include "study/plan/changes.h"
 
 static pap_status check_files(const pap_history *history, const pap_data *data, pap_arena *arena,
@@ -66,9 +67,55 @@ static bool scripts_precede(const pap_roster *roster, const pap_plan *plan, pap_
     return true;
 }
 
+static pap_status build_tables(const pap_version *version, const pap_data *data,
+                               pap_table *const *sources, pap_inputs *inputs, pap_error *err)
+{
+    const pap_plan *plan = version->plan;
+    pap_tables *tables = inputs->tables =
+        pap_tables_new(plan, data->dataset, sources, inputs->analysis.services.pool);
+    for (size_t s = 0; data->manifest && s < plan->source_count; s++)
+        if (sources[s])
+            tables->sources[s] =
+                pap_manifest_label(&inputs->arena, pap_manifest_part(data->manifest, plan, s),
+                                   data->version->plan, sources[s]);
+    if (pap_tables_build(tables, err) != PAP_OK)
+        return PAP_EINPUT;
+    /* The list of units gives a correction its folds. */
+    if (version == data->version && json_object_get(data->manifest, "units") &&
+        !pap_manifest_has_units(data->manifest,
+                                pap_units_listed(&inputs->arena, plan, tables->analysed->table)))
+        return pap_fail(err, PAP_EINPUT, "the units that were logged are not those of the data");
+    return PAP_OK;
+}
+
+/* Holds each table of units against the rosters, and gives the first one's seats. */
+static pap_status enrol(const pap_history *history, const pap_data *data, pap_inputs *inputs,
+                        const pap_seat **seats, pap_error *err)
+{
+    pap_tables *tables = inputs->tables;
+    for (size_t i = 0; i < tables->count; i++) {
+        pap_analysed_table *own = &tables->analysed[i];
+        if (!own->has_units)
+            continue;
+        const pap_names excluded = pap_tables_dropped(&inputs->arena, tables, own->index, false);
+        pap_enrolment enrolment;
+        const pap_status status =
+            pap_enrolment_build(history, data->roster_count, tables->plan, own->table, &excluded,
+                                tables->pool, &inputs->arena, &enrolment, err);
+        if (status != PAP_OK)
+            return status;
+        own->table = enrolment.table;
+        if (!i) {
+            *seats = enrolment.seats;
+            inputs->absent = enrolment.absent;
+        }
+    }
+    return PAP_OK;
+}
+
 pap_status pap_inputs_build(const pap_history *history, const pap_version *version,
-                            const pap_data *data, const pap_table *table, const pap_services *lent,
-                            pap_inputs **out, pap_error *err)
+                            const pap_data *data, pap_table *const *sources,
+                            const pap_services *lent, pap_inputs **out, pap_error *err)
 {
     pap_inputs *inputs = pap_alloc(1, sizeof *inputs);
     pap_analysis *analysis = &inputs->analysis;
@@ -77,24 +124,21 @@ pap_status pap_inputs_build(const pap_history *history, const pap_version *versi
         analysis->seed = analysis->fold_seed = data->first->entry->hash;
     inputs->drawn = data->roster_count > 0;
 
-    if (data->manifest)
-        table = pap_manifest_label(&inputs->arena, data->manifest, data->version->plan, table);
-    pap_enrolment enrolment = {.table = table};
+    const pap_seat *seats = NULL;
     pap_status status = check_files(history, data, &inputs->arena, err);
+    if (status == PAP_OK)
+        status = build_tables(version, data, sources, inputs, err);
     if (status == PAP_OK && inputs->drawn) {
         analysis->fold_seed = history->rosters->seed;
         analysis->services.scripts_precede_draw =
             scripts_precede(history->rosters, version->plan, &inputs->arena);
-        status = pap_enrolment_build(history, data->roster_count, version->plan, table, lent->pool,
-                                     &inputs->arena, &enrolment, err);
+        status = enrol(history, data, inputs, &seats, err);
     }
-    inputs->absent = enrolment.absent;
     if (status == PAP_OK)
-        status =
-            pap_frame_build(version->plan, enrolment.table, data->dataset, &inputs->frame, err);
+        status = pap_frame_build_all(inputs->tables, &inputs->frame, err);
     analysis->frame = inputs->frame;
     if (status == PAP_OK)
-        status = give_folds(history, data, enrolment.seats, inputs, err);
+        status = give_folds(history, data, seats, inputs, err);
     if (status == PAP_OK)
         status = pap_predictions_gather(history, data, inputs, err);
     if (status == PAP_OK)
@@ -109,6 +153,7 @@ void pap_inputs_free(pap_inputs *inputs)
     if (!inputs)
         return;
     pap_frame_free(inputs->frame);
+    pap_tables_free(inputs->tables);
     pap_arena_free(&inputs->arena);
     free(inputs);
 }

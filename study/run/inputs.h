@@ -1,4 +1,4 @@
-/* From a study's history and a table to the inputs of the analysis, for `run` and `verify`. */
+/* From a study's history and its sources to the inputs of the analysis, for `run` and `verify`. */
 #ifndef PAP_INPUTS_H
 #define PAP_INPUTS_H
 
@@ -10,19 +10,20 @@ typedef struct {
     size_t absent;         /* units of the rosters that the table lacks: rows with no outcome */
     bool drawn;            /* rosters precede the data */
     size_t unpredicted;    /* a fold, from 1, whose predictions the analysis lacks; or 0 */
+    pap_tables *tables;
     pap_frame *frame;
     pap_folds folds;
     pap_arena arena;
 } pap_inputs;
 
-/* `table` is the content of `data`, read as pap_plan_request asks of the version's plan; it must
- * outlive the inputs. `lent` gives the pool, progress and the running of scripts.
+/* `sources` are the content of `data`, read as pap_source_requests asks of the version's plan; they
+ * must outlive the inputs. `lent` gives the pool, progress and the running of scripts.
  *
  * Where rosters precede the data, success means that each unit is on one, in its block and cluster,
  * with its pinned covariates and with the plan's treatment as drawn. If not, the status is
  * PAP_REFUTED and the message names the units. Any other fault is PAP_EINPUT. */
 PAP_MUST_USE pap_status pap_inputs_build(const pap_history *history, const pap_version *version,
-                                         const pap_data *data, const pap_table *table,
+                                         const pap_data *data, pap_table *const *sources,
                                          const pap_services *lent, pap_inputs **out,
                                          pap_error *err);
 void pap_inputs_free(pap_inputs *inputs);

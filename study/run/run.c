@@ -1,7 +1,5 @@
 #include "study/run/run.h"
 
-#include "study/files/manifest.h"
-
 #include <inttypes.h>
 
 /* Fills in what a result that follows the first `earlier` rests on, which must be at hand. */
@@ -50,16 +48,16 @@ static pap_status rebuild(pap_workspace *workspace, const pap_study_data *study_
         !pap_public_key_equal(&lost->entry->statement.key, &workspace->key->public_key))
         return PAP_OK;
     const pap_plan *plan = lost->version->plan;
-    pap_study_data then = {.path = study_data->path,
+    pap_study_data then = {.files = study_data->files,
                            .dataset = study_data->dataset,
                            .services = study_data->services,
-                           .logged = pap_manifest_reading(&workspace->arena, lost->data->manifest)};
+                           .logged = lost->data->manifest};
     pap_result *result = NULL;
     pap_draft draft = {0};
     if (pap_study_data_load(plan, &then, err) == PAP_OK &&
         pap_study_data_is(workspace, &then, plan, lost->data) &&
-        pap_inputs_build(workspace->history, lost->version, lost->data, then.table, &then.services,
-                         &then.inputs, err) == PAP_OK &&
+        pap_inputs_build(workspace->history, lost->version, lost->data, then.sources,
+                         &then.services, &then.inputs, err) == PAP_OK &&
         compute(workspace, *lost, index, then.inputs, &result, err) == PAP_OK)
         draft_result(workspace, result, &draft);
     const pap_status status = pap_workspace_restore(workspace, &draft.files, err);

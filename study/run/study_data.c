@@ -2,28 +2,46 @@
 
 #include <inttypes.h>
 
-#include "data/units.h"
-#include "mechanism/plan/columns.h"
 #include "mechanism/rules/looks.h"
-#include "study/draw/pins.h"
+#include "study/draw/source_pins.h"
 #include "study/files/fingerprints.h"
 #include "study/files/manifest.h"
 #include "study/files/pack.h"
+#include "study/files/source_content.h"
 #include "study/history/sample_size.h"
 #include "study/run/rehearsal.h"
 
 pap_status pap_study_data_load(const pap_plan *plan, pap_study_data *study_data, pap_error *err)
 {
-    pap_arena arena = {0};
-    pap_table_request request =
-        pap_plan_request(&arena, plan, study_data->dataset, study_data->services.pool);
-    request.hash = true;
-    request.logged = study_data->logged;
-    const pap_status status = pap_units_read(study_data->path, &request, &study_data->table, err);
-    if (status == PAP_OK)
-        study_data->manifest = pap_manifest_of(study_data->table, study_data->services.pool);
-    pap_arena_free(&arena);
+    pap_arena *arena = &study_data->arena;
+    pap_table_request *requests =
+        pap_source_requests(arena, plan, study_data->dataset, study_data->services.pool);
+    json_t *parts[PAP_MAX_SOURCES] = {0};
+    pap_names paths = {0};
+    pap_status status =
+        pap_source_paths(plan, requests, &study_data->files, false, study_data->paths, err);
+    for (size_t s = 0; status == PAP_OK && s < plan->source_count; s++) {
+        if (!study_data->paths[s])
+            continue;
+        pap_names_add(arena, &paths, study_data->paths[s]);
+        requests[s].hash = true;
+        requests[s].logged.first_release = study_data->first_release;
+        status = pap_source_content_read(plan, study_data->paths[s], requests[s],
+                                         pap_manifest_part(study_data->logged, plan, s),
+                                         &study_data->sources[s], &parts[s], err);
+    }
+    study_data->name =
+        paths.count == 1 ? *paths.items
+                         : pap_arena_printf(arena, "the set of %s", pap_names_join(arena, &paths));
+    study_data->manifest = pap_manifest_join(plan, parts);
     return status;
+}
+
+static void unload(pap_study_data *study_data)
+{
+    json_decref(study_data->manifest);
+    study_data->manifest = NULL;
+    pap_source_tables_free(study_data->sources);
 }
 
 bool pap_study_data_is(pap_workspace *workspace, const pap_study_data *study_data,
@@ -38,39 +56,49 @@ bool pap_study_data_is(pap_workspace *workspace, const pap_study_data *study_dat
 void pap_study_data_free(pap_study_data *study_data)
 {
     pap_inputs_free(study_data->inputs);
-    json_decref(study_data->manifest);
-    pap_table_free(study_data->table);
+    unload(study_data);
+    pap_arena_free(&study_data->arena);
 }
 
-static void draft_files(const pap_workspace *workspace, const pap_study_data *study_data,
-                        const pap_data *data, pap_draft *draft)
+static pap_status draft_files(const pap_workspace *workspace, const pap_study_data *study_data,
+                              const pap_data *data, pap_draft *draft, pap_error *err)
 {
     const pap_plan *plan = data->version->plan;
+    pap_pool *pool = study_data->services.pool;
+    pap_tables *tables = pap_tables_new(plan, data->dataset, study_data->sources, pool);
+    if (pap_tables_build(tables, err) != PAP_OK) {
+        pap_tables_free(tables);
+        return PAP_EINPUT;
+    }
+    const pap_table *units = pap_units_listed(&tables->arena, plan, tables->analysed->table);
     pap_buffer bytes = {0};
-    pap_manifest_add_roundings(study_data->manifest, study_data->table, study_data->services.pool);
+    for (size_t s = 0; s < plan->source_count; s++)
+        if (study_data->sources[s])
+            pap_manifest_add_roundings(pap_manifest_part(study_data->manifest, plan, s),
+                                       study_data->sources[s], pool);
+    pap_manifest_add_units(study_data->manifest, units);
     pap_manifest_write(study_data->manifest, plan, &bytes);
     pap_draft_add(draft, PAP_HOLDS_MANIFEST, workspace->key, bytes.data, bytes.size);
     if (pap_data_lists_units(data)) {
-        const char *const names[] = {plan->id, plan->design.block, plan->design.cluster};
         pap_buffer_truncate(&bytes, 0);
-        pap_pack_write(pap_table_labels(&draft->arena, study_data->table, names, PAP_COUNT(names)),
-                       &bytes);
+        pap_pack_write(units, &bytes);
         pap_draft_add(draft, PAP_HOLDS_UNITS, workspace->key, bytes.data, bytes.size);
     }
     pap_buffer_free(&bytes);
+    pap_tables_free(tables);
+    return PAP_OK;
 }
 
-/* As the dataset's last file before `end` was read, so that the same values have the same content
+/* The dataset's last manifest before `end`. Read as that was, the same values have the same content
  * and numbers in whatever format they come. */
-static pap_logged_reading reading_before(pap_workspace *workspace, const char *dataset,
-                                         const pap_data *end)
+static const json_t *manifest_before(const pap_workspace *workspace, const char *dataset,
+                                     const pap_data *end)
 {
     const json_t *last = NULL;
     for (const pap_data *data = workspace->history->data; data < end; data++)
         if (data->manifest && pap_same_dataset(data->dataset, dataset))
             last = data->manifest;
-    const pap_logged_reading reading = pap_manifest_reading(&workspace->arena, last);
-    return reading.first_release ? (pap_logged_reading){0} : reading;
+    return pap_json_count(last, "pap_manifest") == 1 ? NULL : last;
 }
 
 static pap_status rebuild(pap_workspace *workspace, const pap_study_data *study_data,
@@ -81,18 +109,18 @@ static pap_status rebuild(pap_workspace *workspace, const pap_study_data *study_
         !pap_public_key_equal(&data->entry->statement.key, &workspace->key->public_key))
         return PAP_OK;
     /* Only the lost manifest could say which release read the file. */
-    const pap_logged_reading ways[] = {reading_before(workspace, data->dataset, data),
-                                       {.first_release = true}};
     pap_status status = PAP_OK;
-    for (size_t i = 0; status == PAP_OK && i < PAP_COUNT(ways); i++) {
-        pap_study_data then = {.path = study_data->path,
+    for (int old = 0; status == PAP_OK && old < 2; old++) {
+        pap_study_data then = {.files = study_data->files,
                                .dataset = data->dataset,
                                .services = study_data->services,
-                               .logged = ways[i]};
+                               .logged =
+                                   old ? NULL : manifest_before(workspace, data->dataset, data),
+                               .first_release = old};
         pap_draft draft = {0};
-        if (pap_study_data_load(data->version->plan, &then, err) == PAP_OK)
-            draft_files(workspace, &then, data, &draft);
-        status = pap_workspace_restore(workspace, &draft.files, err);
+        if (pap_study_data_load(data->version->plan, &then, err) == PAP_OK &&
+            draft_files(workspace, &then, data, &draft, err) == PAP_OK)
+            status = pap_workspace_restore(workspace, &draft.files, err);
         pap_draft_free(&draft);
         pap_study_data_free(&then);
     }
@@ -148,7 +176,10 @@ static pap_status check_correction(pap_workspace *workspace, pap_study_data *stu
                             last->manifest, study_data->manifest);
     if (study_data->reason && study_data->purpose != PAP_TO_RELEASE)
         return PAP_OK;
-    const size_t before = pap_json_count(last->manifest, "rows"), now = study_data->table->rows;
+    const bool one_file = !json_object_get(last->manifest, "sources") &&
+                          !json_object_get(study_data->manifest, "sources");
+    const size_t before = pap_json_count(last->manifest, "rows");
+    const size_t now = one_file ? pap_json_count(study_data->manifest, "rows") : before;
     bool only_new = true;
     for (size_t i = 0; i < study_data->changed.count; i++)
         only_new = only_new && !pap_manifest_column(last->manifest, study_data->changed.items[i]);
@@ -162,7 +193,7 @@ static pap_status check_correction(pap_workspace *workspace, pap_study_data *stu
     return pap_fail(err, PAP_EINPUT,
                     "%s is not the data of entry %" PRIu64
                     ": %s. To log it as a further version, %s",
-                    study_data->path, last->entry->index, how,
+                    study_data->name, last->entry->index, how,
                     study_data->purpose == PAP_TO_RELEASE ? "use `pap seal` with --reason"
                                                           : "say why with --reason");
 }
@@ -184,7 +215,7 @@ static pap_status check_new(pap_workspace *workspace, pap_study_data *study_data
         status = check_correction(workspace, study_data, err);
     if (status == PAP_OK && study_data->purpose == PAP_TO_RELEASE)
         return pap_fail(err, PAP_EINPUT, "%s is not logged. Run `pap seal` on it first",
-                        study_data->path);
+                        study_data->name);
     return status == PAP_OK ? pap_workspace_allows(workspace, statement_of(study_data), err)
                             : status;
 }
@@ -198,7 +229,7 @@ static pap_status build_inputs(pap_workspace *workspace, pap_study_data *study_d
     study_data->inputs = NULL;
     const pap_status status =
         pap_inputs_build(workspace->history, pap_history_latest(workspace->history), data,
-                         study_data->table, &study_data->services, &study_data->inputs, err);
+                         study_data->sources, &study_data->services, &study_data->inputs, err);
     return status == PAP_REFUTED ? PAP_EINPUT : status;
 }
 
@@ -208,17 +239,17 @@ static pap_status check_pins(pap_workspace *workspace, const pap_study_data *stu
     const pap_history *history = workspace->history;
     if (!study_data->data->roster_count)
         return PAP_OK;
-    const pap_pins pins = pap_pins_compare(
-        &workspace->arena, history->rosters, study_data->data->roster_count,
-        pap_history_latest(history)->plan, study_data->table, study_data->path, workspace->pool);
+    const pap_pins pins =
+        pap_pins_of_sources(&workspace->arena, history->rosters, study_data->data->roster_count,
+                            study_data->inputs->tables, study_data->paths);
     if (!pins.altered.count)
         return PAP_OK;
     return pap_fail_at(
-        err, PAP_EINPUT, PAP_AT(.file = study_data->path, .column = pins.altered.items[0]),
+        err, PAP_EINPUT, PAP_AT(.file = pins.path, .column = pins.altered.items[0]),
         "%s: column \"%s\" differs from the roster, first for unit %s. The roster "
         "pinned it before the draw, so check the ids and use the roster's values. If "
         "it was measured again, give it another name",
-        study_data->path, pins.altered.items[0], pins.unit);
+        pins.path, pins.altered.items[0], pins.unit);
 }
 
 static void check_size(pap_workspace *workspace, pap_study_data *study_data)
@@ -266,18 +297,16 @@ static pap_status load_and_find(pap_workspace *workspace, pap_study_data *study_
     for (size_t i = 0; i < history->data_count; i++)
         old = old || pap_json_count(history->data[i].manifest, "pap_manifest") == 1;
     if (old) {
-        study_data->logged = (pap_logged_reading){.first_release = true};
+        study_data->first_release = true;
         if (pap_study_data_load(plan, study_data, err) == PAP_OK)
             study_data->data = find_data(workspace, study_data);
         if (study_data->data && pap_json_count(study_data->data->manifest, "pap_manifest") == 1)
             return PAP_OK;
-        json_decref(study_data->manifest);
-        pap_table_free(study_data->table);
-        study_data->manifest = NULL;
-        study_data->table = NULL;
+        unload(study_data);
+        study_data->first_release = false;
     }
     study_data->logged =
-        reading_before(workspace, study_data->dataset, history->data + history->data_count);
+        manifest_before(workspace, study_data->dataset, history->data + history->data_count);
     pap_status status = pap_study_data_load(plan, study_data, err);
     study_data->data = status == PAP_OK ? find_data(workspace, study_data) : NULL;
     return status;
@@ -310,11 +339,12 @@ pap_status pap_study_data_log(pap_workspace *workspace, pap_study_data *study_da
     if (out->entry)
         return PAP_OK;
     pap_draft draft = {.statement = statement_of(study_data)};
-    draft_files(workspace, study_data, study_data->data, &draft);
+    pap_status status = draft_files(workspace, study_data, study_data->data, &draft, err);
     const pap_frame *frame = study_data->inputs->frame;
     pap_fingerprint_arms(&draft, workspace->key, frame->table, frame->plan->id,
                          frame->plan->treatment);
-    const pap_status status = pap_workspace_log(workspace, &draft, out, err);
+    if (status == PAP_OK)
+        status = pap_workspace_log(workspace, &draft, out, err);
     pap_draft_free(&draft);
     if (status != PAP_OK)
         return status;

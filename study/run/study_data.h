@@ -1,4 +1,4 @@
-/* A data file, read for a study: which of its data entries it is, or would be. */
+/* A dataset's files, read for a study: which of its data entries they are, or would be. */
 #ifndef PAP_STUDY_DATA_H
 #define PAP_STUDY_DATA_H
 
@@ -10,12 +10,16 @@ typedef enum { PAP_TO_RUN, PAP_TO_SEAL, PAP_TO_RELEASE } pap_purpose;
 /* Starts with the first group of members set, and is not moved afterwards. */
 typedef struct {
     pap_purpose purpose;
-    const char *path;
+    pap_names files;              /* each SOURCE=FILE, or a bare path */
     const char *dataset, *reason; /* or NULL */
     pap_services services;
-    pap_logged_reading logged; /* for pap_study_data_load; pap_study_data_read sets it */
+    const json_t *logged; /* a manifest to read them like, or NULL; pap_study_data_read sets it, */
+    bool first_release;   /* and this: to read them by the rules of pap 0.1.0 */
 
-    pap_table *table;
+    const char *name;                    /* of all the files, for messages */
+    const char *paths[PAP_MAX_SOURCES];  /* NULL for a source that is not needed, */
+    pap_table *sources[PAP_MAX_SOURCES]; /* as is this */
+    pap_arena arena;
     json_t *manifest;
     const pap_data *data; /* it has no entry until it is logged */
     pap_names changed;    /* the columns in which a correction differs from the version before */
@@ -40,7 +44,7 @@ PAP_MUST_USE pap_status pap_study_data_log(pap_workspace *workspace, pap_study_d
                                            pap_step *out, pap_error *err);
 void pap_study_data_free(pap_study_data *study_data);
 
-/* Reads the file under any version of the plan, setting `table` and `manifest`. */
+/* Reads the files under any version of the plan, setting `sources` and `manifest`. */
 PAP_MUST_USE pap_status pap_study_data_load(const pap_plan *plan, pap_study_data *study_data,
                                             pap_error *err);
 

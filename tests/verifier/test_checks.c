@@ -46,7 +46,7 @@ static void forge_result(const char *data, const char *reason, const char *path,
     pap_error err;
     pap_step step;
     pap_result *result;
-    pap_run run = {.study_data = {.path = data, .reason = reason}};
+    pap_run run = {.study_data = {.files = {&data, 1, 1}, .reason = reason}};
     assert_ok(pap_run_prepare(&f.workspace, &run, &err), &err);
     assert_ok(pap_study_data_log(&f.workspace, &run.study_data, &step, &err), &err);
     assert_ok(pap_inputs_analyse(run.study_data.inputs, &result, &err), &err);
@@ -282,7 +282,7 @@ static void the_probe_catches_an_adjustment_that_depends_on_its_fold(void **stat
     open_forger(&f);
     pap_error err;
     pap_result *result;
-    pap_run run = {.study_data = {.path = "trial.csv"}};
+    pap_run run = {.study_data = {.files = {(const char *[]){"trial.csv"}, 1, 1}}};
     assert_ok(pap_run_prepare(&f.workspace, &run, &err), &err);
     run.study_data.inputs->analysis.wants_units = true;
     assert_ok(pap_inputs_analyse(run.study_data.inputs, &result, &err), &err);

@@ -58,6 +58,28 @@ static void name_flaws(pap_verification *verification, const pap_inputs *inputs,
     }
 }
 
+static void name_not_baseline(pap_verification *verification, pap_check *check)
+{
+    const pap_result *result = verification->verdict->result;
+    const size_t count = result->plan->hypothesis_count;
+    bool *said = PAP_NEW(verification->arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *list = json_object_get(result->findings[i].details, "not_baseline");
+        pap_names ids = {0}, causes = {0};
+        for (size_t k = i; list && !said[i] && k < count; k++)
+            if (json_equal(list, json_object_get(result->findings[k].details, "not_baseline"))) {
+                said[k] = k != i;
+                pap_names_add(verification->arena, &ids, result->plan->hypotheses[k].id);
+            }
+        for (size_t k = 0; k < json_array_size(list); k++)
+            pap_names_add(verification->arena, &causes, json_string_value(json_array_get(list, k)));
+        if (ids.count)
+            pap_check_say(check, PAP_CHECK_NOTE, "%s: not known to be baseline: %s.",
+                          pap_some_words(verification->arena, &ids),
+                          pap_some_words(verification->arena, &causes));
+    }
+}
+
 static void pass_on_warnings(const pap_result *result, pap_check *check)
 {
     for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
@@ -73,6 +95,7 @@ void pap_check_unbiased(pap_verification *verification, pap_check *check)
 {
     const pap_attempt *chosen = verification->chosen;
     state_guarantees(verification, check);
+    name_not_baseline(verification, check);
     if (!chosen->replayed || chosen->covered < chosen->logged->rests_on_count)
         pap_check_say(check, PAP_CHECK_UNPROVEN,
                       PAP_NOT_CHECKED ": without a replay, the guarantees are as logged.");

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "mechanism/plan/conditioning.h"
-#include "study/draw/pins.h"
+#include "study/draw/source_pins.h"
 #include "study/plan/changes.h"
 
 typedef enum {
@@ -82,14 +82,13 @@ static dataset examine(const pap_verification *verification, size_t step)
 {
     const pap_attempt *chosen = verification->chosen;
     const pap_history *history = verification->history;
-    const pap_reading *reading = chosen->readings[step];
+    const pap_cover *reading = chosen->readings[step];
     dataset found = {.compared = chosen->inputs[step]};
     found.drawn = found.compared && chosen->inputs[step]->drawn && history->data[0].roster_count;
     if (found.drawn)
-        found.pins = pap_pins_compare(
-            verification->arena, history->rosters, chosen->logged->rests_on[step]->roster_count,
-            verification->verdict->plan, reading->table, verification->sources[reading->file].path,
-            verification->request->services.pool);
+        found.pins = pap_pins_of_sources(verification->arena, history->rosters,
+                                         chosen->logged->rests_on[step]->roster_count,
+                                         chosen->inputs[step]->tables, reading->paths);
     return found;
 }
 
@@ -113,7 +112,7 @@ static bool add_unpinned(const judgement *j, const pap_pins *pins, const pap_nam
     bool any = false;
     pap_conditioning_sources(j->verification->arena, plan, columns, &sources);
     for (size_t i = 0; i < sources.count; i++)
-        if (!(pins && (pap_names_has(&pins->kept, sources.items[i]) ||
+        if (!(pins && (pap_names_has(&pins->fixed, sources.items[i]) ||
                        (cluster && strcmp(sources.items[i], cluster) == 0)))) {
             pap_names_add(j->verification->arena, out, sources.items[i]);
             any = true;
@@ -144,6 +143,11 @@ static lack lack_of(judgement *j, size_t index)
     const pap_conditioning controls = pap_conditioning_of(verification->arena, plan, h);
     if (pap_verification_data(verification, h) &&
         add_unpinned(j, &own->pins, &controls.subgroup, &j->columns[SUBGROUP]))
+        return SUBGROUP;
+    if (pap_verification_data(verification, h) &&
+        pap_pins_add_loose_keeps(verification->arena, &own->pins,
+                                 verification->chosen->inputs[step]->tables, h,
+                                 &j->columns[SUBGROUP]))
         return SUBGROUP;
     if (add_unpinned(j, NULL, &controls.instruments, &j->columns[INSTRUMENT]))
         return INSTRUMENT;

@@ -100,6 +100,18 @@ static const pap_table *levelled(const stripping *job, const pap_table *table)
     return flat;
 }
 
+static pap_status level(const stripping *job, pap_inputs *inputs, pap_error *err)
+{
+    pap_tables *tables = inputs->tables;
+    for (size_t i = 0; i < tables->count; i++)
+        tables->analysed[i].table = levelled(job, tables->analysed[i].table);
+    pap_frame_free(inputs->frame);
+    inputs->frame = NULL;
+    const pap_status status = pap_frame_build_all(tables, &inputs->frame, err);
+    inputs->analysis.frame = inputs->frame;
+    return status;
+}
+
 static pap_result *analyse(pap_verification *verification, size_t step, const stripping *job)
 {
     const pap_attempt *chosen = verification->chosen;
@@ -110,10 +122,9 @@ static pap_result *analyse(pap_verification *verification, size_t step, const st
     pap_error fault;
     version.plan = NULL;
     if (resolve_stripped(job, &version.plan, &fault) != PAP_OK ||
-        pap_inputs_build(verification->history, &version, data,
-                         levelled(job, chosen->readings[step]->table),
+        pap_inputs_build(verification->history, &version, data, chosen->readings[step]->tables,
                          &verification->request->services, &inputs, &fault) != PAP_OK ||
-        pap_inputs_analyse(inputs, &own, &fault) != PAP_OK)
+        level(job, inputs, &fault) != PAP_OK || pap_inputs_analyse(inputs, &own, &fault) != PAP_OK)
         goto done;
     const size_t count = job->plan->hypothesis_count;
     whole = pap_result_under(job->plan, verification->verdict->result);

@@ -62,7 +62,7 @@ static pap_status take_step(pap_verification *verification, pap_attempt *attempt
     const pap_logged_result *logged = attempt->logged;
     const pap_data *data = logged->rests_on[step];
     const pap_status status = pap_inputs_build(
-        verification->history, logged->version, data, attempt->readings[step]->table,
+        verification->history, logged->version, data, attempt->readings[step]->tables,
         &verification->request->services, &attempt->inputs[step], &attempt->failure);
     attempt->misassigned = status == PAP_REFUTED;
     if (status != PAP_OK)

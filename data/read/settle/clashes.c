@@ -82,25 +82,35 @@ pap_status pap_labels_check_accents(const pap_sheet *sheet, const pap_column *co
     return PAP_OK;
 }
 
-pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *column, pap_error *err)
+uint32_t pap_labels_case_twin(const pap_column *column, uint32_t *other)
 {
     enum { MOST_TYPED = 250 }; /* more are codes, made by a program */
     json_t *seen = json_object();
     pap_buffer key = {0};
-    pap_status status = PAP_OK;
+    uint32_t twin = PAP_NO_CODE;
     const size_t count = column->level_count <= MOST_TYPED ? column->level_count : 0;
-    for (uint32_t i = 0; status == PAP_OK && i < count; i++) {
+    for (uint32_t i = 0; twin == PAP_NO_CODE && i < count; i++) {
         pap_spelling_fold(column->levels[i], " ", &key);
         pap_buffer_truncate(&key, key.size - (key.size && key.data[key.size - 1] == '.'));
         const json_t *earlier = json_object_get(seen, pap_buffer_text(&key));
         if (earlier)
-            status = refuse(sheet, column, (uint32_t)json_integer_value(earlier), column->levels[i],
-                            "differ only in letter case, spaces, width or a full stop", err);
+            twin = (uint32_t)json_integer_value(earlier);
+        *other = i;
         json_object_set_new_nocheck(seen, pap_buffer_text(&key), json_integer(i));
     }
     pap_buffer_free(&key);
     json_decref(seen);
-    return status;
+    return twin;
+}
+
+pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *column, pap_error *err)
+{
+    uint32_t other = 0;
+    const uint32_t twin = pap_labels_case_twin(column, &other);
+    return twin == PAP_NO_CODE
+               ? PAP_OK
+               : refuse(sheet, column, twin, column->levels[other],
+                        "differ only in letter case, spaces, width or a full stop", err);
 }
 
 /* Whether `longer` is `shorter`, a number with a fraction, and then zeros. */

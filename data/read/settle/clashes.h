@@ -4,6 +4,10 @@
 
 #include "data/read/sheet.h"
 
+/* The code of a label such as "Control" beside "control", with the latter's in `other`; or
+ * PAP_NO_CODE. */
+uint32_t pap_labels_case_twin(const pap_column *column, uint32_t *other);
+
 /* Refuses "Control" beside "control". */
 PAP_MUST_USE pap_status pap_labels_check_case(const pap_sheet *sheet, const pap_column *column,
                                               pap_error *err);

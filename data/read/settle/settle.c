@@ -93,7 +93,7 @@ static pap_status settle_column(void *context, size_t index, pap_error *err)
         return PAP_OK;
     if (!pap_sheet_is_old(sheet) && pap_labels_check_accents(sheet, column, err) != PAP_OK)
         return PAP_EINPUT;
-    return pap_labels_check_case(sheet, column, err);
+    return sheet->request->raw_text ? PAP_OK : pap_labels_check_case(sheet, column, err);
 }
 
 static settling start(pap_sheet *sheet)
