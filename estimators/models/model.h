@@ -85,6 +85,8 @@ typedef struct {
     /* Room for each row's residual under the null, unweighted, if the term compares two arms of a
      * trial; otherwise NULL. A row that has none to give sets it to NULL. */
     double *residuals;
+    /* Room, or NULL, for what each row's weighted residual is multiplied by in the term. */
+    double *loadings;
 } pap_term_guard;
 
 typedef enum {

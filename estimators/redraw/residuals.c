@@ -84,38 +84,69 @@ static const block_moments *take_moments(pap_arena *arena, const pap_guard *guar
     return blocks;
 }
 
-/* Whether the chance of a draw beyond t may be a tenth above Student's. By Edgeworth's expansion
- * of a studentised sum (Hall 1992, section 2.6), its relative error is about skewness times t^3 /
- * 3, and then terms in t^4 and the clusters' concentration, which are bounded here. A t beyond a
- * tenth of the level changes no decision, so the bound is taken no further out. */
-static bool draws_may_matter(const pap_guard *guard)
+/* Sums over the blocks that have both arms. */
+typedef struct {
+    double clusters, difference, variance, third;
+    double fourth, even_fourth; /* the second, as if a block's residuals were all of one size */
+    bool lumpy;                 /* some block has a lone cluster in an arm */
+} design_moments;
+
+static design_moments sum_moments(const pap_guard *guard)
 {
     pap_arena arena = {0};
     const block_moments *blocks = take_moments(&arena, guard);
-    double difference = 0, variance = 0, third = 0, fourth = 0, even_fourth = 0;
+    design_moments sum = {0};
     for (const block_moments *b = blocks; b < blocks + guard->data.layout->blocks; b++) {
         if (b->treated == 0 || b->treated == b->count)
             continue;
         const double p = b->treated / b->count, q = 1 - p, pq = p * q;
         /* A block without a variance of its own counts as one cluster towards the error. */
-        const double lumps = fmin(b->treated, b->count - b->treated) == 1 ? 2 : 1;
-        const double kurtosis = lumps * (p * p * p + q * q * q) / (pq * pq * pq);
-        difference += b->treated_sum / pq;
-        variance += b->squares / pq;
-        third += b->cubes * (q - p) / (pq * pq);
-        fourth += b->fourths * kurtosis;
-        even_fourth += b->squares * b->squares / b->count * kurtosis;
+        const bool lone = fmin(b->treated, b->count - b->treated) == 1;
+        const double kurtosis = (lone ? 2 : 1) * (p * p * p + q * q * q) / (pq * pq * pq);
+        sum.lumpy = sum.lumpy || lone;
+        sum.clusters += b->count;
+        sum.difference += b->treated_sum / pq;
+        sum.variance += b->squares / pq;
+        sum.third += b->cubes * (q - p) / (pq * pq);
+        sum.fourth += b->fourths * kurtosis;
+        sum.even_fourth += b->squares * b->squares / b->count * kurtosis;
     }
     pap_arena_free(&arena);
-    if (!(variance > 0))
+    return sum;
+}
+
+/* A bound on the relative error of Student's tail at t. By Edgeworth's expansion of a studentised
+ * sum (Hall 1992, section 2.6), that is about skewness times t^3 / 3, and then terms in t^4 and the
+ * clusters' concentration. With many clusters, the part of those that Student's t already has, for
+ * normal residuals in equal arms, is taken off. */
+static double tail_error(const pap_guard *guard, const design_moments *sum, double t)
+{
+    enum { MANY_CLUSTERS = 100 };
+    const double square = sum->variance * sum->variance, cube = t * t * t;
+    const double fourth = sum->fourth / square, even = sum->even_fourth / square;
+    const bool smooth = sum->clusters >= MANY_CLUSTERS && !sum->lumpy && !guard->data.fragile;
+    const double concentration =
+        smooth ? fmin(fabs(fourth - 3 * even), fourth) / 12 + (even - 1 / sum->clusters) / 3
+               : fourth / 12 + even / 3;
+    return fabs(sum->third) / (sum->variance * sqrt(sum->variance)) * cube / 3 +
+           concentration * cube * t;
+}
+
+/* Whether the chance of a draw beyond t may be a tenth above Student's. A t beyond a tenth of the
+ * level changes no decision, so the bound is taken no further out. One more unit of t divides the
+ * tail by 17 or more, so from there a much larger error does no harm. */
+static bool draws_may_matter(const pap_guard *guard)
+{
+    const design_moments sum = sum_moments(guard);
+    if (!(sum.variance > 0))
         return false;
     if (guard->rebuilds)
         return true;
     const double furthest = pap_student_critical(fmin(guard->test.level / 10, 0.0025), INFINITY);
-    const double t = fmin(fabs(difference) / sqrt(variance) + 1.5, furthest), cube = t * t * t;
-    const double error = fabs(third) / (variance * sqrt(variance)) * cube / 3 +
-                         (fourth / 12 + even_fourth / 3) / (variance * variance) * cube * t;
-    return !(error < 0.08);
+    const double t = fabs(sum.difference) / sqrt(sum.variance);
+    if (t > furthest + 1 && tail_error(guard, &sum, furthest + 1) < 1)
+        return false;
+    return !(tail_error(guard, &sum, fmin(t + 1.5, furthest)) < 0.08);
 }
 
 static const void *keep(pap_arena *arena, const void *values, size_t count, size_t size)

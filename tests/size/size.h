@@ -64,6 +64,7 @@ enum {
     SIZE_BELL = 1 << 17,           /* the outcome is normal */
     SIZE_ATTRITION = 1 << 18,
     SIZE_INDEXED = 1 << 19,
+    SIZE_ONE_SIDED = 4096,
     SIZE_CONTROLS = 2048 /* it is about many controls */
 };
 

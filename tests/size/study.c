@@ -25,6 +25,7 @@ static unsigned traits_of(const size_design *design)
            (design->outcome == SIZE_NORMAL ? SIZE_BELL : 0) |
            (design->outcome == SIZE_INDEX ? SIZE_INDEXED : 0) |
            (design->attrition > 0 ? SIZE_ATTRITION : 0) | (design->bernoulli ? SIZE_BERNOULLI : 0) |
+           (design->alternative ? SIZE_ONE_SIDED : 0) |
            (design->covariates || design->places || design->extreme_x ? SIZE_CONTROLS : 0);
 }
 

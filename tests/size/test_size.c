@@ -26,6 +26,8 @@ static void the_guard_holds_the_level_where_the_usual_test_does_not(void **state
     static const char *const cells[][2] = {{"1 of 10 in 20 blocks, 5% events", "crossfit"},
                                            {"20 of 200, 5% events", "lin"},
                                            {"20 of 200, 5% events", "aipw"},
+                                           {"20 of 200, 5% events", "joint"},
+                                           {"10 pairs of unequal clusters", "residual_balancing"},
                                            {"15 of 150, log-normal, one-sided", "difference"},
                                            {"30 of 200, weights, 5% events", "ols"},
                                            {"150 of 300, 100 categories", "lin"},

@@ -90,5 +90,7 @@ void pap_likelihood_guard(const pap_model_fit *fit, const pap_working_regression
         out->residuals[i] = (piece.residuals[i] +
                              (estimate->values[0] - test->null) / squares * piece.influence[i]) *
                             piece.basis.root[i] / (sample->weights ? sample->weights[i] : 1);
+    for (size_t i = 0; out->residuals && out->loadings && i < sample->n; i++)
+        out->loadings[i] = piece.influence[i] / piece.basis.root[i];
     pap_arena_free(&arena);
 }

@@ -94,5 +94,7 @@ void pap_linear_guard(const pap_model_fit *fit, const pap_term_estimate *estimat
         out->residuals[i] = piece.residuals[i] + shift * piece.influence[i];
     for (size_t i = 0; out->residuals && basis->root && i < basis->n; i++)
         out->residuals[i] /= basis->root[i];
+    for (size_t i = 0; out->loadings && i < basis->n; i++)
+        out->loadings[i] = piece.influence[i] / (basis->root ? basis->root[i] : 1);
     pap_arena_free(&arena);
 }

@@ -105,3 +105,64 @@ void pap_term_arms_narrow(const pap_model_fit *fit, const pap_hypothesis *hypoth
         free(factor);
     }
 }
+
+static bool is_built_on(pap_arena *arena, const pap_model_fit *fit, size_t variable,
+                        const char *treatment)
+{
+    pap_names columns = {0};
+    pap_node_names(arena, fit->sample->model->formula->variables[variable].node, &columns);
+    return pap_names_has(&columns, treatment);
+}
+
+/* The first variable that is built on the treatment and moves the term, or PAP_NO_VARIABLE. */
+static size_t moving_variable(pap_arena *arena, const pap_model_fit *fit, const char *treatment,
+                              const double *gradients)
+{
+    for (size_t j = 0; fit->matrix && j < fit->matrix->count; j++) {
+        const pap_matrix_column *column = &fit->matrix->columns[j];
+        for (size_t k = 0; gradients[j] != 0 && k < column->coding_count; k++)
+            if (is_built_on(arena, fit, column->codings[k].variable, treatment))
+                return column->codings[k].variable;
+    }
+    return PAP_NO_VARIABLE;
+}
+
+/* The sum of the term's gradients on the columns of each level of a category. */
+static const double *pulls_of(pap_arena *arena, const pap_model_fit *fit, size_t variable,
+                              const double *gradients)
+{
+    double *pulls = PAP_NEW(arena, double, fit->sample->values[variable].levels.count);
+    for (size_t j = 0; j < fit->matrix->count; j++) {
+        const pap_matrix_column *column = &fit->matrix->columns[j];
+        for (size_t k = 0; k < column->coding_count; k++)
+            if (column->codings[k].variable == variable)
+                pulls[column->codings[k].level] += gradients[j];
+    }
+    return pulls;
+}
+
+double *pap_term_sides(pap_arena *arena, const pap_model_fit *fit, const pap_hypothesis *hypothesis,
+                       const double *gradients)
+{
+    const size_t variable = moving_variable(arena, fit, hypothesis->treatment, gradients),
+                 n = fit->sample->n;
+    if (variable == PAP_NO_VARIABLE || fit->sample != fit->job->sample)
+        return NULL;
+    const pap_values *values = &fit->sample->values[variable];
+    double *sides = PAP_NEW(arena, double, n);
+    if (values->numbers)
+        return is_binary(values->numbers, n) ? memcpy(sides, values->numbers, n * sizeof *sides)
+                                             : NULL;
+    const double *pulls = pulls_of(arena, fit, variable, gradients);
+    double strongest = 0, total = 0;
+    for (size_t level = 0; level < values->levels.count; level++) {
+        strongest = fabs(pulls[level]) > fabs(strongest) ? pulls[level] : strongest;
+        total += pulls[level];
+    }
+    for (size_t i = 0; i < n; i++) {
+        const uint32_t level = values->levels.codes[i];
+        const bool counts = pulls[level] != 0 || (level == values->reference && total != 0);
+        sides[i] = counts ? (double)(pulls[level] * strongest > 0) : NAN;
+    }
+    return sides;
+}

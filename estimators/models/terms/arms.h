@@ -14,4 +14,10 @@ double *pap_term_arms(pap_arena *arena, const pap_model_fit *fit, const pap_hypo
  * they are all 0. Sets the arm of the other rows to NaN. */
 void pap_term_arms_narrow(const pap_model_fit *fit, const pap_hypothesis *hypothesis, double *arms);
 
+/* For any other term that involves the treatment, as an interaction or a sum of arms does: 1 for
+ * the rows at the levels that it raises, 0 at those that it lowers and at the reference, and
+ * otherwise NaN. NULL if it involves none, or a dose. */
+double *pap_term_sides(pap_arena *arena, const pap_model_fit *fit, const pap_hypothesis *hypothesis,
+                       const double *gradients);
+
 #endif

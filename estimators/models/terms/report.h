@@ -15,6 +15,10 @@ typedef struct {
     pap_guard_test test;
     pap_term_guard checks;
     pap_guard *guard;
+    struct {
+        double t, f_scale; /* as pap_term_strongest gives them; t is 0 if there is no such guard */
+        size_t q;
+    } joint;
 
     /* The sum of the rows' influence in each cluster; NULL if there is none. With no `clusters`
      * they are the study's, and otherwise the levels of that column. */

@@ -174,6 +174,25 @@ double pap_wald_statistic(const double *values, const double *covariance, size_t
     return wald;
 }
 
+pap_term_estimate pap_term_strongest(pap_arena *arena, const pap_term_estimate *joint,
+                                     size_t parameters)
+{
+    const pap_factor factor = pap_factor_gram(arena, joint->covariance, joint->q, joint->q, NULL);
+    double *weights = PAP_NEW(arena, double, joint->q);
+    pap_factor_solve(&factor, joint->values, weights);
+    pap_term_estimate sum = *joint;
+    sum.q = 1;
+    sum.values = PAP_NEW(arena, double, 1);
+    sum.covariance = PAP_NEW(arena, double, 1);
+    sum.gradients = PAP_NEW(arena, double, parameters);
+    sum.values[0] = sqrt(pap_vectors()->dot(joint->values, weights, joint->q));
+    sum.covariance[0] = 1;
+    for (size_t k = 0; k < joint->q; k++)
+        pap_vectors()->add_scaled(sum.gradients, weights[k] / sum.values[0],
+                                  joint->gradients + k * parameters, parameters);
+    return sum;
+}
+
 double pap_joint_p(double wald, size_t q, double df, double f_scale)
 {
     if (isnan(wald) || !(df > 0))

@@ -33,6 +33,11 @@ double pap_fit_covariance(const pap_model_fit *fit, const double *a, const doubl
 
 /* NaN if the covariance is singular. */
 double pap_wald_statistic(const double *values, const double *covariance, size_t q);
+
+/* Of a joint test with a statistic: the sum of its terms whose t, squared, is Wald's. Its variance
+ * is 1. */
+pap_term_estimate pap_term_strongest(pap_arena *arena, const pap_term_estimate *joint,
+                                     size_t parameters);
 double pap_joint_p(double wald, size_t q, double df, double f_scale);
 
 #endif
