@@ -93,19 +93,32 @@ static uint32_t *sorted_labels(const pap_sheet *sheet, const double *cells, size
     return order;
 }
 
+/* Numbers that rise, as ids mostly do, are known to differ. */
+static bool are_rising(const double *cells, size_t rows)
+{
+    size_t row = 1;
+    while (row < rows && cells[row - 1] < cells[row])
+        row++;
+    return rows > 1 && row == rows;
+}
+
 void pap_labels_build(const pap_sheet *sheet, const double *cells, pap_column *out)
 {
     const size_t rows = sheet->table->rows;
+    const bool rising = are_rising(cells, rows);
     cell_set set = {0};
     grow(&set, 8);
     out->codes = pap_resize(NULL, rows, sizeof *out->codes);
     for (size_t row = 0; row < rows; row++)
-        out->codes[row] = pap_cell_is_empty(cells[row]) ? PAP_NO_CODE : place_of(&set, cells[row]);
+        out->codes[row] = rising                          ? (uint32_t)row
+                          : pap_cell_is_empty(cells[row]) ? PAP_NO_CODE
+                                                          : place_of(&set, cells[row]);
+    const size_t count = rising ? rows : set.count;
     bool repeats;
-    uint32_t *order = sorted_labels(sheet, set.cells, set.count, out, &repeats);
-    uint32_t *code_of = set.slots;
+    uint32_t *order = sorted_labels(sheet, rising ? cells : set.cells, count, out, &repeats);
+    uint32_t *code_of = pap_resize(set.slots, count, sizeof *code_of);
     out->level_count = 0;
-    for (size_t i = 0; i < set.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (!i || !repeats || strcmp(out->levels[i], out->levels[out->level_count - 1]) != 0)
             out->levels[out->level_count++] = out->levels[i];
         code_of[order[i]] = (uint32_t)out->level_count - 1;
@@ -114,6 +127,6 @@ void pap_labels_build(const pap_sheet *sheet, const double *cells, pap_column *o
         if (out->codes[row] != PAP_NO_CODE)
             out->codes[row] = code_of[out->codes[row]];
     free(order);
-    free(set.slots);
+    free(code_of);
     free(set.cells);
 }
