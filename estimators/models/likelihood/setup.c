@@ -11,13 +11,18 @@ static pap_status refuse_classical(const char *path, pap_error *err)
                        path);
 }
 
+void pap_guard_by_default(pap_model *model)
+{
+    if (!json_object_get(model->options, "inference"))
+        json_object_set_new(model->options, "inference", json_string("guarded"));
+}
+
 pap_status pap_likelihood_resolve(const pap_plan *plan, pap_model *model, pap_arena *arena,
                                   const char *path, pap_error *err)
 {
     (void)plan;
     (void)arena;
-    if (!json_object_get(model->options, "inference"))
-        json_object_set_new(model->options, "inference", json_string("guarded"));
+    pap_guard_by_default(model);
     if (model->clusters.count && pap_json_is(model->options, "se", "classical"))
         return refuse_classical(path, err);
     return PAP_OK;

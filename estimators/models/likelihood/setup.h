@@ -49,4 +49,7 @@ void pap_fit_take_covariance(pap_model_fit *fit, pap_dense covariance);
 PAP_MUST_USE pap_status pap_fit_take_errors(pap_model_fit *fit, pap_dense covariance,
                                             pap_error *err);
 
+/* Makes `guarded` the model's `inference`, unless it has one. */
+void pap_guard_by_default(pap_model *model);
+
 #endif

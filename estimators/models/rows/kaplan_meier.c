@@ -1,13 +1,22 @@
 #include "estimators/models/groups/arms.h"
+#include "estimators/models/groups/survival_guard.h"
 #include "estimators/models/likelihood/setup.h"
 #include "estimators/survival/plot.h"
 
 static const pap_option options[] = {{"horizon", PAP_OPTION_NUMBER,
                                       .help = "the time at which survival and rmst are read",
                                       .min = 0, .max = 1e12, .open = true},
+                                     PAP_GUARD_OPTION,
                                      {0}};
 
 enum { SURVIVAL, RESTRICTED_MEAN, MEDIAN, TERMS_AN_ARM };
+
+static pap_status resolve(const pap_plan *plan, pap_model *model, pap_arena *arena,
+                          const char *path, pap_error *err)
+{
+    pap_guard_by_default(model);
+    return pap_one_column_or_none_resolve(plan, model, arena, path, err);
+}
 
 static void add_arm(pap_model_fit *fit, const char *label, const pap_survival_curve *curve,
                     pap_dense covariance)
@@ -64,6 +73,33 @@ static pap_status fit_kaplan_meier(const pap_model_job *job, pap_model_fit *fit,
     return PAP_OK;
 }
 
+/* Guards the difference between two arms in one measure, or their ratio if it is tested against 1.
+ */
+static pap_status infer(const pap_model_fit *fit, const pap_hypothesis *hypothesis,
+                        const pap_term_estimate *estimate, pap_finding *finding, pap_error *err)
+{
+    (void)err;
+    const bool in_logs = hypothesis->term.exponentiate;
+    size_t sides[2] = {fit->count, fit->count}, used = 0;
+    for (size_t j = 0; estimate->q == 1 && j < fit->count; j++) {
+        const double slope = estimate->gradients[j] * (in_logs ? fit->coefficients[j].estimate : 1);
+        used += estimate->gradients[j] != 0;
+        if (fabs(fabs(slope) - 1) < 1e-9)
+            sides[slope < 0] = j;
+    }
+    const size_t measure = sides[0] % TERMS_AN_ARM;
+    if (used != 2 || sides[0] == fit->count || sides[1] == fit->count ||
+        measure != sides[1] % TERMS_AN_ARM || measure == MEDIAN ||
+        (in_logs && hypothesis->null != 0))
+        return PAP_OK;
+    const pap_survival_contrast contrast = {
+        measure == SURVIVAL ? PAP_COMPARE_SURVIVAL : PAP_COMPARE_RESTRICTED_MEANS,
+        sides[0] / TERMS_AN_ARM, sides[1] / TERMS_AN_ARM,
+        pap_json_double(fit->job->model->options, "horizon"), hypothesis->null};
+    pap_guard_survival(fit, hypothesis, &contrast, finding);
+    return PAP_OK;
+}
+
 const pap_model_type pap_model_kaplan_meier = {
     .name = "kaplan_meier",
     .outputs = PAP_OUTPUTS(&pap_output_curves),
@@ -74,7 +110,8 @@ const pap_model_type pap_model_kaplan_meier = {
     .categorical = true,
     .own_names = true,
     .clusters = PAP_CLUSTERS_REFUSED,
-    .resolve = pap_one_column_or_none_resolve,
+    .resolve = resolve,
     .promise = pap_censoring_promise,
     .law = PAP_LAW_HAZARD,
-    .fit = fit_kaplan_meier};
+    .fit = fit_kaplan_meier,
+    .infer = infer};
