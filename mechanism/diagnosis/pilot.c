@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "data/units.h"
 #include "estimators/design/uses.h"
 #include "mechanism/plan/columns.h"
 #include "mechanism/plan/sources.h"
@@ -230,7 +229,7 @@ static pap_status read_file(const reading *job, const pap_names *files, pap_erro
     const char *paths[PAP_MAX_SOURCES];
     pap_status status = pap_source_paths(job->plan, &job->request, files, false, paths, err);
     if (status == PAP_OK)
-        status = pap_units_read(paths[0], &job->request, &pilot->data.sources[0], err);
+        status = pap_source_read(job->plan, paths[0], &job->request, &pilot->data.sources[0], err);
     pilot->table = pilot->data.sources[0];
     return status != PAP_OK || pilot->table->rows
                ? status

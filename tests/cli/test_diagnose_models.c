@@ -146,6 +146,23 @@ static void a_look_sees_its_share_of_the_sample(void **state)
     }
 }
 
+/* Each unit's two visits are nearly the same, so they tell no more than one would. */
+static void a_unit_with_several_rows_is_drawn_whole(void **state)
+{
+    (void)state;
+    write_plan("'hypotheses': [{'id': 'h', 'model': {'type': 'mixed', 'formula': 'y ~ d + (1 | "
+               "id)'}, 'term': 'd'}]");
+    pap_buffer csv = {0};
+    pap_buffer_puts(&csv, "id,y\n");
+    for (int i = 0; i < 2 * ROWS; i++)
+        pap_buffer_printf(&csv, "%d,%.4f\n", i % ROWS,
+                          gsl_cdf_ugaussian_Pinv((i % ROWS + 0.5) / ROWS) + (i < ROWS ? 0.1 : 0));
+    write_text("pilot.csv", pap_buffer_text(&csv));
+    pap_buffer_free(&csv);
+    const json_t *found = answer(0, "pap diagnose plan.json --data pilot.csv --draws 50");
+    assert_close(number_at(found, "hypotheses.0.mean_se"), 2 / sqrt(ROWS), 0.01);
+}
+
 static void what_has_no_effect_to_give_says_so(void **state)
 {
     (void)state;
@@ -170,6 +187,7 @@ int main(void)
         scratch_test(each_model_recovers_the_effect_that_it_is_given),
         scratch_test(a_margin_has_its_size_at_the_margin),
         scratch_test(a_look_sees_its_share_of_the_sample),
+        scratch_test(a_unit_with_several_rows_is_drawn_whole),
         scratch_test(what_has_no_effect_to_give_says_so)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
