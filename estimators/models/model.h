@@ -161,7 +161,7 @@ typedef struct {
     void (*absorbed_gradient)(const pap_model_fit *fit, const double *slopes, double *gradient);
 
     /* Optional. May replace the statistic, p and interval of a reported finding, which are Wald's
-     * and are not yet exponentiated, and may add details. */
+     * and are not yet exponentiated, and may add details. A test has no `estimate`. */
     pap_status (*infer)(const pap_model_fit *fit, const pap_hypothesis *hypothesis,
                         const pap_term_estimate *estimate, pap_finding *finding, pap_error *err);
 

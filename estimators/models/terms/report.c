@@ -202,14 +202,17 @@ static pap_status report_across(pap_arena *scratch, const pap_model_fit *fits,
     return PAP_OK;
 }
 
-static void report_test(const pap_model_fit *fit, pap_term_report *report)
+static pap_status report_test(const pap_model_fit *fit, pap_term_report *report, pap_error *err)
 {
+    const pap_model_type *type = pap_model_type_find(fit->job->model->type);
     if (fit->cause)
         pap_finding_withhold(report->finding, fit->cause);
     else
         pap_test_infer(&fit->test, report->hypothesis, report->finding);
-    if (report->finding->status == PAP_REPORTED)
-        describe_fit(fit, report->finding);
+    if (report->finding->status != PAP_REPORTED)
+        return PAP_OK;
+    describe_fit(fit, report->finding);
+    return type->infer ? type->infer(fit, report->hypothesis, NULL, report->finding, err) : PAP_OK;
 }
 
 pap_status pap_term_report_of(const pap_model_fit *fits, pap_term_report *report, pap_error *err)
@@ -222,7 +225,7 @@ pap_status pap_term_report_of(const pap_model_fit *fits, pap_term_report *report
     for (size_t m = 0; m < term->model_count; m++)
         weaken_for_gaps(&fits[m], finding);
     if (term->kind == PAP_TERM_TEST)
-        report_test(fits, report);
+        status = report_test(fits, report, err);
     else if (term->model_count > 1)
         status = report_across(&scratch, fits, report, err);
     else
