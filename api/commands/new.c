@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "data/read/read.h"
 #include "report/terminal/print.h"
+#include "schema/yaml.h"
+#include "study/starter/commented.h"
 #include "study/starter/starter.h"
 
 static void print_names(pap_arena *arena, const char *lead, pap_names names)
@@ -47,6 +49,15 @@ static void print_guess(pap_arena *arena, const pap_table *table, const pap_gues
                      table->rows);
 }
 
+static pap_status save(const char *path, json_t *plan, pap_error *err)
+{
+    if (!pap_path_is_yaml(path))
+        return pap_json_save(path, plan, PAP_JSON_INDENTED, PAP_FILE_NEW, err);
+    pap_buffer text = {0};
+    pap_starter_write_yaml(plan, &text);
+    return pap_file_write_buffer(path, &text, PAP_FILE_NEW, err);
+}
+
 static pap_status run(pap_call *call, pap_error *err)
 {
     const char *path = call->operands.items[0], *from = pap_call_text(call, "from");
@@ -64,7 +75,7 @@ static pap_status run(pap_call *call, pap_error *err)
     json_t *plan = pap_starter_plan(&guess, table ? table->rows : 0, &file);
     status = table && !table->rows
                  ? pap_fail(err, PAP_EINPUT, "%s has no rows below its header", from)
-                 : pap_json_save(path, plan, PAP_JSON_INDENTED, PAP_FILE_NEW, err);
+                 : save(path, plan, err);
     if (status == PAP_OK && call->json) {
         pap_call_answer(call, json_pack("{so sO}", "file", pap_json_string(path), "plan", plan));
     } else if (status == PAP_OK) {
@@ -89,8 +100,10 @@ const pap_command pap_command_new = {
     .operands = "PLAN",
     .summary = "Write a starter plan",
     .about = "With --from, it guesses the id, treatment, blocks, clusters, outcomes and covariates "
-             "from the columns' names and values. It never overwrites a file.",
-    .example = "pap new plan.json --from baseline.dta",
+             "from the columns' names and values. A name that ends in .yaml gives YAML, with "
+             "comments. It never overwrites a file.",
+    .example = "pap new plan.json --from baseline.dta\n"
+               "pap new plan.yaml",
     .audience = PAP_FOR_PLANNING,
     .flags = flags,
     .run = run};

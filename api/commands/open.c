@@ -3,15 +3,20 @@
 #include "study/analyst/analyst.h"
 #include "study/analyst/predictions.h"
 
-static void give(pap_call *call, const pap_workspace *workspace, const pap_entry *release)
+static void give(pap_call *call, const pap_workspace *workspace, const pap_entry *release,
+                 const pap_names *written)
 {
-    const char *path = pap_call_text(call, "output"), *study = pap_study_prefix(call, workspace);
+    const char *path = "";
+    for (size_t i = 0; i < written->count; i++)
+        path = pap_arena_printf(&call->arena, "%s%s%s", path, i ? " " : "", written->items[i]);
+    const char *study = pap_study_prefix(call, workspace);
     const char *dataset = pap_history_data(workspace->history, &release->statement.data)->dataset;
     const pap_plan *plan = pap_history_latest(workspace->history)->plan;
     const size_t fold = release->statement.fold;
     if (call->json) {
         json_t *json = pap_step_json(release);
-        json_object_update_new(json, json_pack("{ss? so?}", "dataset", dataset, "fold",
+        json_object_update_new(json, json_pack("{so ss? so?}", "files", pap_texts_json(written),
+                                               "dataset", dataset, "fold",
                                                fold ? json_integer((json_int_t)fold) : NULL));
         pap_call_answer(call, json);
         return;
@@ -39,6 +44,7 @@ static pap_status run(pap_call *call, pap_error *err)
     pap_workspace workspace = {0};
     pap_release_file *release_file = NULL;
     const pap_entry *release = NULL;
+    pap_names written = {0};
     pap_status status = pap_call_check_output(call, "output", err);
     if (status == PAP_OK)
         status = pap_session_key(&session, err);
@@ -50,9 +56,9 @@ static pap_status run(pap_call *call, pap_error *err)
             &workspace, err);
     if (status == PAP_OK)
         status = pap_release_open(&workspace, release_file, pap_call_text(call, "output"), &release,
-                                  err);
+                                  &written, err);
     if (status == PAP_OK)
-        give(call, &workspace, release);
+        give(call, &workspace, release, &written);
     pap_release_file_free(release_file);
     pap_workspace_close(&workspace);
     pap_session_close(&session);
@@ -66,7 +72,8 @@ const pap_command pap_command_open = {
     .operands = "RELEASE",
     .summary = "Decrypt data that a custodian released to you",
     .about = "Checks the file against the study's log and the custodian's signature, and keeps the "
-             "private files that came with it in PAP_HOME.",
+             "private files that came with it in PAP_HOME. A plan with tables gets a file for each "
+             "source: data-SOURCE.csv for -o data.csv.",
     .example = "pap open fold1.sealed -o training.csv",
     .audience = PAP_FOR_CUSTODY,
     .flags = flags,

@@ -271,6 +271,21 @@ static pap_operand *of_given(pap_application *call)
     return map_cases(call, call->given, count);
 }
 
+/* Otherwise tolower(consent) == 'yes' would be false for everyone, unseen. */
+static pap_operand *of_text(pap_application *call)
+{
+    pap_operand *x = call->given[0];
+    const size_t size =
+        x->series.type == PAP_TYPE_TEXT ? 0 : pap_extent_size(call->evaluation, x->extent);
+    const double *values = size ? pap_operand_values(call->evaluation, x, x->extent) : NULL;
+    for (size_t i = 0; i < size; i++)
+        if (!isnan(values[i]))
+            return pap_call_refuse(call, x->node,
+                                   "this is numbers, not text. A column of yes and no is read as 1 "
+                                   "and 0: compare it with 1, or list it in the source's \"text\"");
+    return of_given(call);
+}
+
 static pap_operand *join_texts(pap_application *call)
 {
     const size_t count = call->item_count;
@@ -317,8 +332,8 @@ const pap_function pap_text_functions[] = {
      PASTE,
      PAP_BY_ROW},
     {"paste0", {{"...", PAP_TAKES_MANY}}, join_texts, PASTE, PAP_BY_ROW},
-    OF_ONE("tolower", of_given, LOWER),
-    OF_ONE("toupper", of_given, UPPER),
+    OF_ONE("tolower", of_text, LOWER),
+    OF_ONE("toupper", of_text, UPPER),
     OF_ONE("trimws", of_given, TRIM),
     {"substr",
      {{"x", 0}, {"start", PAP_TAKES_NUMBER}, {"stop", PAP_TAKES_NUMBER}},

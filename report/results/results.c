@@ -9,6 +9,7 @@
 #include "report/results/details.h"
 #include "report/results/figures.h"
 #include "report/results/finding.h"
+#include "report/results/flow.h"
 #include "report/results/standing.h"
 #include "report/study/record.h"
 
@@ -175,6 +176,10 @@ void pap_result_describe(const pap_result *result, const pap_position *positions
     pap_document_table(document, pap_decisions_grid(result));
     if (json_object_size(result->described))
         pap_document_table(document, descriptions_grid(result->described));
+    if (json_object_size(result->flow)) {
+        pap_document_table(document, pap_flow_grid(result->flow));
+        pap_flow_diagram(result, result->flow, NULL, document);
+    }
     pap_document_items(document, &notes, PAP_SHADE_MUTED);
     pap_document_items(document, &columns, PAP_SHADE_MUTED);
 }

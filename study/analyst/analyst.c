@@ -1,6 +1,7 @@
 #include "study/analyst/analyst.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "study/analyst/predictions.h"
@@ -16,16 +17,54 @@ static const char *held_path(pap_workspace *workspace, const pap_entry *release)
                             pap_digest_hex(&release->id).text);
 }
 
-static pap_status unpack(pap_release_file *release_file, FILE *stream, pap_files *files,
+/* The CSV files of one release. None takes its name until all of the release is found sound. */
+typedef struct {
+    pap_arena *arena;
+    const char *output;
+    pap_output files[PAP_MAX_SOURCES];
+    pap_names written;
+} opening;
+
+/* `source` is NULL for a release of one table. */
+static pap_status start_file(opening *job, const char *source, pap_error *err)
+{
+    const size_t count = job->written.count;
+    if (count == PAP_MAX_SOURCES ||
+        (source && (!*source || strpbrk(source, "/\\:") || strlen(source) > 100)))
+        return pap_fail(err, PAP_EINPUT, "the release is damaged. Ask the custodian to repeat it");
+    const char *ending = strrchr(job->output, '.');
+    ending = ending && !strchr(ending, '/') ? ending : job->output + strlen(job->output);
+    const char *path = source
+                           ? pap_arena_printf(job->arena, "%.*s-%s%s", (int)(ending - job->output),
+                                              job->output, source, ending)
+                           : job->output;
+    pap_names_add(job->arena, &job->written,
+                  source ? pap_arena_printf(job->arena, "%s=%s", source, path) : path);
+    if (job->written.count == count)
+        return pap_fail(err, PAP_EINPUT, "the release is damaged. Ask the custodian to repeat it");
+    return pap_output_open(path, PAP_FILE_PRIVATE | PAP_FILE_SAME_HEADER, &job->files[count], err);
+}
+
+static pap_status add_piece(opening *job, const pap_buffer *part, pap_error *err)
+{
+    const pap_status status = job->written.count ? PAP_OK : start_file(job, NULL, err);
+    if (status == PAP_OK)
+        fwrite(pap_buffer_text(part), 1, part->size, job->files[job->written.count - 1].stream);
+    return status;
+}
+
+static pap_status unpack(pap_release_file *release_file, opening *job, pap_files *files,
                          pap_buffer *held, pap_error *err)
 {
     pap_buffer part = {0};
     pap_part_kind kind = PAP_PART_LABEL;
     pap_status status = PAP_OK;
-    while (kind != PAP_PART_END &&
+    while (status == PAP_OK && kind != PAP_PART_END &&
            (status = pap_release_file_next(release_file, &kind, &part, err)) == PAP_OK)
         if (kind == PAP_PART_TABLE)
-            fwrite(pap_buffer_text(&part), 1, part.size, stream);
+            status = add_piece(job, &part, err);
+        else if (kind == PAP_PART_SOURCE)
+            status = start_file(job, pap_buffer_text(&part), err);
         else if (kind == PAP_PART_FILE)
             pap_files_take(files, &part);
         else if (kind == PAP_PART_HELD)
@@ -44,7 +83,8 @@ static pap_status keep_held(pap_workspace *workspace, const pap_entry *release,
 }
 
 pap_status pap_release_open(pap_workspace *workspace, pap_release_file *release_file,
-                            const char *output, const pap_entry **release, pap_error *err)
+                            const char *output, const pap_entry **release, pap_names *written,
+                            pap_error *err)
 {
     const pap_study *study = &workspace->record.study;
     const pap_release_file_label *label = pap_release_file_labelled(release_file);
@@ -55,20 +95,20 @@ pap_status pap_release_open(pap_workspace *workspace, pap_release_file *release_
         return pap_fail(err, PAP_EINPUT,
                         "the study's log has no such release from this sender to this key. Ask the "
                         "custodian to repeat `pap release`");
-    pap_output file = {0};
+    opening job = {.arena = &workspace->arena, .output = output};
     pap_files files = {0};
     pap_buffer held = {0};
-    pap_status status =
-        pap_output_open(output, PAP_FILE_PRIVATE | PAP_FILE_SAME_HEADER, &file, err);
-    if (status == PAP_OK)
-        status = unpack(release_file, file.stream, &files, &held, err);
+    pap_status status = unpack(release_file, &job, &files, &held, err);
     if (status == PAP_OK)
         status = pap_workspace_restore(workspace, &files, err);
     if (status == PAP_OK && held.size)
         status = keep_held(workspace, entry, &held, err);
-    if (status == PAP_OK)
-        status = pap_output_finish(&file, err);
-    pap_output_discard(&file);
+    for (size_t i = 0; i < job.written.count; i++) {
+        if (status == PAP_OK)
+            status = pap_output_finish(&job.files[i], err);
+        pap_output_discard(&job.files[i]);
+    }
+    *written = job.written;
     pap_files_free(&files);
     pap_buffer_free(&held);
     return status;

@@ -6,10 +6,11 @@
 #include "study/workspace.h"
 
 /* Checks the release file against the workspace's study, keeps its private files, and writes its
- * CSV. */
+ * CSV. Several sources go to a file each, as data-SOURCE.csv for data.csv. `written` gets the files
+ * as `pap run` takes them. */
 PAP_MUST_USE pap_status pap_release_open(pap_workspace *workspace, pap_release_file *release_file,
                                          const char *output, const pap_entry **release,
-                                         pap_error *err);
+                                         pap_names *written, pap_error *err);
 
 typedef struct {
     const char *path, *output;

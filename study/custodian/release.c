@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "estimators/design/uses.h"
 #include "study/custodian/release_file.h"
+#include "study/custodian/release_sources.h"
 #include "study/draw/pins.h"
 #include "study/files/cells.h"
 #include "study/files/pack.h"
@@ -54,6 +55,10 @@ static const bool *fixed_columns(pap_arena *arena, const pap_frame *frame)
         const unsigned bits = pap_uses_of(uses, name);
         fixed[i] = pap_plan_is_layout(plan, name) ||
                    ((bits & PAP_USE_COVARIATE) && !(bits & (PAP_USE_OUTCOME | PAP_USE_TREATMENT)));
+        if (pap_plan_has_tables(plan) && pap_lineage_of_column(arena, &frame->tables->lineages.all,
+                                                               frame->tables->analysed->index, name)
+                                             .later)
+            fixed[i] = pap_plan_is_layout(plan, name);
     }
     json_decref(uses);
     return fixed;
@@ -118,14 +123,19 @@ static pap_status write_release_file(pap_workspace *workspace, const pap_study_d
         pap_release_file_start(&label, &statement->recipient, stream, &release_file, err);
     if (status == PAP_OK) {
         add_files(workspace, study_data, statement->fold, release_file);
-        pap_column ids =
-            add_table(&workspace->arena, study_data->inputs, statement->fold, release_file);
+        const pap_inputs *inputs = study_data->inputs;
+        pap_column ids = {.name = inputs->frame->plan->id};
+        if (pap_plan_has_tables(inputs->frame->plan) && !statement->fold)
+            pap_release_add_sources(inputs->tables, release_file);
+        else
+            ids = add_table(&workspace->arena, inputs, statement->fold, release_file);
         pap_buffer pack = {0};
         pap_table *held_ids = pap_table_new(&workspace->arena, "the ids", ids.level_count);
         pap_table_put(&workspace->arena, held_ids, &ids);
-        pap_pack_write(held_ids, &pack);
-        if (ids.level_count)
+        if (ids.level_count) {
+            pap_pack_write(held_ids, &pack);
             pap_release_file_add(release_file, PAP_PART_HELD, &pack);
+        }
         pap_buffer_free(&pack);
         pap_release_file_sign(release_file, workspace->key);
         *held = ids.level_count;

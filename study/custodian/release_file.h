@@ -8,9 +8,10 @@
 
 typedef enum {
     PAP_PART_LABEL = 'L',
-    PAP_PART_FILE = 'F',  /* one of the study's private files */
-    PAP_PART_HELD = 'H',  /* a pack of the ids whose outcomes are held back */
-    PAP_PART_TABLE = 'T', /* the next piece of the CSV */
+    PAP_PART_FILE = 'F',   /* one of the study's private files */
+    PAP_PART_HELD = 'H',   /* a pack of the ids whose outcomes are held back */
+    PAP_PART_SOURCE = 'S', /* the name of the source whose CSV starts here, in a plan with tables */
+    PAP_PART_TABLE = 'T',  /* the next piece of the CSV */
     PAP_PART_END = 'E'
 } pap_part_kind;
 

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/digest.h"
-#include "estimators/design/uses.h"
+#include "estimators/design/descent.h"
+#include "estimators/design/table_uses.h"
 
 bool pap_same_member(const json_t *a, const json_t *b, const char *key)
 {
@@ -65,10 +66,20 @@ static const char *const not_in_setting[] = {
     "hypotheses", "models", "tests", "derive", "data.covariates", "data.categorical", NULL};
 static const char *const only_words[] = {"description", "label", NULL};
 
+/* With tables, the sources and steps count only for the hypotheses that need them. */
+static pap_digest setting_of(const pap_plan *plan)
+{
+    json_t *setting = without(plan->json, not_in_setting);
+    if (pap_plan_has_tables(plan)) {
+        json_object_del(setting, "sources");
+        json_object_set_new(setting, "tables", json_true());
+    }
+    return digest_of(setting);
+}
+
 bool pap_same_setting(const pap_plan *before, const pap_plan *after)
 {
-    const pap_digest a = digest_of(without(before->json, not_in_setting));
-    const pap_digest b = digest_of(without(after->json, not_in_setting));
+    const pap_digest a = setting_of(before), b = setting_of(after);
     return pap_digest_equal(&a, &b) &&
            (!after->folds.file || pap_same_plan_file(before, after, after->folds.file));
 }
@@ -87,6 +98,57 @@ static bool same_scripts(const pap_plan *before, const pap_plan *after, json_t *
     return true;
 }
 
+/* NULL for a step that sets only columns which are not needed. */
+static json_t *step_meaning(const pap_pipeline *pipeline, const pap_table_step *step,
+                            const pap_step_demand *demand)
+{
+    json_t *expressions = json_array();
+    for (size_t i = 0; i < step->count; i++) {
+        const pap_node *node = step->expressions[i].node;
+        if (!demand->idle[i])
+            json_array_append_new(expressions,
+                                  json_pack("[s? s]", step->expressions[i].name, node->source));
+    }
+    if (step->kind == PAP_STEP_SET && !json_array_size(expressions)) {
+        json_decref(expressions);
+        return NULL;
+    }
+    const bool takes =
+        step->kind == PAP_STEP_FROM || step->kind == PAP_STEP_JOIN || step->kind == PAP_STEP_APPEND;
+    return json_pack("[s s? o o o o s? s? s?]", pap_step_kinds[step->kind],
+                     takes ? pipeline->tables[step->other].name : NULL, expressions,
+                     pap_texts_json(&step->by), pap_texts_json(&step->order),
+                     pap_texts_json(&step->columns), step->prefix, step->names, step->values_to);
+}
+
+/* The sources and steps that the hypothesis needs, and how many of its keeps and controls are not
+ * baseline. */
+static json_t *tables_meaning(const pap_plan *plan, const pap_hypothesis *h)
+{
+    if (!pap_plan_has_tables(plan))
+        return json_null();
+    const pap_pipeline *pipeline = &plan->pipeline;
+    pap_demand demand = pap_hypothesis_demand(plan, h);
+    json_t *tables = json_object();
+    for (size_t t = 0; t < pipeline->count; t++) {
+        const pap_table_spec *table = &pipeline->tables[t];
+        if (!demand.tables[t].columns)
+            continue;
+        json_t *own = json_array();
+        if (t < plan->source_count && plan->sources[t].json)
+            json_array_append(own, plan->sources[t].json);
+        for (size_t s = 0; s < table->step_count; s++) {
+            json_t *step = step_meaning(pipeline, &table->steps[s], &demand.tables[t].steps[s]);
+            if (step)
+                json_array_append_new(own, step);
+        }
+        json_object_set_new(tables, table->name, own);
+    }
+    pap_demand_free(&demand);
+    return json_pack("[o I]", tables,
+                     (json_int_t)plan->descents[h - plan->hypotheses].not_baseline.count);
+}
+
 /* The hypothesis with its models and all that it reads, in order, and how each such column is
  * built. */
 static pap_digest meaning(const pap_plan *plan, const pap_hypothesis *h)
@@ -103,7 +165,8 @@ static pap_digest meaning(const pap_plan *plan, const pap_hypothesis *h)
                                                  derivation ? derivation->json : json_null()));
     }
     json_decref(uses);
-    return digest_of(json_pack("[ooo]", without(h->json, only_words), models, columns));
+    return digest_of(json_pack("[oooo]", without(h->json, only_words), models, columns,
+                               tables_meaning(plan, h)));
 }
 
 static bool same_in_itself(const pap_plan *before, const pap_hypothesis *old, const pap_plan *after,

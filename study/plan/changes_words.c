@@ -15,7 +15,9 @@ typedef struct {
 static const struct {
     const char *list, *name, *noun;
 } named_lists[] = {{"hypotheses", "id", "hypothesis"},
+                   {"models", "id", "model"},
                    {"tests", "id", "test"},
+                   {"describe", "id", "description"},
                    {"derive", "name", "derived column"}};
 
 #define say(out, ...)                                                                              \
@@ -151,6 +153,41 @@ static void compare_named(account *out, size_t which, const json_t *old_list, co
     json_decref(now);
 }
 
+/* Steps are numbered as they stand now, but for those that are gone. */
+static void compare_steps(account *out, const char *table, const json_t *old, const json_t *now)
+{
+    size_t first = 0, old_end = json_array_size(old), end = json_array_size(now);
+    while (first < old_end && first < end &&
+           json_equal(json_array_get(old, first), json_array_get(now, first)))
+        first++;
+    for (; first < old_end && first < end &&
+           json_equal(json_array_get(old, old_end - 1), json_array_get(now, end - 1));
+         end--)
+        old_end--;
+    for (size_t i = first; old_end == end && i < end; i++) {
+        out->owner = pap_arena_printf(out->arena, "table \"%s\", step %zu: ", table, i + 1);
+        compare(out, "", json_array_get(old, i), json_array_get(now, i));
+    }
+    for (size_t i = first; old_end != end && i < old_end; i++)
+        say(out, "table \"%s\": removed step %zu, which was %s", table, i + 1,
+            spelt(out->arena, json_array_get(old, i)));
+    for (size_t i = first; old_end != end && i < end; i++)
+        say(out, "table \"%s\": added step %zu, %s", table, i + 1,
+            spelt(out->arena, json_array_get(now, i)));
+    out->owner = "";
+}
+
+static void compare_tables(account *out, json_t *old, json_t *now)
+{
+    const char *name;
+    json_t *steps;
+    json_object_foreach (old, name, steps)
+        if (!json_object_get(now, name))
+            say(out, "removed the table \"%s\"", name);
+    json_object_foreach (now, name, steps)
+        compare_steps(out, name, json_object_get(old, name), steps);
+}
+
 pap_names pap_plan_changes(pap_arena *arena, const pap_plan *before, const pap_plan *after)
 {
     account out = {.arena = arena, .owner = ""};
@@ -161,6 +198,9 @@ pap_names pap_plan_changes(pap_arena *arena, const pap_plan *before, const pap_p
         json_object_del(old, list);
         json_object_del(now, list);
     }
+    compare_tables(&out, json_object_get(old, "tables"), json_object_get(now, "tables"));
+    json_object_del(old, "tables");
+    json_object_del(now, "tables");
     json_object_del(old, "pinned");
     json_object_del(now, "pinned");
     compare(&out, "", old, now);

@@ -31,4 +31,9 @@ for version in "$here"/format*; do
     pap list learner
     unset PAP_REGISTRY
 done
+cp -R "$here/two-files" "$scratch"
+cd "$scratch/two-files"
+pap verify bundle.json --data members.csv --data households.csv --trust registry.key --json
+grep -q '^{"verdict":"verified"' out.txt
+grep -o '"estimate":[^,]*,"se":[^,]*' out.txt | diff bits.txt - >&2
 echo "the frozen studies verify"

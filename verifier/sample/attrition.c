@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "verifier/sample/bounds.h"
+#include "verifier/sample/excluded.h"
 #include "verifier/sample/gap.h"
 
 #define UNEVEN 0.01
@@ -117,21 +118,38 @@ static void judge_combinations(pap_verification *verification, const reach *own,
                doubtful);
 }
 
+static void judge_dataset(pap_verification *verification, const pap_frame *frame, reach *own,
+                          pap_check *check)
+{
+    const pap_verdict *verdict = verification->verdict;
+    pap_arena kept = {0};
+    pap_frame *whole = NULL;
+    pap_error fault;
+    if (pap_frame_with_excluded(&kept, frame, &whole, &fault) != PAP_OK)
+        pap_check_say(
+            check, PAP_CHECK_NOTE,
+            "The units that the plan's later keeps drop could not be counted as "
+            "attrition, since its steps fail on them. The flow gives their number by arm.");
+    for (size_t i = 0; i < verdict->plan->hypothesis_count; i++) {
+        if (verdict->result->findings[i].status != PAP_REPORTED)
+            continue;
+        pap_arena arena = {0};
+        pap_analysed *all;
+        const size_t count = pap_analysed_of(&arena, whole ? whole : frame, i, &all);
+        for (size_t c = 0; c < count; c++)
+            judge_comparison(verification, &all[c], &own[i], check);
+        pap_arena_free(&arena);
+    }
+    pap_frame_free(whole);
+    pap_arena_free(&kept);
+}
+
 void pap_judge_attrition(pap_verification *verification, pap_check *check)
 {
     const pap_attempt *chosen = verification->chosen;
-    const pap_verdict *verdict = verification->verdict;
-    reach *own = PAP_NEW(verification->arena, reach, verdict->plan->hypothesis_count);
+    reach *own = PAP_NEW(verification->arena, reach, verification->verdict->plan->hypothesis_count);
     for (size_t k = 0; k < chosen->logged->rests_on_count; k++)
-        for (size_t i = 0; chosen->steps[k] && i < verdict->plan->hypothesis_count; i++) {
-            if (verdict->result->findings[i].status != PAP_REPORTED)
-                continue;
-            pap_arena arena = {0};
-            pap_analysed *all;
-            const size_t count = pap_analysed_of(&arena, chosen->inputs[k]->frame, i, &all);
-            for (size_t c = 0; c < count; c++)
-                judge_comparison(verification, &all[c], &own[i], check);
-            pap_arena_free(&arena);
-        }
+        if (chosen->steps[k])
+            judge_dataset(verification, chosen->inputs[k]->frame, own, check);
     judge_combinations(verification, own, check);
 }

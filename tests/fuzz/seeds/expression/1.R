@@ -1,0 +1,1 @@
+ifelse(x > 1 & !is.na(y), log1p(x) ^ 2 %% 3, -y) / sd(x[s == 'a'], na.rm = TRUE)

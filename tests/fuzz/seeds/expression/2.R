@@ -1,0 +1,1 @@
+case_when(s %in% c('a', "b") ~ paste0(toupper(s), x), TRUE ~ substr(`s`, 1, 2))

@@ -1,0 +1,1 @@
+rowMeans(cbind(x, y), na.rm = TRUE) + findInterval(x, 1:5) + quantile(y, 0.25, na.rm = TRUE)

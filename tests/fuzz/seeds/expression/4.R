@@ -1,0 +1,1 @@
+year(as.Date('3 May 2020', '%d %b %Y')) + round(coalesce(y, 0), 1) + match(x, c(2, 3))

@@ -1,0 +1,1 @@
+y ~ a * b + factor(c) | fe^g + fe[x] | took ~ offered

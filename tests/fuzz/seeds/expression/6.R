@@ -1,0 +1,1 @@
+-m$arm[low dose]:x + exp(arm[*])

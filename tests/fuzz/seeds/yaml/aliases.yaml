@@ -1,0 +1,5 @@
+a: &x [1, {b: "c"}]
+d: *x
+title: >-
+  folded
+  text
