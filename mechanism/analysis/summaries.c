@@ -5,12 +5,26 @@
 
 #include "data/expression/columns.h"
 
+/* The table as the steps left it, without the units that a roster then put back. */
+static const pap_table *as_built(pap_arena *arena, const pap_frame *frame)
+{
+    const pap_table *table = frame->columns;
+    if (!pap_plan_has_tables(frame->plan))
+        return table;
+    uint32_t *rows = PAP_NEW(arena, uint32_t, table->rows);
+    size_t count = 0;
+    for (uint32_t row = 0; row < table->rows; row++)
+        if (table->lines[row])
+            rows[count++] = row;
+    return count && count < table->rows ? pap_table_gather(arena, table, rows, count) : table;
+}
+
 /* Like an outcome, it is null if the data lacks one of its columns. */
 static pap_status summarise(pap_arena *arena, const pap_frame *frame,
                             const pap_summary_spec *summary, pap_pool *pool, double *out,
                             pap_error *err)
 {
-    const pap_scope scope = pap_scope_of_table(frame->columns, pool);
+    const pap_scope scope = pap_scope_of_table(as_built(arena, frame), pool);
     pap_names names = {0};
     pap_series series;
     *out = NAN;

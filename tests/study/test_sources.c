@@ -104,9 +104,9 @@ static void a_keep_on_the_outcome_is_named_and_counts_as_attrition(void **state)
 }
 
 /* Gives the households the registry's draw, from a roster of these of their fields. */
-static const char *draw(const char *fields)
+static const char *draw(const char *fields, const char *edit)
 {
-    const char *study = start("");
+    const char *study = start(edit);
     shell("cut -d, -f%s households.csv >roster.csv", fields);
     answer(0, ANN "assign %s roster.csv -o draw.csv", study);
     must("awk -F, -v OFS=, 'NR == FNR {arm[$1] = $2; next} {$2 = arm[$1]; print}' draw.csv "
@@ -119,7 +119,7 @@ static const char *draw(const char *fields)
 static void a_roster_pins_the_columns_of_a_baseline_keep(void **state)
 {
     (void)state;
-    const char *study = draw("1,3,4");
+    const char *study = draw("1,3,4", "");
     must("sed '2s/1$/0/' households.csv >altered.csv");
     refused("\"consent\" differs from the roster",
             ANN "run %s households=altered.csv members=members.csv", study);
@@ -131,11 +131,44 @@ static void a_roster_pins_the_columns_of_a_baseline_keep(void **state)
 static void a_keep_that_no_roster_pinned_is_not_randomized_evidence(void **state)
 {
     (void)state;
-    const char *study = draw("1,3");
+    const char *study = draw("1,3", "");
     answer(0, ANN "run %s " FILES, study);
     const json_t *verdict = verdict_of(0, "ann", study, DATA);
     assert_string_equal(text_at(verdict, "evidence"), "self_declared");
     assert_contains(text_of(verdict), "households$consent");
+}
+
+static void a_roster_puts_back_those_that_a_later_keep_drops(void **state)
+{
+    (void)state;
+    const char *study =
+        draw("1,3,4", "s/^data:/    - keep: income < 3000\\ndescribe: [{id: n, value: n()}]\\n&/");
+    const json_t *result = answer(0, ANN "run %s " FILES, study);
+    assert_int_equal(number_at(result, "rows"), count_of("households.csv", "consent", "1"));
+    assert_int_equal(number_at(result, "described.n"),
+                     number_at(result, "rows") - number_at(result, "flow.main.2.rows"));
+}
+
+static void each_dataset_takes_its_own_sources(void **state)
+{
+    (void)state;
+    write_text("plan.yaml",
+               "pap: 1\ntitle: Waves\ndatasets: [mid, end]\n"
+               "sources: {base: {baseline: true}, a: {}, b: {}}\ntables:\n"
+               "  mid: [{from: base}, {join: a, by: [id]}]\n"
+               "  end: [{from: base}, {join: b, by: [id]}]\n"
+               "data: {table: end, id: id, treatment: d}\ndesign: {type: complete}\nhypotheses:\n"
+               "  - {id: y, outcome: y, table: mid, dataset: mid, estimator: {method: ols}}\n"
+               "  - {id: z, outcome: z, dataset: end, estimator: {method: ols}}\n");
+    write_units("all.csv", 200, NULL);
+    must("cut -d, -f1,5 all.csv >base.csv; cut -d, -f1,6 all.csv >a.csv; cut -d, -f1,7 all.csv "
+         ">b.csv");
+    const char *study = text_at(answer(0, ANN "commit plan.yaml"), "study");
+    answer(0, ANN "run %s base=base.csv a=a.csv --dataset mid", study);
+    refused("b=FILE", ANN "run %s base=base.csv --dataset end", study);
+    answer(0, ANN "run %s base=base.csv b=b.csv --dataset end", study);
+    verdict_of(0, "ann", study, "--data b.csv --data a.csv --data base.csv");
+    verdict_of(3, "ann", study, "--data b.csv --data base.csv");
 }
 
 static void a_custodian_releases_each_source(void **state)
@@ -161,7 +194,7 @@ static void a_model_takes_several_rows_a_unit_from_one_file(void **state)
     write_units("data.csv", 200, NULL);
     must("(head -1 data.csv; tail -n +2 data.csv | sort -r) >turned.csv");
     const char *study = text_at(answer(0, ANN "commit plan.yaml"), "study");
-    assert_int_equal(shell(ANN "run %s data.csv", study).status, 0);
+    answer(0, ANN "run %s data.csv", study);
     verdict_of(0, "ann", study, "--data turned.csv");
 }
 
@@ -174,6 +207,8 @@ int main(void)
         people_test(a_keep_on_the_outcome_is_named_and_counts_as_attrition),
         people_test(a_roster_pins_the_columns_of_a_baseline_keep),
         people_test(a_keep_that_no_roster_pinned_is_not_randomized_evidence),
+        people_test(a_roster_puts_back_those_that_a_later_keep_drops),
+        people_test(each_dataset_takes_its_own_sources),
         people_test(a_custodian_releases_each_source),
         people_test(a_model_takes_several_rows_a_unit_from_one_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
