@@ -169,3 +169,11 @@ pap_digest pap_column_digest(const pap_column *column, size_t rows)
     crypto_generichash_final(&hash, digest.bytes, sizeof digest.bytes);
     return digest;
 }
+
+const char *pap_column_value_label(const pap_column *column, const char *level)
+{
+    for (size_t i = 0; i < column->value_label_count; i++)
+        if (strcmp(pap_number_text(column->value_labels[i].value).text, level) == 0)
+            return column->value_labels[i].text;
+    return NULL;
+}

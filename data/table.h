@@ -100,6 +100,9 @@ const char *pap_cell_label(pap_arena *arena, const char *value);
  * would be, so "7.0" finds 7 and "yes" finds 1; a value label finds its number. */
 uint32_t pap_column_find(const pap_column *column, const char *value);
 
+/* The value label of one of the column's levels, or NULL. */
+const char *pap_column_value_label(const pap_column *column, const char *level);
+
 /* Marks every level that the value names, in `chosen` unless that is NULL, and returns their
  * number. There are several if several codes share a value label. */
 size_t pap_column_select(const pap_column *column, const char *value, bool *chosen);

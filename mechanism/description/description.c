@@ -19,10 +19,8 @@ static const char *level_at(pap_arena *arena, const pap_column *column, size_t r
 
 static const char *level_name(pap_arena *arena, const pap_column *column, const char *level)
 {
-    for (size_t i = 0; i < column->value_label_count; i++)
-        if (strcmp(pap_number_text(column->value_labels[i].value).text, level) == 0)
-            level = column->value_labels[i].text;
-    return pap_arena_printf(arena, "%s", level);
+    const char *label = pap_column_value_label(column, level);
+    return pap_arena_printf(arena, "%s", label ? label : level);
 }
 
 /* The control of the first hypothesis, as the treatment's column spells it. */

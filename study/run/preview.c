@@ -10,14 +10,6 @@
 
 enum { MOST_ARMS = 20 };
 
-static const char *value_label(const pap_column *column, const char *level)
-{
-    for (size_t i = 0; i < column->value_label_count; i++)
-        if (strcmp(pap_number_text(column->value_labels[i].value).text, level) == 0)
-            return column->value_labels[i].text;
-    return NULL;
-}
-
 static void add_arms(const pap_frame *frame, const pap_column *column, json_t *arms)
 {
     if (!column->codes || column->level_count > MOST_ARMS)
@@ -27,7 +19,7 @@ static void add_arms(const pap_frame *frame, const pap_column *column, json_t *a
         if (column->codes[row] != PAP_NO_CODE)
             counts[column->codes[row]]++;
     for (size_t i = 0; i < column->level_count; i++) {
-        const char *label = value_label(column, column->levels[i]);
+        const char *label = pap_column_value_label(column, column->levels[i]);
         json_array_append_new(
             arms, json_pack("{ss ss so* sI}", "column", column->name, "value", column->levels[i],
                             "label", label ? pap_json_string(label) : NULL, "rows", counts[i]));

@@ -14,7 +14,7 @@
 /* Other kinds of outcome, made from one in thousandths. A fifth of the times are censored. */
 #define COUNT "pmax(floor(@ / 1000) + 2, 0)"
 #define GRADE "pmin(" COUNT ", 4)"
-#define TIME "Surv(pmax(@ + 10000, 0), w > 430)"
+#define TIME "Surv(pmax(@ + 10000, 0), (@ + w) %% 5 > 0)"
 
 enum {
     NOT_RANKED = SIZE_ZERO_ONE | SIZE_UNEQUAL_SPREAD | SIZE_INDEXED | SIZE_CONTROLS,

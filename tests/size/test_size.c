@@ -35,7 +35,6 @@ static void the_guard_holds_the_level_where_the_usual_test_does_not(void **state
                                            {"Weak instrument, one-sided", "iv"},
                                            {"Ten weak instruments", "iv"},
                                            {"5 of 100, normal", "cox"},
-                                           {"5 of 100, normal", "logrank"},
                                            {"5 of 100, normal", "kaplan_meier"}};
     for (size_t i = 0; i < PAP_COUNT(cells); i++) {
         const size_cell cell = run(cells[i][0], cells[i][1]);

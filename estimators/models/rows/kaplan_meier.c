@@ -47,6 +47,16 @@ static void add_arm(pap_model_fit *fit, const char *label, const pap_survival_cu
     survival[RESTRICTED_MEAN] = mean[SURVIVAL] = at.covariance;
 }
 
+static const char *const *curve_names(pap_arena *arena, const pap_values *arm)
+{
+    const char **names = PAP_NEW(arena, const char *, arm->levels.count);
+    for (size_t a = 0; a < arm->levels.count; a++) {
+        const char *label = pap_column_value_label(arm->column, arm->labels[a]);
+        names[a] = label ? label : arm->labels[a];
+    }
+    return names;
+}
+
 static pap_status fit_kaplan_meier(const pap_model_job *job, pap_model_fit *fit, pap_error *err)
 {
     const pap_model_sample *sample = job->sample;
@@ -66,10 +76,11 @@ static pap_status fit_kaplan_meier(const pap_model_job *job, pap_model_fit *fit,
     for (size_t a = 0; a < arms; a++)
         add_arm(fit, arm ? arm->labels[a] : NULL, &curves[a], covariance);
     fit->covariance = covariance.values;
-    json_object_set_new(fit->details, "plot",
-                        pap_survival_plot(curves, arm ? arm->labels : (const char *[]){"All"}, arms,
-                                          sample->values->name,
-                                          pap_json_double(job->model->options, "horizon")));
+    json_object_set_new(
+        fit->details, "plot",
+        pap_survival_plot(curves, arm ? curve_names(&fit->arena, arm) : (const char *[]){"All"},
+                          arms, sample->values->name,
+                          pap_json_double(job->model->options, "horizon")));
     return PAP_OK;
 }
 

@@ -92,6 +92,18 @@ static void an_average_spares_the_rows_of_a_lost_level(void **state)
     assert_close(number_at(lost, "se"), number_at(kept, "se"), 1e-9);
 }
 
+/* The two treated die before all nine controls, as they would in one draw of 55. */
+static void a_log_rank_test_of_few_events_is_no_surer_than_the_draws(void **state)
+{
+    (void)state;
+    write_plan("'type': 'logrank', 'formula': 'Surv(time, x > 0) ~ d', 'where': '(d == 0 & x < 20) "
+               "| (d == 1 & x > 20)'",
+               "'alternative': 'greater'");
+    const json_t *finding = json_at(answer(0, "pap estimate plan.json data.csv"), "hypotheses.0");
+    assert_true(number_at(finding, "usual.p") < 0.001);
+    assert_close(number_at(finding, "p"), 1.0 / 55, 1e-9);
+}
+
 static void bad_input_is_named(void **state)
 {
     (void)state;
@@ -120,9 +132,11 @@ static void bad_input_is_named(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(a_fit_with_no_maximum_gives_no_number),
-                                       scratch_test(a_difference_in_risks_needs_no_events),
-                                       scratch_test(an_average_spares_the_rows_of_a_lost_level),
-                                       scratch_test(bad_input_is_named)};
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_fit_with_no_maximum_gives_no_number),
+        scratch_test(a_difference_in_risks_needs_no_events),
+        scratch_test(an_average_spares_the_rows_of_a_lost_level),
+        scratch_test(a_log_rank_test_of_few_events_is_no_surer_than_the_draws),
+        scratch_test(bad_input_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
