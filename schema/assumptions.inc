@@ -127,3 +127,9 @@ ASSUMPTION(NOT_DRAWN, PAP_ASSUMED,
 ASSUMPTION(SCRIPT_MODEL, PAP_ASSUMED,
            "Its script is run again, but what it estimates, and whether its errors are right, is "
            "not checked.")
+ASSUMPTION(PARALLEL_TRENDS, PAP_ASSUMED,
+           "Without treatment, each cohort's mean would have moved as its controls' did, given any "
+           "covariates; and nobody responds before being treated.")
+ASSUMPTION(CONTINUITY, PAP_ASSUMED,
+           "Nothing but treatment jumps at the cutoff, and units cannot choose their side of it. The "
+           "effect is that at the cutoff.")
