@@ -140,15 +140,32 @@ static void print_study_data(pap_call *call, const pap_study_data *study_data)
     pap_print("\n");
 }
 
+/* A model without a formula, such as a script, is taken to have it. */
+static bool has_response(const pap_frame *frame, const pap_model *model)
+{
+    pap_arena arena = {0};
+    pap_names columns = {0};
+    if (model->formula)
+        pap_node_names(&arena, model->formula->variables[0].node, &columns);
+    bool present = true;
+    for (size_t i = 0; i < columns.count; i++)
+        present = present && pap_frame_column(frame, columns.items[i]);
+    pap_arena_free(&arena);
+    return present;
+}
+
 /* Whether the plan takes outcomes from these data, and they hold none. */
 static bool lacks_every_outcome(const pap_frame *frame)
 {
     bool wanted = false;
     for (size_t i = 0; i < frame->plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &frame->plan->hypotheses[i];
-        if (pap_frame_of(frame, h->model->table)->views[i].y)
+        if (!pap_hypothesis_reads_data(h) || !pap_hypothesis_in(h, frame->dataset))
+            continue;
+        const pap_frame *own = pap_frame_of(frame, h->model->table);
+        if (h->kind == PAP_HYPOTHESIS_TERM ? has_response(own, h->model) : own->views[i].y != NULL)
             return false;
-        wanted = wanted || (pap_hypothesis_reads_data(h) && pap_hypothesis_in(h, frame->dataset));
+        wanted = true;
     }
     return wanted;
 }

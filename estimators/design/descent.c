@@ -23,6 +23,53 @@ static void blame(const tracing *job, const pap_lineage *lineage, pap_assumption
     pap_names_add(job->arena, &job->out->not_baseline, words);
 }
 
+static bool reads_treatment(const pap_plan_lineages *lineages, const pap_lineage *lineage)
+{
+    for (size_t i = 0; i < lineages->all.raw_count; i++)
+        if (lineages->of_treatment[i] && pap_lineage_has(lineage->inputs, i))
+            return true;
+    return false;
+}
+
+/* As an input, or as what groups its rows. Once a keep has left an arm out, every summary depends
+ * on the treatment, so then only inputs tell. */
+static bool draws_on_treatment(const tracing *job, const pap_lineage *lineage)
+{
+    for (const pap_exclusion *keep = job->lineages->all.tables[job->table].exclusions; keep;
+         keep = keep->earlier)
+        if (reads_treatment(job->lineages, &keep->condition))
+            return reads_treatment(job->lineages, lineage);
+    return pap_lineage_follows_treatment(job->lineages, lineage);
+}
+
+/* Whether it draws on the treatment and on all that the outcome has measured since. */
+static bool is_steered(const tracing *job, const pap_lineage *lineage)
+{
+    const pap_plan_lineages *lineages = job->lineages;
+    bool some = false, every = true;
+    for (size_t i = 0; i < lineages->all.raw_count; i++)
+        if (!lineages->all.raw[i].baseline && !lineages->of_treatment[i] &&
+            pap_lineage_has(job->outcome.inputs, i)) {
+            some = true;
+            every = every && pap_lineage_has(lineage->inputs, i);
+        }
+    return some && every && draws_on_treatment(job, lineage);
+}
+
+/* Conditions that are joined by & act one at a time. */
+static bool steers_rows(const tracing *job, size_t table, const pap_node *condition)
+{
+    if (pap_node_calls(condition, "&") && condition->count == 2)
+        return steers_rows(job, table, condition->arguments[0]) ||
+               steers_rows(job, table, condition->arguments[1]);
+    pap_arena scratch = {0};
+    const pap_lineage own =
+        pap_lineage_of_expression(&scratch, &job->lineages->all, table, condition);
+    const bool steered = is_steered(job, &own);
+    pap_arena_free(&scratch);
+    return steered;
+}
+
 static void trace_keeps(const tracing *job, const pap_exclusion *latest)
 {
     const pap_pipeline *pipeline = job->lineages->all.pipeline;
@@ -31,10 +78,14 @@ static void trace_keeps(const tracing *job, const pap_exclusion *latest)
     for (const pap_exclusion *keep = latest; keep; keep = keep->earlier)
         if (keep->condition.later) {
             const pap_table_spec *table = &pipeline->tables[keep->table];
-            blame(job, &keep->condition, PAP_ASSUME_LATER_KEEP,
-                  pap_arena_printf(
-                      job->arena, "step %zu of %s (keep %.200s)", keep->step + 1, table->name,
-                      pap_node_text(job->arena, table->steps[keep->step].expressions->node)));
+            const pap_node *condition = table->steps[keep->step].expressions->node;
+            const char *words =
+                pap_arena_printf(job->arena, "step %zu of %s (keep %.200s)", keep->step + 1,
+                                 table->name, pap_node_text(job->arena, condition));
+            blame(job, &keep->condition, PAP_ASSUME_LATER_KEEP, words);
+            if (is_steered(job, &keep->condition) &&
+                (!pap_node_calls(condition, "&") || steers_rows(job, keep->table, condition)))
+                pap_names_add(job->arena, &job->out->steered, words);
         }
     for (size_t low = start, high = listed->count; low + 1 < high; low++, high--) {
         const char *first = listed->items[low];
@@ -95,6 +146,9 @@ static void trace_control(const tracing *job, const char *name)
                           pap_lineage_follows_treatment(lineages, &control)))
         blame(job, &control, PAP_ASSUME_LATER_CONTROL,
               pap_arena_printf(job->arena, "the column %s", name));
+    if (is_steered(job, &control))
+        pap_names_add(job->arena, &job->out->steered,
+                      pap_arena_printf(job->arena, "the column %s", name));
     pap_arena_free(&scratch);
 }
 
@@ -110,7 +164,7 @@ static bool is_response(const pap_hypothesis *hypothesis, const char *name)
     return false;
 }
 
-static void trace_table(tracing job)
+static void trace_table(tracing job, const pap_model *model)
 {
     const pap_plan *plan = job.lineages->plan;
     pap_arena scratch = {0};
@@ -123,6 +177,10 @@ static void trace_table(tracing job)
         json_object_del(job.uses, plan->derive[i].name);
     trace_outcome(&job, &scratch);
     trace_keeps(&job, job.lineages->all.tables[job.table].exclusions);
+    if (model->filter && steers_rows(&job, job.table, model->filter))
+        pap_names_add(
+            job.arena, &job.out->steered,
+            pap_arena_printf(job.arena, "where %.200s", pap_node_text(job.arena, model->filter)));
     const char *name;
     json_t *bits;
     json_object_foreach (job.uses, name, bits) {
@@ -145,7 +203,8 @@ pap_descent *pap_descents_trace(pap_arena *arena, const pap_plan_lineages *linea
         const pap_model *model;
         for (size_t m = 0; (model = pap_hypothesis_model(&plan->hypotheses[i], m)); m++)
             trace_table((tracing){arena, lineages, &plan->hypotheses[i],
-                                  pap_plan_table(plan, model->table), .out = &all[i]});
+                                  pap_plan_table(plan, model->table), .out = &all[i]},
+                        model);
     }
     /* A part may itself have parts, but those have none. */
     for (int depth = 0; depth < 2; depth++)

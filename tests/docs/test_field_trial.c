@@ -34,7 +34,11 @@ static void it_is_verified_from_a_spreadsheets_copy(void **state)
     answer(0, "pap claims %s -o claims.csv", study);
     shell("(echo Endline; head -1 endline.csv | tr a-z_ 'A-Z '; sed 1d endline.csv | sort -r) | "
           "tr ',\\n' ';\\r' > copy.csv");
-    const json_t *verdict = answer(0, "pap verify %s --data copy.csv --claims claims.csv", study);
+    const json_t *verdict = answer(3, "pap verify %s --data copy.csv --claims claims.csv", study);
+    assert_int_equal(json_array_size(json_at(verdict, "reasons")), 1);
+    assert_contains(text_at(verdict, "reasons.0.reason"), "who is missing: cash_gap.");
+    shell("grep -v ^cash_gap claims.csv > fewer.csv");
+    verdict = answer(0, "pap verify %s --data copy.csv --claims fewer.csv", study);
     assert_string_equal(text_at(verdict, "verdict"), "verified");
 }
 

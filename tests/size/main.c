@@ -57,12 +57,14 @@ static void add_row(const size_design *design, const design_summary *summary, pa
 
 int main(int argc, char **argv)
 {
-    const size_t files = argc > 1 ? strtoul(argv[1], NULL, 10) : 50;
+    const size_t asked = argc > 1 ? strtoul(argv[1], NULL, 10) : 50;
     pap_pool *pool = pap_pool_new((size_t)sysconf(_SC_NPROCESSORS_ONLN));
     pap_buffer table = {0};
     size_t bad = 0;
     printf("%-57s %-14s %-14s %s\n", "", "guarded size", "usual size", "power, and usual");
     for (const size_design *design = size_designs; design->name; design++) {
+        /* An index is built anew in each draw, which takes far longer. */
+        const size_t files = design->outcome == SIZE_INDEX ? (asked + 3) / 4 : asked;
         design_summary summary = {.power_lost = NAN, .highest = ""};
         for (const size_analysis *analysis = size_analyses; analysis->name; analysis++)
             if (size_suits(design, analysis) && (argc < 3 || strstr(design->name, argv[2])) &&

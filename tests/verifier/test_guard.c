@@ -58,7 +58,7 @@ static void so_does_a_narrow_interval_that_alone_leaves_out_the_null(void **stat
 #define BEST_BY(options)                                                                           \
     "'hypotheses': [{'id': 'a', 'outcome': 'hours', 'alternative': 'less', 'estimator': "          \
     "{'method': 'difference'" options "}}, {'id': 'b', 'outcome': 'hours', 'alternative': "        \
-                                      "'greater', 'estimator': {'method': 'ols'" options           \
+    "'greater', 'estimator': {'method': 'ols'" options                                             \
     "}}], 'tests': [{'id': 't', 'rule': 'best', 'of': ['a', 'b']}]"
 
 static void the_best_estimate_is_judged_by_its_guarded_p(void **state)
@@ -133,6 +133,64 @@ static void independent_draws_of_a_second_treatment_need_its_share(void **state)
     refused("design.factors", "pap check plan.json");
 }
 
+#define BY_STEPS(steps, estimator)                                                                 \
+    "'sources': {'s': {}}, 'tables': {'t': [{'from': 's'}, " steps                                 \
+    "]}, 'data': {'table': 't', 'id': 'id', 'treatment': 'treated'}, 'hypotheses': [{'id': "       \
+    "'earnings', 'outcome': 'earnings', 'estimator': {'method': 'ols'" estimator "}}]"
+
+static void assert_steered(const char *members, const char *cause)
+{
+    run_paper(members);
+    const json_t *verdict = judge_claims(3, "id,reject\nearnings,yes\n");
+    assert_check(verdict, "unbiased", "unproven", cause);
+}
+
+static void dropping_each_arms_own_outliers_leaves_a_finding_unproven(void **state)
+{
+    (void)state;
+    assert_steered(BY_STEPS("{'set': 'z = (earnings - mean(earnings, na.rm = TRUE)) / sd(earnings, "
+                            "na.rm = TRUE)', 'by': 'treated'}, {'keep': 'abs(z) < 2.5'}",
+                            ""),
+                   "no effect: step 3 of t");
+}
+
+static void as_do_weights_from_the_arm_and_the_outcome(void **state)
+{
+    (void)state;
+    assert_steered(
+        BY_STEPS("{'set': 'w = 1 + (treated == (earnings > 5000))'}", ", 'weights': 'w'"),
+        "no effect: the column w");
+}
+
+static void and_a_models_where_on_both(void **state)
+{
+    (void)state;
+    assert_steered(
+        "'hypotheses': [{'id': 'earnings', 'term': 'treated', 'model': {'formula': 'earnings ~ "
+        "treated + earnings_before', 'where': 'treated == 0 | earnings > 100'}}]",
+        "no effect: where");
+}
+
+static void one_rule_for_every_arm_is_verified(void **state)
+{
+    (void)state;
+    run_paper(
+        BY_STEPS("{'keep': 'treated < 2'}, {'set': 'z = (earnings - mean(earnings, na.rm = TRUE)) "
+                 "/ sd(earnings, na.rm = TRUE)'}, {'keep': 'abs(z) < 3.5 & treated >= 0'}",
+                 ""));
+    judge_claims(0, "id,reject\nearnings,yes\n");
+}
+
+static void run_asks_nothing_of_a_plan_of_formulas_that_has_its_outcome(void **state)
+{
+    (void)state;
+    begin_paper("'hypotheses': [{'id': 'hours', 'term': 'treated', 'model': {'formula': 'hours ~ "
+                "treated'}}]");
+    assert_contains(shell("cut -d, -f1-8 trial.csv > early.csv; pap run $STUDY early.csv").err,
+                    "none of the plan's outcomes");
+    assert_int_equal(shell("pap run $STUDY trial.csv").status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +202,11 @@ int main(void)
         scratch_test(or_by_its_p_from_randomisation),
         scratch_test(a_first_version_best_that_the_guard_overturns_is_unproven),
         scratch_test(as_is_one_that_randomisation_overturns),
+        scratch_test(dropping_each_arms_own_outliers_leaves_a_finding_unproven),
+        scratch_test(as_do_weights_from_the_arm_and_the_outcome),
+        scratch_test(and_a_models_where_on_both),
+        scratch_test(one_rule_for_every_arm_is_verified),
+        scratch_test(run_asks_nothing_of_a_plan_of_formulas_that_has_its_outcome),
         scratch_test(a_usual_rejection_that_the_guard_overturns_is_unproven),
         scratch_test(a_usual_rejection_that_the_guard_upholds_is_verified),
         scratch_test(a_first_version_known_p_that_splits_blocks_is_unproven),

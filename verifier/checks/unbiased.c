@@ -3,6 +3,7 @@
 
 #include "estimators/design/uses.h"
 #include "estimators/inference.h"
+#include "mechanism/analysis/steps.h"
 
 static bool same_promise(const pap_finding *a, const pap_finding *b)
 {
@@ -58,6 +59,35 @@ static void name_flaws(pap_verification *verification, const pap_inputs *inputs,
     }
 }
 
+static void gather_steered(pap_arena *arena, const pap_frame *frame, size_t index,
+                           pap_names *causes)
+{
+    const pap_hypothesis *h = &frame->plan->hypotheses[index];
+    const pap_names *own = &pap_frame_descents(frame)[index].steered;
+    for (size_t k = 0; pap_hypothesis_in(h, frame->dataset) && k < own->count; k++)
+        pap_names_add(arena, causes, own->items[k]);
+    for (size_t k = 0; k < h->part_count; k++)
+        gather_steered(arena, frame, h->parts[k].hypothesis, causes);
+}
+
+/* Dropping each arm's own outliers, for one, makes findings where there is no effect. */
+static void judge_steering(pap_verification *verification, const pap_frame *frame, pap_check *check)
+{
+    for (size_t i = 0; pap_frame_descents(frame) && i < frame->plan->hypothesis_count; i++) {
+        pap_names causes = {0};
+        if (pap_is_claimed(verification->verdict, i))
+            gather_steered(verification->arena, frame, i, &causes);
+        if (causes.count)
+            pap_reason_say(
+                verification, check, PAP_CHECK_UNPROVEN,
+                "Ask the authors for the same analysis with one rule for every arm, and to call "
+                "this one exploratory.",
+                "\"%s\" chooses, weights or adjusts its rows by their treatment and their outcome "
+                "together, which can make a finding where there is no effect: %s.",
+                frame->plan->hypotheses[i].id, pap_some_words(verification->arena, &causes));
+    }
+}
+
 static void name_not_baseline(pap_verification *verification, pap_check *check)
 {
     const pap_result *result = verification->verdict->result;
@@ -104,6 +134,7 @@ void pap_check_unbiased(pap_verification *verification, pap_check *check)
         if (!step)
             continue;
         name_flaws(verification, chosen->inputs[k], check);
+        judge_steering(verification, chosen->inputs[k]->frame, check);
         if (step->folds)
             pap_probe_leak(verification, chosen->inputs[k], step, check);
     }
