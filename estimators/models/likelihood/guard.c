@@ -80,9 +80,12 @@ void pap_likelihood_guard(const pap_model_fit *fit, const pap_working_regression
     const pap_piece piece = piece_of(&arena, fit, working, estimate->gradients);
     const double squares =
         piece.basis.rank ? pap_vectors()->dot(piece.influence, piece.influence, sample->n) : 0;
-    if (!(squares > 0))
+    if (!piece.basis.rank || !(squares > 0)) {
         out->residuals = NULL;
-    else if (!fit->covariance)
+        pap_arena_free(&arena);
+        return;
+    }
+    if (!fit->covariance)
         out->correction = correction_of(&arena, fit, &piece, estimate->covariance[0]);
 
     /* The scores, to first order, of the fit under which the term equals the null. */

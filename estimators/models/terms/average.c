@@ -254,8 +254,8 @@ pap_status pap_average_estimate(pap_arena *arena, const pap_model_fit *fit,
             out->cause || type->mean ? NULL : predict(arena, &from, values, &out->cause);
         if (out->cause)
             return PAP_OK;
-        means[side] = linear ? mean_of(&from, values, linear, gradients + side * size)
-                             : type->mean(fit, values, gradients + side * size);
+        means[side] = type->mean ? type->mean(fit, values, gradients + side * size)
+                                 : mean_of(&from, values, linear, gradients + side * size);
     }
     if (term->ratio && !(means[0] / means[1] > 0 && isfinite(means[0] / means[1])))
         out->cause = "the two means do not have one sign, so their ratio has no log";

@@ -41,7 +41,7 @@ static void write_trial(size_t rows)
     pap_buffer_puts(&csv,
                     "id,d,g,early,time,event,y,ill,kind,y_lost,ill_lost,early_lost,kind_lost\n");
     for (size_t i = 0; i < rows; i++) {
-        const int d = i / 4 % 2;
+        const int d = (int)(i / 4 % 2);
         const double early = gsl_ran_ugaussian(random),
                      y = 0.3 * d + early + 0.6 * gsl_ran_ugaussian(random);
         const double time = gsl_ran_exponential(random, exp(0.4 * d - early));
