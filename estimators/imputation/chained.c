@@ -107,7 +107,7 @@ static const double *group_means(pap_arena *arena, const chain *job, const doubl
 /* Within groups, a row's conditional mean is linear in its own predictors and in its group's other
  * rows' means of them and of the column itself. */
 static void add_predictors(pap_arena *arena, const chain *job, const chain_column *target,
-                           pap_matching *out)
+                           pap_mean_matching *out)
 {
     const double **predictors = PAP_NEW(arena, const double *, 2 * job->width);
     for (const chain_column *column = job->columns; column < job->columns + job->data->count;
@@ -153,10 +153,10 @@ static void impute_column(const chain *job, const chain_column *column)
 {
     pap_arena arena = {0};
     const double *values = column->given->values;
-    pap_matching matching = {.values = values,
-                             .levels = column->given->levels,
-                             .observed = bootstrap(&arena, job, column),
-                             .missing.rows = PAP_NEW(&arena, uint32_t, job->data->rows)};
+    pap_mean_matching matching = {.values = values,
+                                  .levels = column->given->levels,
+                                  .observed = bootstrap(&arena, job, column),
+                                  .missing.rows = PAP_NEW(&arena, uint32_t, job->data->rows)};
     add_predictors(&arena, job, column, &matching);
     for (uint32_t i = 0; i < job->data->rows; i++)
         if (isnan(values[i]))

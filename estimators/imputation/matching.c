@@ -8,7 +8,7 @@ enum { DONORS = 5 };
 
 /* Least squares of `target`, which has a value for each observed row. A slight ridge keeps a fit
  * with few rows from chasing noise along nearly equal columns. */
-static const double *slopes_of(pap_arena *arena, const pap_matching *job, const double *target)
+static const double *slopes_of(pap_arena *arena, const pap_mean_matching *job, const double *target)
 {
     const size_t count = job->count, rows = job->observed.count;
     const double **centred = PAP_NEW(arena, const double *, count + 1);
@@ -32,7 +32,7 @@ static const double *slopes_of(pap_arena *arena, const pap_matching *job, const 
     return slopes;
 }
 
-static double prediction(const pap_matching *job, const double *slopes, size_t row)
+static double prediction(const pap_mean_matching *job, const double *slopes, size_t row)
 {
     double sum = 0;
     for (size_t j = 0; j < job->count; j++)
@@ -70,7 +70,7 @@ static size_t draw_neighbour(const double *sorted, size_t count, double value, p
 }
 
 /* Matches on the column's numbers, or on whether a category is at `level`. */
-static void match(const pap_matching *job, size_t level, pap_random *random, uint32_t *donors)
+static void match(const pap_mean_matching *job, size_t level, pap_random *random, uint32_t *donors)
 {
     pap_arena arena = {0};
     const size_t count = job->observed.count;
@@ -107,9 +107,9 @@ static void drop_level(pap_row_list *list, const double *values, const uint32_t 
 
 /* A category is settled a level at a time: whether a row is at the first, and if not at the second.
  */
-void pap_match_donors(const pap_matching *matching, pap_random *random, uint32_t *donors)
+void pap_match_donors(const pap_mean_matching *matching, pap_random *random, uint32_t *donors)
 {
-    pap_matching left = *matching;
+    pap_mean_matching left = *matching;
     match(&left, 0, random, donors);
     for (size_t level = 1; level + 1 < left.levels; level++) {
         drop_level(&left.missing, left.values, donors, level - 1);

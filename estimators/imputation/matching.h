@@ -17,9 +17,9 @@ typedef struct {
     size_t levels;                   /* 0 for numbers */
     pap_row_list observed;           /* the bootstrap sample, in which a row may repeat */
     pap_row_list missing;
-} pap_matching;
+} pap_mean_matching;
 
 /* Sets donors[row] for each missing row. It reorders both lists. */
-void pap_match_donors(const pap_matching *matching, pap_random *random, uint32_t *donors);
+void pap_match_donors(const pap_mean_matching *matching, pap_random *random, uint32_t *donors);
 
 #endif

@@ -20,8 +20,8 @@ static inline void multiply(const pap_random_design *design, bool transposed, co
 {
     for (size_t c = 0; c < design->component_count; c++) {
         const pap_component *component = &design->components[c];
-        const pap_panel *first = &design->panels[component->first_panel];
-        const pap_panel *last = first + component->panels - 1;
+        const pap_effects_panel *first = &design->panels[component->first_panel];
+        const pap_effects_panel *last = first + component->panels - 1;
         const size_t crossed = lead_count(design) + component->first_effect;
         for (size_t level = first->first; level < last->first + last->levels; level++)
             for (size_t f = 0; f < design->factor_count; f++) {
@@ -67,7 +67,7 @@ double *pap_effects_solve(pap_arena *arena, const pap_elimination *system, const
         const size_t first = leads + component->first_effect;
         const size_t end = component->first_panel + component->panels;
         for (size_t p = component->first_panel; p < end; p++) {
-            const pap_panel *panel = &design->panels[p];
+            const pap_effects_panel *panel = &design->panels[p];
             for (size_t i = 0; i < panel->products.rows; i++)
                 for (size_t j = 0; j < panel->crossed; j++)
                     left[first + panel->places[j]] -=
@@ -77,7 +77,7 @@ double *pap_effects_solve(pap_arena *arena, const pap_elimination *system, const
             out[first + i] = pap_vectors()->dot(pap_dense_row(system->crossed[c], i), left + first,
                                                 component->crossed);
         for (size_t p = component->first_panel; p < end; p++) {
-            const pap_panel *panel = &design->panels[p];
+            const pap_effects_panel *panel = &design->panels[p];
             for (size_t i = 0; i < panel->products.rows; i++)
                 for (size_t j = 0; j < panel->crossed; j++)
                     out[panel->first * size + i] -=
@@ -104,7 +104,7 @@ static void panel_variances(pap_arena *arena, const pap_elimination *system, siz
 {
     const pap_random_design *design = system->design;
     const pap_random_factor *lead = design->factors;
-    const pap_panel *panel = &design->panels[index];
+    const pap_effects_panel *panel = &design->panels[index];
     const size_t size = lead->size;
     const pap_dense r = system->reduced[index];
     const pap_dense n2 = pap_panel_gather(arena, panel, system->crossed[component]);

@@ -168,11 +168,11 @@ static size_t meet(pap_random_design *design, size_t level, meeting *met)
 static void make_panels(pap_arena *arena, pap_random_design *design, const size_t *component_starts)
 {
     meeting *met = PAP_NEW(arena, meeting, 1);
-    design->panels = PAP_NEW(arena, pap_panel, design->factors->levels);
+    design->panels = PAP_NEW(arena, pap_effects_panel, design->factors->levels);
     for (size_t c = 0; c < design->component_count; c++) {
         design->components[c].first_panel = design->panel_count;
         for (size_t level = component_starts[c]; level < component_starts[c + 1];) {
-            pap_panel *panel = &design->panels[design->panel_count++];
+            pap_effects_panel *panel = &design->panels[design->panel_count++];
             size_t filled = met->count = 0;
             for (panel->first = level;
                  level < component_starts[c + 1] && panel->levels < PANEL_LEVELS; level++) {

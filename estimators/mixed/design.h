@@ -24,7 +24,7 @@ typedef struct {
     size_t crossed;
     const uint32_t *places; /* of its crossed effects, within the component */
     pap_dense products;     /* Z₁'W [Z₂ B], a row for each of its lead effects */
-} pap_panel;
+} pap_effects_panel;
 
 typedef struct {
     size_t first_panel, panels;
@@ -46,7 +46,7 @@ struct pap_random_design {
     size_t lead_entries;
     pap_term_place *terms;
     pap_component *components;
-    pap_panel *panels;
+    pap_effects_panel *panels;
     uint32_t *level_rows; /* the rows, by lead level in the design's order */
     size_t *level_starts;
 

@@ -8,7 +8,8 @@ void pap_random_design_reserve(pap_arena *arena, pap_random_design *design, size
     const size_t size = design->factors->size;
     design->width = width;
     design->lead_squares = PAP_NEW(arena, double, design->factors->levels *size *size);
-    for (pap_panel *panel = design->panels; panel < design->panels + design->panel_count; panel++)
+    for (pap_effects_panel *panel = design->panels; panel < design->panels + design->panel_count;
+         panel++)
         panel->products = pap_dense_new(arena, panel->levels * size, panel->crossed + width);
     for (size_t c = 0; c < design->component_count; c++) {
         const size_t side = design->components[c].crossed + width;
@@ -37,7 +38,7 @@ static void clear(pap_dense matrix)
 }
 
 static void sum_level(pap_random_design *design, const pap_component *component,
-                      const pap_panel *panel, size_t level, const double *weight,
+                      const pap_effects_panel *panel, size_t level, const double *weight,
                       const double *const *b)
 {
     const pap_random_factor *lead = design->factors;
@@ -69,7 +70,7 @@ void pap_random_design_sum(pap_random_design *design, const double *weight, cons
         const pap_component *component = &design->components[c];
         clear(component->products);
         for (size_t p = 0; p < component->panels; p++) {
-            const pap_panel *panel = &design->panels[component->first_panel + p];
+            const pap_effects_panel *panel = &design->panels[component->first_panel + p];
             clear(panel->products);
             for (size_t level = panel->first; level < panel->first + panel->levels; level++)
                 sum_level(design, component, panel, level, weight, b);

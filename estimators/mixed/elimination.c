@@ -38,7 +38,8 @@ void pap_add_factor_rows(const pap_component *component, size_t factor, pap_dens
     add_by_blocks(square.values, 0, square.rows, own, pap_dense_row(out, first));
 }
 
-void pap_panel_scatter(const pap_panel *panel, double scale, pap_dense part, pap_dense whole)
+void pap_panel_scatter(const pap_effects_panel *panel, double scale, pap_dense part,
+                       pap_dense whole)
 {
     const size_t shift = whole.rows - part.rows;
     for (size_t i = 0; i < part.rows; i++) {
@@ -51,7 +52,7 @@ void pap_panel_scatter(const pap_panel *panel, double scale, pap_dense part, pap
     }
 }
 
-pap_dense pap_panel_gather(pap_arena *arena, const pap_panel *panel, pap_dense whole)
+pap_dense pap_panel_gather(pap_arena *arena, const pap_effects_panel *panel, pap_dense whole)
 {
     const pap_dense part = pap_dense_new(arena, panel->crossed, panel->crossed);
     for (size_t i = 0; i < panel->crossed; i++)
@@ -115,7 +116,7 @@ static bool eliminate_component(pap_arena *arena, size_t index, const pap_dense 
     const pap_dense s =
         pap_dense_of(arena, component->products.values, crossed + width, crossed + width);
     for (size_t p = component->first_panel; p < component->first_panel + component->panels; p++) {
-        const pap_panel *panel = &design->panels[p];
+        const pap_effects_panel *panel = &design->panels[p];
         out->reduced[p] = pap_by_blocks(arena, out->lead + panel->first * size * size, size * size,
                                         size, panel->products);
         pap_panel_scatter(panel, -1, pap_dense_cross(&scratch, panel->products, out->reduced[p]),

@@ -39,9 +39,10 @@ void pap_add_factor_rows(const pap_component *component, size_t factor, pap_dens
                          pap_dense rows, pap_dense out);
 
 /* Adds `scale` times a square over a panel's crossed effects and B to one over its component's. */
-void pap_panel_scatter(const pap_panel *panel, double scale, pap_dense part, pap_dense whole);
+void pap_panel_scatter(const pap_effects_panel *panel, double scale, pap_dense part,
+                       pap_dense whole);
 
 /* The part of a square over a component's crossed effects that concerns a panel's. */
-pap_dense pap_panel_gather(pap_arena *arena, const pap_panel *panel, pap_dense whole);
+pap_dense pap_panel_gather(pap_arena *arena, const pap_effects_panel *panel, pap_dense whole);
 
 #endif

@@ -47,7 +47,7 @@ static void add_level_traces(const slopes_job *job, const double *a_tilde, doubl
 static void add_panel(pap_arena *arena, const slopes_job *job, size_t index)
 {
     const pap_random_design *design = job->system->design;
-    const pap_panel *panel = &design->panels[index];
+    const pap_effects_panel *panel = &design->panels[index];
     const size_t size = design->factors->size, area = size * size, rows = panel->products.rows;
     const size_t crossed = panel->crossed, width = design->width;
     const double *squares = design->lead_squares + panel->first * area;
