@@ -164,12 +164,18 @@ static bool is_response(const pap_hypothesis *hypothesis, const char *name)
     return false;
 }
 
-static void trace_table(tracing job, const pap_model *model)
+static void trace_table(pap_arena *arena, const pap_plan_lineages *lineages,
+                        const pap_hypothesis *hypothesis, const pap_model *model, pap_descent *out)
 {
-    const pap_plan *plan = job.lineages->plan;
+    const pap_plan *plan = lineages->plan;
     pap_arena scratch = {0};
-    job.outcome = pap_lineage_new(&scratch, &job.lineages->all);
-    job.uses = json_object();
+    tracing job = {arena,
+                   lineages,
+                   hypothesis,
+                   pap_plan_table(plan, model->table),
+                   json_object(),
+                   pap_lineage_new(&scratch, &lineages->all),
+                   out};
     pap_uses_add_on_table(job.uses, plan, job.hypothesis, job.table);
     if (job.table == plan->table)
         pap_uses_expand(job.uses, plan);
@@ -202,9 +208,7 @@ pap_descent *pap_descents_trace(pap_arena *arena, const pap_plan_lineages *linea
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_model *model;
         for (size_t m = 0; (model = pap_hypothesis_model(&plan->hypotheses[i], m)); m++)
-            trace_table((tracing){arena, lineages, &plan->hypotheses[i],
-                                  pap_plan_table(plan, model->table), .out = &all[i]},
-                        model);
+            trace_table(arena, lineages, &plan->hypotheses[i], model, &all[i]);
     }
     /* A part may itself have parts, but those have none. */
     for (int depth = 0; depth < 2; depth++)
