@@ -86,7 +86,7 @@ static pap_status write_latest(pap_call *call, pap_workspace *workspace, pap_err
         loaded[i] =
             (pap_study_data){.files = {&paths.items[i], each, each}, .services.pool = call->pool};
         status = load(workspace, logged, &loaded[i], err);
-        if (status == PAP_OK)
+        if (status == PAP_OK && loaded[i].inputs)
             samples[i] = pap_describe_sample(&call->arena, loaded[i].inputs->frame);
     }
     if (status == PAP_OK)
