@@ -13,7 +13,7 @@ typedef struct {
     const uint32_t *cluster; /* of each unit */
     size_t clusters;
     const double *y; /* unit u has row u * periods + t here, in the covariates and in fit->sample */
-    pap_covariates covariates;
+    pap_covariate_columns covariates;
 } pap_panel;
 
 /* From a model's `outcome`, `time`, `first_treated` and `covariates`. It narrows fit->sample to the

@@ -86,11 +86,11 @@ static const double *dummy(pap_arena *arena, const pap_values *category, size_t 
     return values;
 }
 
-pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariates *out, pap_error *err)
+pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariate_columns *out, pap_error *err)
 {
     const pap_model_sample *sample = fit->sample;
     const pap_names names = names_under(fit, "covariates");
-    *out = (pap_covariates){PAP_NEW(&fit->arena, const double *, PAP_MAX_COVARIATE_COLUMNS), 0};
+    *out = (pap_covariate_columns){PAP_NEW(&fit->arena, const double *, PAP_MAX_COVARIATE_COLUMNS), 0};
     for (size_t i = 0; i < names.count; i++) {
         const pap_column *column = pap_frame_column(sample->frame, names.items[i]);
         const bool numbers =

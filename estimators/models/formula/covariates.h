@@ -9,7 +9,7 @@ enum { PAP_MAX_COVARIATE_COLUMNS = 500 };
 typedef struct {
     const double **columns; /* each with a value for every row of the sample */
     size_t count;
-} pap_covariates;
+} pap_covariate_columns;
 
 /* Points fit->sample to its rows that have every column of these options; the list ends with NULL.
  * If none has, it sets fit->cause. A number that is not finite is bad input. */
@@ -21,6 +21,6 @@ const double *pap_fit_option_column(pap_model_fit *fit, const char *option);
 
 /* The option `covariates` in fit->sample, with a dummy for each level of a category but its first.
  */
-PAP_MUST_USE pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariates *out, pap_error *err);
+PAP_MUST_USE pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariate_columns *out, pap_error *err);
 
 #endif

@@ -100,7 +100,7 @@ static pap_status fit_rd(const pap_model_job *job, pap_model_fit *fit, pap_error
 {
     const double cutoff = pap_json_double(job->model->options, "cutoff");
     const double given = pap_json_double(job->model->options, "bandwidth");
-    pap_covariates covariates;
+    pap_covariate_columns covariates;
     pap_fit_add(fit, "effect", NULL, NAN);
     const pap_status status =
         pap_fit_drop_incomplete(fit, PAP_CHOICES("takeup", "covariates"), err);

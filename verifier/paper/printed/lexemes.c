@@ -51,7 +51,7 @@ static size_t space_at(const char *at)
 static size_t character(const char *at, uint32_t *code)
 {
     size_t size = 1;
-    while ((at[size] & 0xc0) == 0x80)
+    while (*at && (at[size] & 0xc0) == 0x80)
         size++;
     *code =
         size == 1 ? (unsigned char)*at : (unsigned char)*at & (0xffU >> (size < 5 ? size : 4)) / 2;
