@@ -156,11 +156,10 @@ static double chernoff(const pap_two_arms *two, total all)
     enum { FAR = 12 }; /* standard deviations: no verdict needs more */
     const double sd = sqrt(all.variance), z = fmax(-FAR, fmin(FAR, all.excess / sd));
     double best = fmin(0, log_bound(two, all.excess, z / sd));
-    for (const double *factor = (const double[]){1.25, 0.8, 0}; fabs(z) < FAR && *factor > 0;
-         factor++) {
+    for (int upward = 1; fabs(z) < FAR && upward >= 0; upward--) {
         double t = z / sd;
         for (int step = 0; step < 10; step++) {
-            t *= *factor;
+            t *= upward ? 1.25 : 0.8;
             const double next = log_bound(two, all.excess, t);
             if (!(next < best))
                 break;
