@@ -14,14 +14,14 @@ typedef struct {
     double *treated, *change;
 } comparison;
 
-static bool is_control(const pap_cell *cell, double start)
+static bool is_control(const pap_cohort_cell *cell, double start)
 {
     const size_t later = cell->period > cell->base ? cell->period : cell->base;
     return cell->not_yet ? start > cell->panel->times[later] && start != cell->cohort
                          : isinf(start);
 }
 
-static void gather(const pap_cell *cell, comparison *both)
+static void gather(const pap_cohort_cell *cell, comparison *both)
 {
     const pap_panel *panel = cell->panel;
     const size_t earlier = cell->period < cell->base ? cell->period : cell->base;
@@ -142,7 +142,7 @@ static const char *compare(comparison *both, double *effect, double *influence)
     return NULL;
 }
 
-const char *pap_cell_estimate(const pap_cell *cell, double *effect, double *influence)
+const char *pap_cell_estimate(const pap_cohort_cell *cell, double *effect, double *influence)
 {
     comparison both = {0};
     memset(influence, 0, cell->panel->units * sizeof *influence);

@@ -10,9 +10,9 @@ typedef struct {
     double cohort;       /* its start */
     size_t base, period; /* the base is the last before that */
     bool not_yet;        /* units that start later than both are controls too */
-} pap_cell;
+} pap_cohort_cell;
 
 /* Sets the effect and each unit's influence on it; or returns why it has none. */
-const char *pap_cell_estimate(const pap_cell *cell, double *effect, double *influence);
+const char *pap_cell_estimate(const pap_cohort_cell *cell, double *effect, double *influence);
 
 #endif

@@ -77,8 +77,8 @@ static void list_effects(averaging *job)
 static void estimate_cell(void *context, size_t period)
 {
     averaging *job = context;
-    const pap_cell cell = {job->panel, job->current->start, job->current->base, period,
-                           job->not_yet};
+    const pap_cohort_cell cell = {job->panel, job->current->start, job->current->base, period,
+                                  job->not_yet};
     if (period != cell.base)
         job->causes[period] = pap_cell_estimate(&cell, &job->current->effects[period],
                                                 job->influences + period * job->panel->units);

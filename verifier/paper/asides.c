@@ -88,7 +88,7 @@ void pap_match_asides(pap_matcher *matcher)
                      tests_balance(matcher, &c->printed)));
         /* Among a paper's many controls, one may have a hypothesis's few digits. */
         if (found && c->aside && c->fit.digits < PAP_DIGITS_BEYOND_DOUBT &&
-            !pap_named_has(&c->named, c->hypothesis))
+            !pap_naming_has(&c->named, c->hypothesis))
             pap_matcher_give(matcher, i, PAP_NO_HYPOTHESIS);
         if (c->aside && matcher->matches[i].status != PAP_FOUND &&
             c->printed.kind != PAP_PRINTS_PERHAPS)

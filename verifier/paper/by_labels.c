@@ -15,7 +15,8 @@ static bool is_found(const pap_matcher *matcher, size_t i)
 static size_t named_instead(const pap_matcher *matcher, size_t i)
 {
     const pap_candidate *c = &matcher->candidates[i];
-    return is_found(matcher, i) && c->named.count == 1 && pap_named_denies(&c->named, c->hypothesis)
+    return is_found(matcher, i) && c->named.count == 1 &&
+                   pap_naming_denies(&c->named, c->hypothesis)
                ? *c->named.hypotheses
                : PAP_NO_HYPOTHESIS;
 }
@@ -62,7 +63,7 @@ static record record_of(const pap_matcher *matcher, size_t first, size_t end)
     for (size_t i = first; i < end; i++) {
         const pap_candidate *c = &matcher->candidates[i];
         if (is_found(matcher, i) && c->printed.table)
-            *(pap_named_has(&c->named, c->hypothesis) ? &labels.right : &labels.wrong) += 1;
+            *(pap_naming_has(&c->named, c->hypothesis) ? &labels.right : &labels.wrong) += 1;
     }
     return labels;
 }
@@ -102,8 +103,8 @@ static size_t near_miss(const pap_matcher *matcher, const pap_candidate *c, cons
             continue;
         const pap_value_fit fit = pap_fit_values(&matcher->planned, h, &c->printed);
         const bool unit = fit.closeness == PAP_FITS_BUT_A_UNIT;
-        const bool supported = pap_named_has(&c->named, h) ||
-                               (labels->right + labels->wrong && !pap_named_denies(&c->named, h));
+        const bool supported = pap_naming_has(&c->named, h) ||
+                               (labels->right + labels->wrong && !pap_naming_denies(&c->named, h));
         const unsigned needed = !unit       ? PAP_DIGITS_BEYOND_DOUBT + 1
                                 : supported ? PAP_DIGITS_BEYOND_CHANCE
                                             : PAP_DIGITS_BEYOND_DOUBT;
@@ -139,9 +140,9 @@ static void judge_bare(pap_matcher *matcher, size_t i)
     const pap_printed *number = &c->printed.own.numbers[PAP_CLAIM_ESTIMATE];
     if (!pap_label_names_outcome(&matcher->lexicon, c->printed.context))
         return;
-    const pap_named in_sentence =
+    const pap_naming in_sentence =
         pap_lexicon_name(&matcher->lexicon, &matcher->scratch, c->printed.context, "");
-    const pap_named *const tried[] = {&c->named, &in_sentence};
+    const pap_naming *const tried[] = {&c->named, &in_sentence};
     matcher->matches[i].status = PAP_UNPLANNED;
     for (size_t k = 0; k < PAP_COUNT(tried); k++)
         for (size_t n = 0; n < (tried[k]->count ? tried[k]->count : tried[k]->allowed); n++)

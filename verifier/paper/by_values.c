@@ -88,13 +88,13 @@ static choice choose(const pap_matcher *matcher, const pap_candidate *c,
         const pap_value_fit fit = pap_fit_values(&matcher->planned, h, printed);
         if (fit.closeness != PAP_FITS || !may_report(matcher, printed, h))
             continue;
-        const bool named = pap_named_has(&c->named, h), given = matcher->in_tables[h];
+        const bool named = pap_naming_has(&c->named, h), given = matcher->in_tables[h];
         /* A sentence restates a table's result in fewer digits. */
         const bool restates =
             given && !printed->table && fit.digits + 1 >= PAP_DIGITS_BEYOND_CHANCE &&
-            printed->kind == PAP_PRINTS_EFFECT && !fit.failing && !pap_named_denies(&c->named, h);
+            printed->kind == PAP_PRINTS_EFFECT && !fit.failing && !pap_naming_denies(&c->named, h);
         if (!named && !restates && fit.digits < PAP_DIGITS_BEYOND_CHANCE &&
-            (!short_ones || given || pap_named_denies(&c->named, h)))
+            (!short_ones || given || pap_naming_denies(&c->named, h)))
             continue;
         const unsigned merit = 1 + named * NAMED + !fit.failing * HOLDS +
                                (c->named.count == 1 && *c->named.hypotheses == h) * NAMED_BEST +

@@ -6,22 +6,22 @@
 
 enum { BY_COLUMN, BY_COLUMN_LABEL, BY_LABEL, BY_DESCRIPTION, BY_ID, BY_MODEL };
 
-const pap_word *pap_lexicon_find(const pap_lexicon *lexicon, const char *stem)
+const pap_plan_word *pap_lexicon_find(const pap_lexicon *lexicon, const char *stem)
 {
     const json_t *place = json_object_get(lexicon->index, stem);
-    return place ? (const pap_word *)lexicon->words.data + json_integer_value(place) : NULL;
+    return place ? (const pap_plan_word *)lexicon->words.data + json_integer_value(place) : NULL;
 }
 
-static pap_word *word_for(pap_lexicon *lexicon, const char *stem)
+static pap_plan_word *word_for(pap_lexicon *lexicon, const char *stem)
 {
     if (!pap_lexicon_find(lexicon, stem)) {
-        const pap_word word = {
+        const pap_plan_word word = {
             .uses = PAP_NEW(lexicon->arena, uint16_t, lexicon->plan->hypothesis_count)};
         json_object_set_new_nocheck(lexicon->index, stem,
                                     json_integer((json_int_t)(lexicon->words.size / sizeof word)));
         pap_buffer_add(&lexicon->words, &word, sizeof word);
     }
-    return (pap_word *)pap_lexicon_find(lexicon, stem);
+    return (pap_plan_word *)pap_lexicon_find(lexicon, stem);
 }
 
 void pap_lexicon_add_treatment(pap_lexicon *lexicon, const char *text, bool arm)
@@ -31,7 +31,7 @@ void pap_lexicon_add_treatment(pap_lexicon *lexicon, const char *text, bool arm)
         /* An arm that is coded as a number has no name. */
         if (strspn(stems.items[i], "0123456789") == strlen(stems.items[i]))
             continue;
-        pap_word *word = word_for(lexicon, stems.items[i]);
+        pap_plan_word *word = word_for(lexicon, stems.items[i]);
         word->is_treatment = true;
         word->is_arm |= arm;
     }

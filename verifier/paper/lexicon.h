@@ -20,7 +20,7 @@ typedef struct {
     uint16_t *uses; /* for each hypothesis */
     bool is_arm;    /* of the design, other than the control */
     bool is_treatment;
-} pap_word;
+} pap_plan_word;
 
 typedef struct {
     uint8_t sizes[PAP_OUTCOME_NAMES]; /* how many words each name has */
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     pap_arena *arena;
     const pap_plan *plan;
-    pap_buffer words; /* of pap_word */
+    pap_buffer words; /* of pap_plan_word */
     json_t *index;    /* from a stem to its place among them */
     pap_hypothesis_words *hypotheses;
 } pap_lexicon;
@@ -40,7 +40,7 @@ pap_lexicon pap_lexicon_of(pap_arena *arena, const pap_plan *plan, const json_t 
 void pap_lexicon_free(pap_lexicon *lexicon);
 
 /* NULL if the plan does not know the stem. It is good until a word is added. */
-const pap_word *pap_lexicon_find(const pap_lexicon *lexicon, const char *stem);
+const pap_plan_word *pap_lexicon_find(const pap_lexicon *lexicon, const char *stem);
 
 void pap_lexicon_add_treatment(pap_lexicon *lexicon, const char *text, bool arm);
 

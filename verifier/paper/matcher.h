@@ -14,7 +14,7 @@ enum { PAP_DIGITS_BEYOND_CHANCE = 4, PAP_DIGITS_BEYOND_DOUBT = 6 };
 
 typedef struct {
     pap_printed_result printed; /* as it is best read */
-    pap_named named;
+    pap_naming named;
     size_t hypothesis; /* whose numbers it has, or that it differs from */
     pap_value_fit fit;
     bool aside;        /* if it is nobody's */

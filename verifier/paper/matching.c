@@ -92,7 +92,7 @@ static void conclude(pap_matcher *matcher, size_t i, const pap_standing *standin
         match->numbers_of = pap_arena_printf(matcher->arena, "%s", match->numbers_of);
     const bool bare = c->printed.kind == PAP_PRINTS_BARE_EFFECT;
     match->unnamed =
-        match->status == PAP_FOUND && !bare && !pap_named_has(&c->named, c->hypothesis);
+        match->status == PAP_FOUND && !bare && !pap_naming_has(&c->named, c->hypothesis);
     if (match->status == PAP_UNPLANNED || (match->id && !bare))
         write_claim(matcher, i, standings);
     memcpy(match->cells, c->printed.own.cells, sizeof match->cells);

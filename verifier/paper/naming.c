@@ -7,7 +7,7 @@ typedef uint64_t word_set;
 static const word_set near_words = (UINT64_C(1) << PAP_MOST_STEMS) - 1;
 
 typedef struct {
-    const pap_word *words[2 * PAP_MOST_STEMS];
+    const pap_plan_word *words[2 * PAP_MOST_STEMS];
     size_t places[2 * PAP_MOST_STEMS], count;
     word_set arms;
     bool unknown; /* a near word is not the plan's */
@@ -17,7 +17,7 @@ static void add_label(const pap_lexicon *lexicon, const pap_names *stems, const 
                       labels *out)
 {
     for (size_t i = 0; i < stems->count; i++) {
-        const pap_word *word = pap_lexicon_find(lexicon, stems->items[i]);
+        const pap_plan_word *word = pap_lexicon_find(lexicon, stems->items[i]);
         const size_t place = near ? PAP_MOST_STEMS + i : i;
         out->unknown |= !word && !near;
         if (!word || (near && pap_names_has(near, stems->items[i])))
@@ -87,8 +87,8 @@ static bool is_fully_named(const pap_lexicon *lexicon, const labels *given, size
            (!(given->arms & near_words) || own_arm & given->arms);
 }
 
-pap_named pap_lexicon_name(const pap_lexicon *lexicon, pap_arena *arena, const char *near,
-                           const char *far)
+pap_naming pap_lexicon_name(const pap_lexicon *lexicon, pap_arena *arena, const char *near,
+                            const char *far)
 {
     const labels given = labels_of(lexicon, near, far);
     const size_t all = given.count ? lexicon->plan->hypothesis_count : 0;
@@ -105,7 +105,7 @@ pap_named pap_lexicon_name(const pap_lexicon *lexicon, pap_arena *arena, const c
     count = keep_best(&given, near_words, kept, count, sets);
     count = keep_best(&given, ~(word_set)0, kept, count, sets);
 
-    pap_named out = {.hypotheses = PAP_NEW(arena, size_t, count), .firm = close || !given.unknown};
+    pap_naming out = {.hypotheses = PAP_NEW(arena, size_t, count), .firm = close || !given.unknown};
     for (size_t i = 0; i < count; i++)
         if (is_fully_named(lexicon, &given, kept[i]))
             out.hypotheses[out.count++] = kept[i];
@@ -125,14 +125,14 @@ static bool is_among(const size_t *hypotheses, size_t count, size_t hypothesis)
     return false;
 }
 
-bool pap_named_has(const pap_named *named, size_t hypothesis)
+bool pap_naming_has(const pap_naming *named, size_t hypothesis)
 {
     return is_among(named->hypotheses, named->allowed, hypothesis);
 }
 
-bool pap_named_denies(const pap_named *named, size_t hypothesis)
+bool pap_naming_denies(const pap_naming *named, size_t hypothesis)
 {
-    return named->count && !pap_named_has(named, hypothesis);
+    return named->count && !pap_naming_has(named, hypothesis);
 }
 
 bool pap_label_names_outcome(const pap_lexicon *lexicon, const char *label)

@@ -9,15 +9,15 @@ typedef struct {
     size_t count;   /* the first so many are named best */
     size_t allowed; /* with those after them, which words that the plan lacks may mean */
     bool firm;      /* the outcome is named close by, or no word close by is unknown */
-} pap_named;
+} pap_naming;
 
 /* `near` is the row, column and panel, or the clause; `far` is the caption, or the sentence. */
-pap_named pap_lexicon_name(const pap_lexicon *lexicon, pap_arena *arena, const char *near,
-                           const char *far);
+pap_naming pap_lexicon_name(const pap_lexicon *lexicon, pap_arena *arena, const char *near,
+                            const char *far);
 
 /* Whether the labels name the hypothesis, or may; and whether they name others instead. */
-bool pap_named_has(const pap_named *named, size_t hypothesis);
-bool pap_named_denies(const pap_named *named, size_t hypothesis);
+bool pap_naming_has(const pap_naming *named, size_t hypothesis);
+bool pap_naming_denies(const pap_naming *named, size_t hypothesis);
 
 bool pap_label_names_outcome(const pap_lexicon *lexicon, const char *label);
 bool pap_label_names_treatment(const pap_lexicon *lexicon, const char *label);

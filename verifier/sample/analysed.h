@@ -5,7 +5,7 @@
 #include "estimators/design/frame.h"
 
 /* What the arms' difference in the outcome says of the estimate. */
-typedef enum { PAP_SCALE_DIFFERENCE, PAP_SCALE_SAME_SIGN, PAP_SCALE_OTHER } pap_scale;
+typedef enum { PAP_SCALE_DIFFERENCE, PAP_SCALE_SAME_SIGN, PAP_SCALE_OTHER } pap_effect_scale;
 
 /* One comparison of two arms. Each array has a value for every row of `frame`. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     const char *arms; /* "cash against control", if the hypothesis makes several; or NULL */
     const double *d;  /* 1, 0, or NaN outside the comparison; any number unless `binary` */
     bool binary;      /* without it, `d` may be NULL */
-    pap_scale scale;
+    pap_effect_scale scale;
     const double *y;    /* NULL if the data have no outcome, or none that is one number */
     const bool *inside; /* the subgroup; NULL without one */
     const bool *meant;  /* in the comparison, and not known to be outside the subgroup */

@@ -162,7 +162,7 @@ static pap_analysed between(pap_arena *arena, pap_analysed a, const pap_column *
     return a;
 }
 
-static pap_scale scale_of(const pap_hypothesis *h, const pap_analysed *a, size_t arms)
+static pap_effect_scale scale_of(const pap_hypothesis *h, const pap_analysed *a, size_t arms)
 {
     const pap_model_term *term = &h->term;
     bool plain = true; /* in no product with another column */
