@@ -275,3 +275,8 @@ pap_lexeme *pap_lexemes_of(pap_arena *arena, const char *text, pap_typography ty
     pap_buffer_free(&list);
     return all;
 }
+
+const char *pap_wording(pap_arena *arena, const char *text)
+{
+    return pap_wording_between(arena, pap_lexemes_of(arena, text, (pap_typography){0}), NULL);
+}

@@ -4,86 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-static const struct {
-    pap_claim_field field;
-    bool unsure;
-} fields[] = {[PAP_Q_UNSAID] = {PAP_CLAIM_ESTIMATE, false},
-              [PAP_Q_ESTIMATE] = {PAP_CLAIM_ESTIMATE, false},
-              [PAP_Q_MEAN] = {PAP_CLAIM_ESTIMATE, false},
-              [PAP_Q_CONTROL_MEAN] = {PAP_CLAIM_CONTROL_MEAN, false},
-              [PAP_Q_N] = {PAP_CLAIM_N, false},
-              [PAP_Q_FIT] = {PAP_CLAIM_FIELDS, false},
-              [PAP_Q_SPREAD] = {PAP_CLAIM_FIELDS, false},
-              [PAP_Q_SE] = {PAP_CLAIM_SE, false},
-              [PAP_Q_INTERVAL] = {PAP_CLAIM_CI_LOW, false},
-              [PAP_Q_LOW] = {PAP_CLAIM_CI_LOW, false},
-              [PAP_Q_HIGH] = {PAP_CLAIM_CI_HIGH, false},
-              [PAP_Q_DF] = {PAP_CLAIM_DF, false},
-              /* Each of these two has several definitions. */
-              [PAP_Q_D] = {PAP_CLAIM_D, true},
-              [PAP_Q_ETA2] = {PAP_CLAIM_ETA2, true},
-              [PAP_Q_T] = {PAP_CLAIM_STATISTIC, false},
-              [PAP_Q_F] = {PAP_CLAIM_STATISTIC, false},
-              [PAP_Q_CHI2] = {PAP_CLAIM_STATISTIC, false},
-              [PAP_Q_RANKS] = {PAP_CLAIM_STATISTIC, false},
-              [PAP_Q_P] = {PAP_CLAIM_P, false},
-              [PAP_Q_OTHER_P] = {PAP_CLAIM_P, true},
-              [PAP_Q_ADJUSTED_P] = {PAP_CLAIM_ADJUSTED_P, false}};
-
-static void put(pap_printed_numbers *numbers, pap_claim_field field, pap_printed printed,
-                size_t cell)
-{
-    numbers->numbers[field] = printed;
-    numbers->cells[field] = cell;
-}
-
-bool pap_numbers_take(pap_printed_numbers *numbers, const pap_mention *mention,
-                      pap_quantity quantity, size_t cell)
-{
-    pap_claim_field field = fields[quantity].field;
-    /* Under one heading, the limits may have a column each. */
-    if (quantity == PAP_Q_INTERVAL && !mention->upper.text && numbers->numbers[field].text)
-        field = PAP_CLAIM_CI_HIGH;
-    if (field == PAP_CLAIM_FIELDS || numbers->numbers[field].text ||
-        (mention->upper.text && field != PAP_CLAIM_CI_LOW))
-        return false;
-    const double value = mention->number.value;
-    if (pap_claim_field_kind(field) == PAP_FIELD_PROBABILITY && (value < 0 || value > 1))
-        return false;
-    put(numbers, field, mention->number, cell);
-    numbers->unsure |= (unsigned)fields[quantity].unsure << field;
-    if (mention->upper.text)
-        put(numbers, PAP_CLAIM_CI_HIGH, mention->upper, cell);
-    if (mention->df.text && quantity != PAP_Q_CHI2)
-        put(numbers, PAP_CLAIM_DF, mention->df, cell);
-    return true;
-}
-
-bool pap_result_take(pap_printed_result *result, const pap_mention *mention, pap_quantity quantity,
-                     size_t cell)
-{
-    if (!pap_numbers_take(&result->own, mention, quantity, cell))
-        return false;
-    if (fields[quantity].field == PAP_CLAIM_STATISTIC)
-        result->test = quantity;
-    if (mention->level > 0)
-        result->level = mention->level;
-    return true;
-}
-
-static size_t count_of(const pap_result_reader *reader)
-{
-    return reader->list.size / sizeof(pap_printed_result);
-}
-
-bool pap_result_reader_add(pap_result_reader *reader, const pap_printed_result *result)
-{
-    if (count_of(reader) > PAP_PAPER_MAX_RESULTS)
-        return false;
-    pap_buffer_add(&reader->list, result, sizeof *result);
-    return true;
-}
-
 /* How many more fractions read as 0,25 than as 0.25 or .25. That of [0,1] is none. */
 static long commas_over_points(const char *text)
 {
@@ -142,8 +62,8 @@ pap_status pap_printed_results_read(pap_arena *arena, const pap_paper *paper,
         pap_passage_results_read(&reader, &paper->passages[i]);
     for (size_t i = 0; i < paper->table_count; i++)
         pap_table_results_read(&reader, &paper->tables[i]);
-    *out = (pap_printed_results){pap_arena_adopt(arena, reader.list.data), count_of(&reader),
-                                 reader.typography};
+    *out = (pap_printed_results){pap_arena_adopt(arena, reader.list.data),
+                                 reader.list.size / sizeof *out->items, reader.typography};
     if (out->count > PAP_PAPER_MAX_RESULTS)
         return pap_fail(err, PAP_EINPUT,
                         "the paper prints more than %d results, which is the limit. Leave out any "

@@ -24,11 +24,6 @@ const char *pap_wording_between(pap_arena *arena, const pap_lexeme *first, const
     return wording;
 }
 
-const char *pap_wording(pap_arena *arena, const char *text)
-{
-    return pap_wording_between(arena, pap_lexemes_of(arena, text, (pap_typography){0}), NULL);
-}
-
 /* The size of the first phrase that opens `words` and is followed by `after`; or 0. */
 static size_t phrase_at(const char *words, const char *phrases, const char *after)
 {
