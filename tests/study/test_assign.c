@@ -18,7 +18,7 @@ static void arms_fill_each_block_by_their_shares(void **state)
         "0.45}},"
         "'hypotheses': [{'id': 'y', 'outcome': 'y', 'contrast': [['cash', 'loan'], 'none'],"
         "                'estimator': {'learner': 'ols'}}]");
-    write_units("roster.csv", 96, NULL);
+    write_roster("roster.csv", 96);
     const char *study = commit_study("");
     const json_t *drawn = answer(0, ANN "assign %s roster.csv -o draw.csv", study);
     assert_int_equal(number_at(drawn, "arms.cash"), 24);
@@ -45,8 +45,8 @@ static void a_roster_is_drawn_once_whoever_sends_it_in_whatever_order(void **sta
 {
     (void)state;
     write_study_plan("plan.json", "'people': {'authors': ['%s']}", new_person("bo"));
-    write_units("roster.csv", 40, NULL);
-    write_units("longer.csv", 41, NULL);
+    write_roster("roster.csv", 40);
+    write_roster("longer.csv", 41);
     shell("(head -1 roster.csv; tail -n +2 roster.csv | sort -r) >turned.csv;"
           "sed '2,$s/^/new/' roster.csv >renamed.csv");
     const char *study = commit_study("");
@@ -66,7 +66,7 @@ static void data_at_odds_with_the_roster_are_refused_by_unit(void **state)
 {
     (void)state;
     write_study_plan("plan.json", "'design': {'type': 'complete', 'p': 0.5, 'block': 'site'}");
-    write_units("roster.csv", 48, NULL);
+    write_roster("roster.csv", 48);
     const char *study = commit_study("");
     answer(0, ANN "assign %s roster.csv -o draw.csv", study);
     write_units("data.csv", 48, "draw.csv");
@@ -89,7 +89,7 @@ static void a_unit_that_the_data_lack_is_a_missing_outcome(void **state)
 {
     (void)state;
     write_study_plan("plan.json", "'design': {'type': 'complete', 'p': 0.5, 'block': 'site'}");
-    write_units("roster.csv", 96, NULL);
+    write_roster("roster.csv", 96);
     const char *study = commit_study("");
     answer(0, ANN "assign %s roster.csv -o draw.csv", study);
     write_units("data.csv", 96, "draw.csv");
@@ -122,13 +122,13 @@ static void clusters_are_drawn_before_their_units_are_known(void **state)
         assert_string_equal(cell_of("adjusted.csv", label("", id), "fold"),
                             cell_of("draw.csv", label("v", (id + 3) / 4), "fold"));
     assert_string_equal(text_at(verdict_of(0, "ann", study, "--data data.csv"), "evidence"),
-                        "randomized");
+                        "self_declared");
 }
 
 /* Enrols units 1 to `count` in waves, and checks the run against the draws. */
 static const char *enrol_in_waves(int count, int wave)
 {
-    write_units("all.csv", (size_t)count, NULL);
+    write_roster("all.csv", (size_t)count);
     const char *study = commit_study("");
     write_text("draw.csv", "id,d,fold\n");
     for (int from = 0; from < count; from += wave) {

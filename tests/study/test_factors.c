@@ -4,7 +4,7 @@
 #include "tests/support/people.h"
 
 /* Blocks of `size` units, named b0, b1 and so on. */
-static void write_roster(const char *path, int blocks, int size)
+static void write_blocks(const char *path, int blocks, int size)
 {
     shell("awk 'BEGIN { print \"id,block,x\"; for (i = 0; i < %d; i++) "
           "print 1000 + i \",b\" int(i / %d) \",\" i %% 7 }' >%s",
@@ -21,7 +21,7 @@ static void write_data(void)
 static void forty_blocks_of_three_give_sixty_treated(void **state)
 {
     (void)state;
-    write_roster("roster.csv", 40, 3);
+    write_blocks("roster.csv", 40, 3);
     for (int study = 0; study < 5; study++) {
         write_study_plan(
             "plan.json",
@@ -35,7 +35,7 @@ static void forty_blocks_of_three_give_sixty_treated(void **state)
 static void a_listed_block_has_its_own_share(void **state)
 {
     (void)state;
-    write_roster("roster.csv", 3, 20);
+    write_blocks("roster.csv", 3, 20);
     write_study_plan("plan.json", "'design': {'type': 'complete', 'block': 'block', 'p': 0.5,"
                                   "'p_by_block': {'b0': 0.1, 'b2': 0.75}}");
     answer(0, ANN "assign %s roster.csv -o draw.csv", commit_study(""));
@@ -49,7 +49,7 @@ static void a_listed_block_has_its_own_share(void **state)
 static void a_block_without_a_share_or_a_misspelt_one_is_refused(void **state)
 {
     (void)state;
-    write_roster("roster.csv", 2, 20);
+    write_blocks("roster.csv", 2, 20);
     write_study_plan("plan.json",
                      "'design': {'type': 'complete', 'block': 'block', 'p_by_block': {'b0': 0.1}}");
     refused("the block \"b1\" has no share", ANN "assign %s roster.csv -o draw.csv",
@@ -86,7 +86,7 @@ static void a_factor_is_drawn_and_held_against_the_data(void **state)
         "'design': {'type': 'complete', 'block': 'block', 'p': 0.25, 'factors': {%s}},"
         "'hypotheses': [{'id': 'y', 'outcome': 'y', 'treatment': 'e', 'estimator': {'method': "
         "'difference'}}]";
-    write_roster("roster.csv", 5, 20);
+    write_blocks("roster.csv", 5, 20);
     write_study_plan("plan.json", plan, "'e': 0.5");
     const char *study = commit_study("");
     const json_t *drawn = answer(0, ANN "assign %s roster.csv -o draw.csv", study);

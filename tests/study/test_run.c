@@ -222,7 +222,7 @@ static void a_lost_home_is_rebuilt_by_repeating_each_step(void **state)
     write_study_plan("wider.json",
                      "'hypotheses': [{'id': 'y', 'outcome': 'y', 'estimator': {'learner': 'ols'}},"
                      "{'id': 'z', 'outcome': 'z', 'estimator': {'learner': 'mean'}}]");
-    write_units("roster.csv", 96, NULL);
+    write_roster("roster.csv", 96);
     const char *study = commit_study("--embargo");
     answer(0, ANN "assign %s roster.csv -o draw.csv", study);
     write_units("data.csv", 96, "draw.csv");

@@ -63,7 +63,7 @@ static const char *start(bool embargo, bool by_analysts)
     write_study_plan("plan.json", plan, "ols", keys[1], keys[2], keys[3], keys[4]);
     write_study_plan("other.json", plan, by_analysts ? "analysts" : "mean", keys[1], keys[2],
                      keys[3], keys[4]);
-    write_units("roster.csv", 160, NULL);
+    write_roster("roster.csv", 160);
     write_data();
     const char *study = commit_study(embargo ? "--embargo" : "");
     answer(0, ANN "export %s --colleague -o files.json", study);

@@ -110,6 +110,12 @@ void write_units(const char *path, size_t count, const char *draw)
     pap_buffer_free(&text);
 }
 
+void write_roster(const char *path, size_t count)
+{
+    write_units(path, count, NULL);
+    shell("cut -d, -f1-4 %s >cut.csv && mv cut.csv %s", path, path);
+}
+
 size_t logged_entries(void)
 {
     return (size_t)number_at(answer(0, AS("editor") "audit"), "entries");

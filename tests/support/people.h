@@ -28,6 +28,9 @@ const char *commit_study(const char *flags);
  */
 void write_units(const char *path, size_t count, const char *draw);
 
+/* The same units as they are before a draw: id, village, site and x. */
+void write_roster(const char *path, size_t count);
+
 /* The label in a CSV's row whose first column is `key`; "" if it is empty, and NULL without the
  * row. */
 const char *cell_of(const char *path, const char *key, const char *column);

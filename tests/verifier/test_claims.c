@@ -91,7 +91,7 @@ static void what_goes_unchecked_is_named(void **state)
                  "hours (times 3)");
     assert_check(judge_claims(0, "id,estimate,scale\nhours,5.2,10\n"), "claims", "note",
                  "hours (times 10)");
-    assert_check(judge_paper(0, "--data trial.csv"), "claims", "note", "No claims");
+    assert_check(judge_paper(0, "--data trial.csv"), "claims", "note", "No paper was checked");
 }
 
 static void a_rejection_must_survive_what_is_left_out(void **state)

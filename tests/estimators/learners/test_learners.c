@@ -36,8 +36,9 @@ static experiment shaped(const shape *s, const char *learner)
     e.more_columns = s->more_columns;
     for (size_t i = 0; i < e.count; i++)
         e.units[i].block = (unsigned)(i / s->block_size);
-    experiment_plan(&e, pap_arena_printf(&test_arena, "'estimator': {'learner': %s}", learner),
-                    s->plan);
+    experiment_plan(
+        &e, pap_arena_printf(&test_arena, "'estimator': {'version': 1, 'learner': %s}", learner),
+        s->plan);
     return e;
 }
 

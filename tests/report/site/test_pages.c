@@ -205,7 +205,7 @@ static void an_amendment_is_marked_by_what_it_did_to_each_hypothesis(void **stat
     assert_contains(page, "follow-up, planned after earlier data: late");
     assert_null(strstr(page, "after its data"));
     answer(0, ANN "amend %s last.json --reason more", study);
-    answer(0, ANN "run %s data.csv --dataset midline", study);
+    answer(0, ANN "run %s data.csv --dataset midline --reason added", study);
     answer(0, ANN "publish %s", study);
     page = strstr(strstr(study_page(study), "id=\"results\""), "<td>added</td>");
     assert_true(strstr(page, ">exploratory<") < strstr(page, "</tr>"));
