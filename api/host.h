@@ -5,7 +5,7 @@
 #include "api/pap.h"
 
 /* NULL stands for a host that lends nothing. */
-void pap_host_attach(const pap_host *host);
+void pap_host_attach(const pap_host *given);
 void pap_host_detach(void);
 
 /* Never NULL. */

@@ -53,12 +53,31 @@ double pap_excess_as_reported(double excess, const pap_hypothesis *hypothesis)
                                          : excess + hypothesis->null;
 }
 
+void pap_finding_exponentiate(pap_finding *finding)
+{
+    finding->estimate = exp(finding->estimate);
+    for (size_t end = 0; end < 2; end++) {
+        finding->ci[end] = exp(finding->ci[end]);
+        finding->usual.ci[end] = exp(finding->usual.ci[end]);
+    }
+}
+
 void pap_finding_withhold(pap_finding *finding, const char *reason)
 {
     json_t *details = json_pack("{so}", "reason", pap_json_string(reason));
     finding->status = PAP_UNREPORTED;
     json_decref(finding->details);
     finding->details = details;
+}
+
+void pap_finding_without_evidence(pap_finding *finding, const pap_hypothesis *hypothesis,
+                                  const char *reason)
+{
+    finding->se = finding->df = finding->ci[0] = finding->ci[1] = NAN;
+    finding->p = 1;
+    finding->z = pap_normal_score(1, hypothesis->alternative, 0);
+    json_object_set_new(finding->details, "statistic", json_null());
+    json_object_set_new(finding->details, "reason", json_string(reason));
 }
 
 typedef struct {

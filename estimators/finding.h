@@ -15,8 +15,15 @@ void pap_finding_infer(pap_finding *finding, const pap_hypothesis *hypothesis);
 double pap_finding_excess(const pap_finding *finding, const pap_hypothesis *hypothesis);
 double pap_excess_as_reported(double excess, const pap_hypothesis *hypothesis);
 
+/* Turns the estimate and its intervals from logs into ratios. The error stays that of the log. */
+void pap_finding_exponentiate(pap_finding *finding);
+
 /* Marks the finding unreported, and says why. */
 void pap_finding_withhold(pap_finding *finding, const char *reason);
+
+/* Gives a reported finding no error and a p of 1, and says why. */
+void pap_finding_without_evidence(pap_finding *finding, const pap_hypothesis *hypothesis,
+                                  const char *reason);
 
 /* Adds each arm's count, mean and standard deviation, and Cohen's d. `y` and `arm` have `n` values;
  * an arm is 1 for treated, 0 for control, and otherwise NaN. */

@@ -133,3 +133,6 @@ ASSUMPTION(PARALLEL_TRENDS, PAP_ASSUMED,
 ASSUMPTION(CONTINUITY, PAP_ASSUMED,
            "Nothing but treatment jumps at the cutoff, and units cannot choose their side of it. The "
            "effect is that at the cutoff.")
+ASSUMPTION(SEQUENTIAL_FOLDS, PAP_ASYMPTOTIC,
+           "Each fold is judged by a fit to the earlier ones, so the bias vanishes in large samples. "
+           "It describes those fits, and not the best that could be had.")

@@ -34,8 +34,9 @@ typedef struct pap_model {
     const char *seed_key; /* keys its random streams: its id, or that of the hypothesis it is in */
     const char *table;    /* NULL for the default one */
 
+    const char *outcome; /* NULL if it has none, or a formula names it */
+
     /* Of an estimator. */
-    const char *outcome;
     pap_names covariates;
     pap_condition *where;
     size_t where_count;
@@ -53,6 +54,7 @@ typedef struct pap_model {
     pap_names clusters;
     bool default_clusters; /* the design's, or else the unit if one has several rows */
     bool fills_gaps;       /* "missing" is "indicator" */
+    const struct pap_hypothesis *effect; /* of a model of effects that vary: their average */
     pap_model_read *reads;
     size_t read_count;
 } pap_model;
@@ -91,7 +93,7 @@ typedef struct {
     double weight;
 } pap_part;
 
-typedef struct {
+typedef struct pap_hypothesis {
     pap_hypothesis_kind kind;
     const char *id;
     const pap_model *model; /* never NULL; of a term across models, the first */
@@ -121,6 +123,12 @@ static inline bool pap_hypothesis_reads_data(const pap_hypothesis *hypothesis)
 static inline bool pap_hypothesis_has_estimate(const pap_hypothesis *hypothesis)
 {
     return hypothesis->term.kind == PAP_TERM_SINGLE || hypothesis->term.kind == PAP_TERM_AVERAGE;
+}
+
+/* Whether an estimator with these options estimates a log of odds, or of means. */
+static inline bool pap_estimator_is_in_logs(const json_t *options)
+{
+    return pap_json_is(options, "family", "logit") || pap_json_is(options, "family", "poisson");
 }
 
 /* The chance beyond each end of the interval. In doubles (1 - 0.95) / 2 is not quite the 0.025

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static pap_status parse_contrast(pap_plan *plan, pap_hypothesis *h, const char *path,
-                                 pap_error *err)
+pap_status pap_plan_parse_contrast(pap_plan *plan, pap_hypothesis *h, const char *path,
+                                   pap_error *err)
 {
     const json_t *contrast = json_object_get(h->json, "contrast");
     h->has_contrast = contrast != NULL;
@@ -57,7 +57,7 @@ static pap_status parse_hypothesis(pap_plan *plan, json_t *json, const char *pat
                         "data.treatment is missing, and %s estimates its effect. Name its column",
                         path);
     h->treatment = h->treatment ? h->treatment : "";
-    return parse_contrast(plan, h, path, err);
+    return pap_plan_parse_contrast(plan, h, path, err);
 }
 
 /* A combination is of estimates from data; an adaptive estimate may use combinations too. */

@@ -76,6 +76,8 @@ static pap_status lower_estimator(const pap_plan *plan, pap_hypothesis *h, const
         return PAP_OK;
     }
     h->kind = PAP_HYPOTHESIS_EFFECT;
+    h->term.exponentiate =
+        pap_estimator_is_in_logs(model->options) && pap_json_flag(h->json, "exponentiate");
     model->outcome = pap_json_text(h->json, "outcome");
     if (!model->outcome)
         return pap_fail(err, PAP_EINPUT, "%s.outcome is missing. Add the outcome's column", path);

@@ -277,7 +277,10 @@ static pap_status refuse_unused(const pap_hypothesis *h, const char *path, pap_e
     if (term && h->term.kind == PAP_TERM_JOINT && !pap_json_is(h->json, "alternative", "two_sided"))
         return pap_fail(err, PAP_EINPUT, "%s.alternative: a joint test has no side. Remove it",
                         path);
-    if ((!term && refuse_key(h, "exponentiate", "without a model", path, err) != PAP_OK) ||
+    if ((!term && !pap_estimator_is_in_logs(h->model->options) &&
+         refuse_key(h, "exponentiate",
+                    "without a model, or an estimator of the family logit or poisson", path,
+                    err) != PAP_OK) ||
         (!(term && h->term.kind == PAP_TERM_AVERAGE) &&
          refuse_key(h, "compare", "without \"average\"", path, err) != PAP_OK))
         return PAP_EINPUT;

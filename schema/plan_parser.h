@@ -67,4 +67,8 @@ PAP_MUST_USE pap_status pap_plan_parse_summaries(pap_plan *plan, pap_error *err)
 PAP_MUST_USE pap_status pap_plan_parse_about(pap_plan *plan, pap_error *err);
 PAP_MUST_USE pap_status pap_plan_parse_design(pap_plan *plan, pap_error *err);
 
+/* Sets the hypothesis's arms from the `contrast` in its JSON, which may have none. */
+PAP_MUST_USE pap_status pap_plan_parse_contrast(pap_plan *plan, pap_hypothesis *h, const char *path,
+                                                pap_error *err);
+
 #endif

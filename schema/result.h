@@ -63,9 +63,11 @@ typedef struct {
     pap_finding *findings;
     double *correlation; /* hypotheses by hypotheses; NaN where undefined */
     pap_decision *decisions;
-    json_t *flow;      /* of the plan's tables, as data/steps/run.h has it; or NULL */
-    json_t *described; /* a number or null for each id of `describe`; NULL if there are none */
-    uint32_t *folds;   /* each row's, from 0, if units were asked for */
+    json_t *flow;         /* of the plan's tables, as data/steps/run.h has it; or NULL */
+    json_t *described;    /* a number or null for each id of `describe`; NULL if there are none */
+    uint32_t *folds;      /* each row's, from 0, if units were asked for, */
+    pap_names unit_names; /* and then the models' columns, */
+    const double **unit_values; /* with a value or NaN for each row */
     pap_arena arena;
 } pap_result;
 

@@ -6,8 +6,8 @@
 
 /* For a sentence that comes with no question of its own. */
 static const char *const usual_asks[PAP_VERIFY_CHECKS] = {
-    [PAP_RECORD_TRUST] = "Get the registry's key from its registrar, not from the authors, and "
-                         "give it with --trust.",
+    [PAP_RECORD_TRUST] = ("Get the registry's key from its registrar, not from the authors, and "
+                          "give it with --trust."),
     [PAP_RECORD_LOG] = "Ask the authors for a fresh bundle, from `pap export`.",
     [PAP_RECORD_SIGNATURES] = "Ask the authors for a fresh bundle, from `pap export`.",
     [PAP_RECORD_COMPLETE] = "Ask the authors for a fresh bundle, from `pap export`.",

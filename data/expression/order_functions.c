@@ -1,6 +1,8 @@
 /* Functions that follow the order of a group's rows. */
 #include "data/expression/function.h"
 
+#include <assert.h>
+
 enum { EARLIER = -1, LATER = 1 };
 
 /* The rows of x that count, group after group, each group in its order. */
@@ -64,7 +66,7 @@ static bool with_default(pap_application *call, pap_operand *fallback, pap_serie
 static pap_operand *shift(pap_application *call)
 {
     const double steps = call->given[1] ? *call->given[1]->series.values : 1;
-    if (!(steps >= 0) || steps != floor(steps))
+    if (call->given[1] && (!(steps >= 0) || steps != floor(steps)))
         return pap_call_refuse(call, call->given[1]->node, "n is a whole number, 0 or more");
     pap_series like;
     double fallback;
@@ -129,6 +131,7 @@ static pap_operand *row_number(pap_application *call)
 static pap_operand *carry_forward(pap_application *call)
 {
     const sequence x = sequence_of(call, call->given[0]);
+    assert(x.values || !x.count);
     for (size_t at = 0; at < x.count; at++) {
         const double value = x.values[x.rows[at]];
         x.out[x.rows[at]] = isnan(value) && !opens_group(&x, at) ? x.out[x.rows[at - 1]] : value;

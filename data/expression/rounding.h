@@ -1,6 +1,6 @@
 /* Division and rounding as R does them, in plain doubles. */
-#ifndef PAP_ROUNDING_H
-#define PAP_ROUNDING_H
+#ifndef PAP_EXPRESSION_ROUNDING_H
+#define PAP_EXPRESSION_ROUNDING_H
 
 /* R's %% and %/%: the remainder has the sign of the divisor. */
 double pap_floored_remainder(double x, double divisor);

@@ -1,5 +1,6 @@
 #include "estimators/classical/contingency.h"
 
+#include <assert.h>
 #include <gsl/gsl_cdf.h>
 
 #include "estimators/numeric/cells.h"
@@ -63,6 +64,7 @@ static void add_stratum(pap_arena *arena, pap_dense counts, double *excess, pap_
     double *outcomes = PAP_NEW(arena, double, counts.columns);
     const double total = pap_table_margins(counts, arms, outcomes);
     const size_t width = counts.columns - 1;
+    assert(width || !covariance.rows);
     for (size_t cell = 0; total > 1 && cell < covariance.rows; cell++) {
         const size_t a = cell / width + 1, y = cell % width + 1;
         const double expected = arms[a] * outcomes[y] / total;

@@ -95,7 +95,7 @@ static void add_path(network *net, path item)
 static double likeliest_draw(const network *net, const uint32_t *counts, const double *log_shares,
                              uint32_t total, uint32_t size)
 {
-    uint32_t draw[MOST_ROWS], drawn = 0;
+    uint32_t draw[MOST_ROWS] = {0}, drawn = 0;
     for (size_t i = 0; i < net->height; i++)
         drawn += draw[i] = (uint32_t)((uint64_t)counts[i] * size / total);
     for (; drawn < size; drawn++) {

@@ -29,6 +29,11 @@ static double residual(const residuals *r, uint32_t row)
     return r->y[row] - (r->phi ? r->phi[row] : r->level);
 }
 
+double pap_effect_score(const pap_fold_cells *cells, uint32_t row, double adjusted)
+{
+    return pap_arm_weight(cells->d[row], pap_cells_chance(cells, row)) * adjusted;
+}
+
 static double score_rows(const residuals *r, double *scores)
 {
     const pap_fold_cells *cells = r->cells;
@@ -36,8 +41,7 @@ static double score_rows(const residuals *r, double *scores)
     double sum = 0;
     for (size_t i = 0; i < summed->count; i++) {
         const uint32_t row = summed->rows[i];
-        const double psi =
-            pap_arm_weight(cells->d[row], pap_cells_chance(cells, row)) * residual(r, row);
+        const double psi = pap_effect_score(cells, row, residual(r, row));
         scores[cells->layout->cluster[row]] += psi;
         sum += psi;
     }
@@ -216,7 +220,7 @@ void pap_effect_report(const pap_job *job, const pap_fold_cells *cells, const do
 {
     const residuals r = {cells, job->view->y, phi, 0,
                          pap_inference_is_usual(job->hypothesis->model->options)};
-    const double shrink = pap_json_double(job->hypothesis->model->options, "shrink");
+    const double shrink = fmin(pap_json_double(job->hypothesis->model->options, "shrink"), 1);
     const double n = (double)cells->summed.count, even = evenness(cells);
     const effect e = effect_of(&r);
     fit->n = cells->summed.count;

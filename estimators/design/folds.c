@@ -14,8 +14,9 @@ bool pap_folds_keep_blocks(const pap_plan *plan, const pap_layout *layout)
            (count && layout->blocks >= 2 * count && layout->clusters <= 4 * layout->blocks);
 }
 
+/* Deals the rows that are `inside`, or all for NULL. */
 static void draw(const pap_plan *plan, const pap_layout *layout, const pap_digest *seed,
-                 pap_pool *pool, uint32_t *of_row)
+                 pap_pool *pool, const bool *inside, uint32_t *of_row)
 {
     const bool blocks = pap_folds_keep_blocks(plan, layout);
     const pap_labelling labelling =
@@ -24,10 +25,14 @@ static void draw(const pap_plan *plan, const pap_layout *layout, const pap_diges
     uint32_t *order =
         pap_draw_order(&labelling, blocks ? NULL : layout->cluster_block, layout->blocks, pool);
     uint32_t *fold = pap_alloc(labelling.count, sizeof *fold);
-    for (size_t j = 0; j < labelling.count; j++)
-        fold[order[j]] = (uint32_t)(j % plan->folds.count);
+    const uint32_t *label = blocks ? layout->block : layout->cluster;
+    for (size_t row = 0; inside && row < layout->rows; row++)
+        fold[label[row]] = inside[row];
+    for (size_t j = 0, dealt = 0; j < labelling.count; j++)
+        if (!inside || fold[order[j]])
+            fold[order[j]] = (uint32_t)(dealt++ % plan->folds.count);
     for (size_t row = 0; row < layout->rows; row++)
-        of_row[row] = fold[blocks ? layout->block[row] : layout->cluster[row]];
+        of_row[row] = fold[label[row]];
     free(order);
     free(fold);
 }
@@ -117,7 +122,7 @@ pap_status pap_folds_build(const pap_plan *plan, const pap_layout *layout, const
     uint32_t *of_row = PAP_NEW(arena, uint32_t, layout->rows);
     *out = (pap_folds){plan->folds.count, of_row};
     if (!plan->folds.file) {
-        draw(plan, layout, seed, pool, of_row);
+        draw(plan, layout, seed, pool, NULL, of_row);
         return PAP_OK;
     }
     pap_table *table = NULL;
@@ -126,6 +131,19 @@ pap_status pap_folds_build(const pap_plan *plan, const pap_layout *layout, const
         status = match_file(table, layout, of_row, err);
     pap_table_free(table);
     return status;
+}
+
+const pap_folds *pap_folds_of_part(const pap_plan *plan, const pap_layout *layout,
+                                   const pap_digest *seed, const pap_folds *whole,
+                                   const bool *inside, pap_arena *arena)
+{
+    if (plan->folds.file || !plan->folds.count)
+        return whole;
+    uint32_t *of_row = PAP_NEW(arena, uint32_t, layout->rows);
+    draw(plan, layout, seed, NULL, inside, of_row);
+    pap_folds *folds = PAP_NEW(arena, pap_folds, 1);
+    *folds = (pap_folds){plan->folds.count, of_row};
+    return folds;
 }
 
 pap_status pap_folds_check_file(const pap_plan *plan, pap_error *err)

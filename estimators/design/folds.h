@@ -18,6 +18,11 @@ PAP_MUST_USE pap_status pap_folds_build(const pap_plan *plan, const pap_layout *
                                         const pap_digest *seed, pap_pool *pool, pap_arena *arena,
                                         pap_folds *out, pap_error *err);
 
+/* The folds of the rows that are `inside`, which are whole clusters, as if there were no others. */
+const pap_folds *pap_folds_of_part(const pap_plan *plan, const pap_layout *layout,
+                                   const pap_digest *seed, const pap_folds *whole,
+                                   const bool *inside, pap_arena *arena);
+
 /* Whether a draw for these units deals whole blocks to the folds, rather than clusters. */
 bool pap_folds_keep_blocks(const pap_plan *plan, const pap_layout *layout);
 

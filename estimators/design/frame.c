@@ -144,13 +144,9 @@ static void give_outcome(const pap_frame *frame, const pap_hypothesis *hypothesi
     view->y = whole ? outcome->numbers : NULL;
 }
 
-static pap_status build_view(pap_frame *frame, size_t index, pap_error *err)
+pap_status pap_view_complete(pap_frame *frame, const pap_hypothesis *hypothesis, pap_view *view,
+                             pap_error *err)
 {
-    const pap_hypothesis *hypothesis = &frame->plan->hypotheses[index];
-    pap_view *view = &frame->views[index];
-    if (!pap_frame_column(frame, hypothesis->treatment)) /* a baseline, which is only previewed */
-        return PAP_OK;
-    share_earlier(frame, index, view);
     if ((!view->d && pap_select_contrast(frame, hypothesis, view, err) != PAP_OK) ||
         (!view->inside && pap_select_subgroup(frame, hypothesis, view, err) != PAP_OK))
         return PAP_EINPUT;
@@ -161,6 +157,15 @@ static pap_status build_view(pap_frame *frame, size_t index, pap_error *err)
     }
     give_outcome(frame, hypothesis, view);
     return check_assigned(frame, hypothesis, view, err);
+}
+
+static pap_status build_view(pap_frame *frame, size_t index, pap_error *err)
+{
+    const pap_hypothesis *hypothesis = &frame->plan->hypotheses[index];
+    if (!pap_frame_column(frame, hypothesis->treatment)) /* a baseline, which is only previewed */
+        return PAP_OK;
+    share_earlier(frame, index, &frame->views[index]);
+    return pap_view_complete(frame, hypothesis, &frame->views[index], err);
 }
 
 /* Derives the columns and builds the views, or frees the frame. */

@@ -53,6 +53,10 @@ PAP_MUST_USE pap_status pap_frame_vary(const pap_frame *base, const pap_column *
                                        size_t count, pap_frame **out, pap_error *err);
 void pap_frame_free(pap_frame *frame);
 
+/* Fills in what the view of an estimator's hypothesis lacks, in the frame's arena. */
+PAP_MUST_USE pap_status pap_view_complete(pap_frame *frame, const pap_hypothesis *hypothesis,
+                                          pap_view *view, pap_error *err);
+
 /* A derived column or one of the table, or NULL. */
 const pap_column *pap_frame_column(const pap_frame *frame, const char *name);
 

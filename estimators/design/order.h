@@ -1,6 +1,6 @@
 /* The order in which a draw takes labels: by key(tag, label), which is pap_seed_key. */
-#ifndef PAP_ORDER_H
-#define PAP_ORDER_H
+#ifndef PAP_DESIGN_ORDER_H
+#define PAP_DESIGN_ORDER_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Turns shares into whole numbers of clusters, for every block and arm at once. */
-#ifndef PAP_ROUNDING_H
-#define PAP_ROUNDING_H
+#ifndef PAP_DESIGN_ROUNDING_H
+#define PAP_DESIGN_ROUNDING_H
 
 #include "base/random.h"
 

@@ -17,7 +17,7 @@ typedef struct {
 } pap_bandwidths;
 
 /* Those of least mean squared error; NaN if the rows are too few to say. Each side has a row. */
-pap_bandwidths pap_bandwidths_optimal(const pap_side sides[PAP_SIDES]);
+pap_bandwidths pap_bandwidths_optimal(const pap_side given[PAP_SIDES]);
 
 typedef struct {
     const char *cause; /* if set, why there is none */

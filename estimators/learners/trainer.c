@@ -73,10 +73,16 @@ static const uint32_t *split_folds(pap_arena *arena, const pap_layout *layout,
 pap_prepared_learner pap_learner_prepare(pap_arena *arena, const pap_job *job,
                                          const pap_learner *learner)
 {
+    /* Every fit then has at least three batches to cross-validate with. */
+    const size_t folds = job->folds->count;
+    return pap_learner_prepare_in_batches(arena, job, learner, folds < 5 ? 6 - (uint32_t)folds : 1);
+}
+
+pap_prepared_learner pap_learner_prepare_in_batches(pap_arena *arena, const pap_job *job,
+                                                    const pap_learner *learner, uint32_t each)
+{
     const pap_layout *layout = &job->frame->layout;
     const pap_folds *folds = job->folds;
-    /* Every fit then has at least three batches to cross-validate with. */
-    const uint32_t each = folds->count < 5 ? 6 - (uint32_t)folds->count : 1;
     const uint32_t *batch = each > 1 ? split_folds(arena, layout, folds, each) : folds->of_row;
     pap_prepared_learner prepared = {job, learner,
                                      .covariates = {.features = job->view->features,
@@ -283,7 +289,8 @@ pap_status pap_trainer_predict(const pap_trainer *trainer, size_t response,
                              .run_script = prepared->job->services->run_script};
     for (const pap_batch *b = trainer->batches; b < trainer->batches + trainer->batch_count; b++) {
         const uint32_t fold = prepared->covariates.folds->of_row[b->rows[0]];
-        if (fold != without[0] && fold != without[1]) {
+        if (without[1] == PAP_LATER_FOLDS ? fold < without[0]
+                                          : fold != without[0] && fold != without[1]) {
             batches[training.batch_count++] = *b;
             training.count += b->count;
         }

@@ -28,6 +28,10 @@ typedef struct {
 pap_prepared_learner pap_learner_prepare(pap_arena *arena, const pap_job *job,
                                          const pap_learner *learner);
 
+/* The same, with each fold cut into so many batches. */
+pap_prepared_learner pap_learner_prepare_in_batches(pap_arena *arena, const pap_job *job,
+                                                    const pap_learner *learner, uint32_t each);
+
 typedef struct {
     const char *hypothesis, *name; /* these key its random streams */
     const double *values;          /* for every row of the frame */
@@ -53,6 +57,9 @@ typedef struct pap_trainer pap_trainer;
 /* Cuts the rows into batches, and has the learner summarise each. */
 pap_trainer *pap_trainer_new(const pap_prepared_learner *prepared, const pap_training_set *set);
 void pap_trainer_free(pap_trainer *trainer);
+
+/* As the second fold to do without: all that follow the first. As both: none. */
+#define PAP_LATER_FOLDS UINT32_MAX
 
 /* Learns a response without the two folds, which may be one, and sets the query's `out`. */
 PAP_MUST_USE pap_status pap_trainer_predict(const pap_trainer *trainer, size_t response,

@@ -75,7 +75,7 @@ static double evaluate(void *context, const double *coefficients, double needed,
     const pap_vector_ops *vectors = pap_vectors();
     const size_t rows = job->model.rows, count = job->model.count;
     pap_arena arena = {0}, of_basis = {0};
-    pap_basis basis;
+    pap_basis basis = {0};
     double *predictor = pap_dense_of(&arena, job->predictor, 1, rows).values;
     for (size_t j = 0; j < count; j++)
         vectors->add_scaled(predictor, coefficients[j] - job->coefficients[j], job->within[j],

@@ -1,5 +1,6 @@
 /* Least squares on the controls that a lasso selects for the outcome or for the treatment (Belloni,
  * Chernozhukov and Hansen 2014). */
+#include "estimators/sparse/likelihood.h"
 #include "estimators/sparse/partial.h"
 
 static pap_status double_selection(pap_regression *model, pap_fit *fit, pap_error *err)
@@ -19,10 +20,14 @@ static pap_status double_selection(pap_regression *model, pap_fit *fit, pap_erro
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, double_selection, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST,
+                              pap_estimator_is_in_logs(job->hypothesis->model->options)
+                                  ? pap_likelihood_double_selection
+                                  : double_selection,
+                              fit, err);
 }
 
-static const pap_option options[] = {PAP_LASSO_OPTIONS, PAP_GUARD_OPTION, {0}};
+static const pap_option options[] = {PAP_LASSO_OPTIONS, PAP_FAMILY_OPTION, PAP_GUARD_OPTION, {0}};
 
 const pap_method pap_method_double_selection = {
     .name = "double_selection",

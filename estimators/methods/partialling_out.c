@@ -1,5 +1,6 @@
 /* The slope of the outcome's post-lasso residual on the treatment's (Chernozhukov, Hansen and
  * Spindler 2015). */
+#include "estimators/sparse/likelihood.h"
 #include "estimators/sparse/partial.h"
 
 static pap_status partialling_out(pap_regression *model, pap_fit *fit, pap_error *err)
@@ -15,10 +16,14 @@ static pap_status partialling_out(pap_regression *model, pap_fit *fit, pap_error
 
 static pap_status estimate(const pap_job *job, pap_fit *fit, pap_error *err)
 {
-    return pap_regression_run(job, PAP_SAMPLE_CONTRAST, partialling_out, fit, err);
+    return pap_regression_run(job, PAP_SAMPLE_CONTRAST,
+                              pap_estimator_is_in_logs(job->hypothesis->model->options)
+                                  ? pap_likelihood_partialling_out
+                                  : partialling_out,
+                              fit, err);
 }
 
-static const pap_option options[] = {PAP_LASSO_OPTIONS, PAP_GUARD_OPTION, {0}};
+static const pap_option options[] = {PAP_LASSO_OPTIONS, PAP_FAMILY_OPTION, PAP_GUARD_OPTION, {0}};
 
 const pap_method pap_method_partialling_out = {
     .name = "partialling_out",

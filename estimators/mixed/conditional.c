@@ -109,6 +109,7 @@ static void panel_variances(pap_arena *arena, const pap_elimination *system, siz
     const pap_dense r = system->reduced[index];
     const pap_dense n2 = pap_panel_gather(arena, panel, system->crossed[component]);
     const pap_dense r_n2 = pap_dense_times(arena, r, n2);
+    assert(size);
     double *own = PAP_NEW(arena, double, size *size);
     for (size_t level = panel->first, top = 0; top < r.rows; level++, top += size) {
         for (size_t at = 0; at < size * size; at++)

@@ -17,6 +17,7 @@ typedef struct {
     const void *prepared;           /* from the row's `prepare` */
     const pap_folds *folds;         /* NULL unless the row says `uses_folds` */
     pap_digest seed;                /* the dataset's; key streams by it and model->seed_key */
+    pap_digest fold_seed;
     const pap_services *services;
     bool wants_units;
 } pap_model_job;
@@ -39,7 +40,7 @@ typedef struct {
 /* A column for --units, named MODEL_suffix. */
 typedef struct {
     const char *suffix;
-    const double *values; /* for each row of the sample; NaN for an empty cell */
+    const double *values; /* for each row of the table; NaN for an empty cell */
 } pap_unit_values;
 
 /* Arrives with `job`, `sample`, the row's promise, an empty `details`, and `df` infinite. */
@@ -58,6 +59,8 @@ typedef struct {
     const pap_model_matrix *matrix;
     bool is_recoded; /* the matrix codes the levels of `sample`, and not those of the job's */
     const double *predictor;
+
+    const double *arms; /* if its terms compare arms that no formula names: 1, 0 or NaN a row */
 
     pap_promise promise;
     json_t *details; /* further keys of each of its findings */
@@ -121,6 +124,7 @@ typedef struct {
     bool takes_weights;
     pap_cluster_use clusters;
     bool uses_folds;
+    bool uses_scores; /* it works on each unit's effect score: varying/scores.h */
 
     /* Optional. Refuses what the options' types cannot, and writes in defaults that depend on the
      * plan. Doing it twice changes nothing. The formula is parsed and the clusters are known. The
@@ -169,6 +173,12 @@ typedef struct {
     void (*guard)(const pap_model_fit *fit, const pap_term_estimate *estimate,
                   const pap_guard_test *test, pap_term_guard *out);
 } pap_model_type;
+
+/* For a type with no formula. Its sample then has `y`. */
+#define PAP_OUTCOME_OPTION                                                                         \
+    {                                                                                              \
+        "outcome", PAP_OPTION_TEXT, .help = "the outcome's column", .required = true               \
+    }
 
 /* All rows, by name; the list ends with NULL. */
 extern const pap_model_type *const pap_model_types[];

@@ -4,6 +4,7 @@
 
 #include "data/expression/expression.h"
 #include "estimators/design/uses.h"
+#include "estimators/varying/lowering.h"
 #include "schema/plan_parser.h"
 #include "schema/synonyms.h"
 
@@ -226,6 +227,11 @@ pap_status pap_model_resolve(pap_plan *plan, pap_model *model, pap_error *err)
         take_expression(plan, model, "where", &model->filter, err) != PAP_OK ||
         take_expression(plan, model, "weights", &model->weights, err) != PAP_OK ||
         take_clusters(plan, model, type, err) != PAP_OK)
+        return PAP_EINPUT;
+    model->outcome = pap_json_text(model->options, "outcome");
+    if (model->outcome)
+        pap_model_reads_column(arena, model, model->outcome, PAP_USE_OUTCOME | PAP_WANT_NUMBERS);
+    if (type->uses_scores && pap_scores_resolve(plan, model, err) != PAP_OK)
         return PAP_EINPUT;
     declare_options(plan, model, type->options);
     return type->resolve ? type->resolve(plan, model, arena, model->path, err) : PAP_OK;

@@ -50,7 +50,7 @@ pap_grouped_rows pap_rows_by_group(pap_arena *arena, const uint32_t *group, size
     const pap_grouped_rows out = {PAP_NEW(arena, uint32_t, rows),
                                   PAP_NEW(arena, size_t, count + 2)};
     for (size_t i = 0; i < rows; i++)
-        out.starts[(group ? group[i] : 0) + 2]++;
+        out.starts[(group ? group[order ? order[i] : i] : 0) + 2]++;
     for (size_t g = 1; g < count; g++)
         out.starts[g + 1] += out.starts[g];
     for (size_t i = 0; i < rows; i++) {

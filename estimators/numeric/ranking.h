@@ -15,7 +15,7 @@ typedef struct {
     size_t *starts;
 } pap_grouped_rows;
 
-/* Takes the rows in `order`, or their own if it is NULL. A NULL `group` makes one group. */
+/* Takes those in `order`, or the first `rows` if it is NULL. A NULL `group` makes one group. */
 pap_grouped_rows pap_rows_by_group(pap_arena *arena, const uint32_t *group, size_t groups,
                                    const uint32_t *order, size_t rows);
 

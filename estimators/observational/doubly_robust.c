@@ -96,21 +96,27 @@ static void guard(pap_regression *model, const pap_doubly_robust *models, pap_fi
     pap_regression_guard(model, residuals, fit);
 }
 
+double pap_doubly_robust_score(const pap_regression *model, const pap_doubly_robust *models,
+                               size_t i)
+{
+    const uint32_t row = model->sample.rows[i];
+    const double y = model->view.y[row], control = models->outcomes[0][row];
+    const double treated = models->outcomes[1] ? models->outcomes[1][row] : control;
+    return treated - control +
+           models->weights[i] * (model->view.d[row] != 0 ? y - treated : control - y);
+}
+
 void pap_doubly_robust_report(pap_regression *model, const pap_doubly_robust *models, double factor,
                               pap_fit *fit)
 {
     const size_t n = model->sample.count;
     const bool att = pap_wants_att(model);
-    const double *y = model->view.y, *d = model->view.d;
+    const double *d = model->view.d;
     double *scores = PAP_NEW(&model->arena, double, n), total = 0, population = 0;
     for (size_t i = 0; i < n; i++) {
-        const uint32_t row = model->sample.rows[i];
-        const double control = models->outcomes[0][row];
-        const double treated = att ? control : models->outcomes[1][row];
-        scores[i] = treated - control +
-                    models->weights[i] * (d[row] != 0 ? y[row] - treated : control - y[row]);
+        scores[i] = pap_doubly_robust_score(model, models, i);
         total += scores[i];
-        population += att ? d[row] : 1;
+        population += att ? d[model->sample.rows[i]] : 1;
     }
     fit->estimate = total / population;
     for (size_t i = 0; i < n; i++)

@@ -17,6 +17,10 @@ typedef struct {
 PAP_MUST_USE pap_status pap_doubly_robust_fit(pap_regression *model, pap_doubly_robust *out,
                                               pap_fit *fit, pap_error *err);
 
+/* The efficient score of row `i` of the sample. */
+double pap_doubly_robust_score(const pap_regression *model, const pap_doubly_robust *models,
+                               size_t i);
+
 /* Solves the efficient score for the estimate. `factor` is as in pap_influence_report. */
 void pap_doubly_robust_report(pap_regression *model, const pap_doubly_robust *models, double factor,
                               pap_fit *fit);

@@ -1,6 +1,6 @@
 /* Whether the arms are alike enough to compare, and how alike weights make them. */
-#ifndef PAP_OVERLAP_H
-#define PAP_OVERLAP_H
+#ifndef PAP_OBSERVATIONAL_OVERLAP_H
+#define PAP_OBSERVATIONAL_OVERLAP_H
 
 #include "estimators/regression/regression.h"
 

@@ -154,7 +154,7 @@ static pap_status take_columns(pap_model_fit *fit, uint32_t *order, pap_panel *p
         cluster[u] = sample->cluster_count ? sample->clusters->codes[u * panel->periods] : u;
     panel->cluster = cluster;
     panel->clusters = sample->cluster_count ? sample->clusters->count : panel->units;
-    panel->y = by_time(arena, pap_fit_option_column(fit, "outcome"), order, rows);
+    panel->y = by_time(arena, sample->y, order, rows);
     if (pap_fit_covariates(fit, &panel->covariates, err) != PAP_OK)
         return PAP_EINPUT;
     for (size_t k = 0; k < panel->covariates.count; k++)
@@ -166,8 +166,7 @@ pap_status pap_panel_of(pap_model_fit *fit, pap_panel *out, pap_error *err)
 {
     pap_arena *arena = &fit->arena;
     *out = (pap_panel){0};
-    const pap_status status =
-        pap_fit_drop_incomplete(fit, PAP_CHOICES("outcome", "time", "covariates"), err);
+    const pap_status status = pap_fit_drop_incomplete(fit, PAP_CHOICES("time", "covariates"), err);
     if (status != PAP_OK || fit->cause)
         return status;
     const pap_model_sample *sample = fit->sample;

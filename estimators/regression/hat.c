@@ -74,8 +74,8 @@ static size_t row_of_z(const pap_hat *hat, size_t i, double *z)
     const pap_crossed *crossed = hat->basis->crossed;
     const size_t group = pap_basis_group(hat->basis, i), start = hat->starts[group];
     const size_t count = hat->starts[group + 1] - start;
-    uint32_t columns[PAP_MAX_CROSSED_ENTRIES];
-    double values[PAP_MAX_CROSSED_ENTRIES];
+    uint32_t columns[PAP_MAX_CROSSED_ENTRIES] = {0};
+    double values[PAP_MAX_CROSSED_ENTRIES] = {0};
     pap_crossed_row(crossed, i, columns, values);
     memset(z, 0, count * sizeof *z);
     for (size_t e = 0; e < crossed->entries; e++)

@@ -24,7 +24,7 @@ void pap_hat_block_move(pap_hat_block *block, const uint32_t *members, size_t n)
 void pap_hat_block_free(pap_hat_block *block);
 
 /* A pap_operator: the block times x. */
-void pap_hat_block_times(const void *block, const double *x, double *out);
+void pap_hat_block_times(const void *context, const double *x, double *out);
 
 /* The columns of the factors, over all groups. */
 size_t pap_hat_factor_columns(const pap_hat *hat);

@@ -37,8 +37,8 @@ void pap_overlap_move(pap_overlap *overlap, size_t group)
 {
     const pap_crossed *crossed = overlap->crossed;
     const size_t width = pap_effect_width(&crossed->first);
-    uint32_t columns[PAP_MAX_CROSSED_ENTRIES];
-    double values[PAP_MAX_CROSSED_ENTRIES];
+    uint32_t columns[PAP_MAX_CROSSED_ENTRIES] = {0};
+    double values[PAP_MAX_CROSSED_ENTRIES] = {0};
     memset(overlap->b, 0, overlap->count * width * sizeof *overlap->b);
     overlap->count = 0;
     overlap->rows = overlap->order + overlap->starts[group];

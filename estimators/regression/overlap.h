@@ -1,8 +1,8 @@
 /* How the groups of a regression's first effect meet the columns D of those that cross it. With Q
  * the first effect's columns and B = Q'D, row i of Z is d_i - q_i B, which is 0 outside the columns
  * that its group meets. */
-#ifndef PAP_OVERLAP_H
-#define PAP_OVERLAP_H
+#ifndef PAP_REGRESSION_OVERLAP_H
+#define PAP_REGRESSION_OVERLAP_H
 
 #include "estimators/regression/crossed.h"
 

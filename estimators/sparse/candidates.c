@@ -96,8 +96,8 @@ static pap_status store_columns(pap_candidates *candidates, pap_error *err)
     return PAP_OK;
 }
 
-pap_status pap_candidates_take(pap_regression *model, const pap_features *instruments,
-                               pap_candidates *out, pap_error *err)
+static pap_status take(pap_regression *model, const pap_features *instruments,
+                       const pap_term *also_kept, pap_candidates *out, pap_error *err)
 {
     const pap_sample *sample = &model->sample;
     *out = (pap_candidates){
@@ -119,8 +119,14 @@ pap_status pap_candidates_take(pap_regression *model, const pap_features *instru
     out->count = out->covariates = add_terms(model, model->view.features, true, terms);
     if (instruments)
         out->count += add_terms(model, instruments, false, terms + out->count);
-    if (pap_controls_list(model, PAP_CONTROLS_KEPT, &out->kept, err) != PAP_OK ||
-        store_columns(out, err) != PAP_OK)
+    if (pap_controls_list(model, PAP_CONTROLS_KEPT, &out->kept, err) != PAP_OK)
+        return PAP_EINPUT;
+    if (also_kept) {
+        pap_term *kept = PAP_NEW(&model->arena, pap_term, out->kept.count + 1);
+        out->kept.terms = memcpy(kept, out->kept.terms, out->kept.count * sizeof *kept);
+        kept[out->kept.count++] = *also_kept;
+    }
+    if (store_columns(out, err) != PAP_OK)
         return PAP_EINPUT;
     double *squares = PAP_NEW(&model->arena, double, out->count);
     double *room = *pap_basis_vectors(&model->arena, &out->basis, 1);
@@ -131,6 +137,18 @@ pap_status pap_candidates_take(pap_regression *model, const pap_features *instru
     out->squares = squares;
     out->products = PAP_NEW(&model->arena, double *, out->count);
     return PAP_OK;
+}
+
+pap_status pap_candidates_take(pap_regression *model, const pap_features *instruments,
+                               pap_candidates *out, pap_error *err)
+{
+    return take(model, instruments, NULL, out, err);
+}
+
+pap_status pap_candidates_take_beside(pap_regression *model, const pap_term *also_kept,
+                                      pap_candidates *out, pap_error *err)
+{
+    return take(model, NULL, also_kept, out, err);
 }
 
 enum { COLUMNS_FOR_A_TASK = 64 };

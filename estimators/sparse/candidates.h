@@ -29,6 +29,10 @@ typedef struct {
 PAP_MUST_USE pap_status pap_candidates_take(pap_regression *model, const pap_features *instruments,
                                             pap_candidates *out, pap_error *err);
 
+/* The same with no instruments, and one more control that is kept. */
+PAP_MUST_USE pap_status pap_candidates_take_beside(pap_regression *model, const pap_term *also_kept,
+                                                   pap_candidates *out, pap_error *err);
+
 /* Column j: as it is stored, or else worked out in `room`, a vector of the basis. Thread-safe. */
 double *pap_candidates_column(const pap_candidates *candidates, size_t j, double *room);
 

@@ -114,6 +114,11 @@ pap_status pap_resolve_lasso(const pap_plan *plan, const pap_hypothesis *hypothe
     const json_t *keep = json_object_get(hypothesis->model->options, "keep");
     if (pap_resolve_columns(plan, hypothesis, path, err) != PAP_OK)
         return PAP_EINPUT;
+    if (pap_estimator_is_in_logs(hypothesis->model->options) &&
+        !pap_json_is(hypothesis->model->options, "penalty", "plugin"))
+        return pap_fail(err, PAP_EINPUT,
+                        "%s.penalty: this family has only the plugin penalty. Remove this key",
+                        path);
     for (size_t i = 0; i < json_array_size(keep); i++) {
         const char *name = json_string_value(json_array_get(keep, i));
         if (!pap_names_has(&hypothesis->model->covariates, name))

@@ -80,17 +80,23 @@ static void choose_most_correlated(selection *job)
     refit(job);
 }
 
+typedef struct {
+    const pap_candidates *candidates;
+    size_t width;
+    double *residuals, *loadings;
+} loading;
+
 static void load_some(void *context, size_t task)
 {
-    const selection *job = context;
-    const pap_candidates *candidates = job->regressand.candidates;
+    const loading *job = context;
+    const pap_candidates *candidates = job->candidates;
     const pap_layout *layout = candidates->model->layout;
-    const size_t n = job->data.n, first = task * COLUMNS_FOR_A_TASK;
+    const size_t n = candidates->basis.n, first = task * COLUMNS_FOR_A_TASK;
     double *scores = pap_alloc(layout->clustered ? layout->clusters : 0, sizeof *scores);
     double *room = pap_resize(NULL, n + 1, sizeof *room);
-    for (size_t j = first; j < job->data.count && j < first + COLUMNS_FOR_A_TASK; j++) {
+    for (size_t j = first; j < job->width && j < first + COLUMNS_FOR_A_TASK; j++) {
         const pap_piece piece = {candidates->basis, pap_candidates_column(candidates, j, room),
-                                 job->out->residuals};
+                                 job->residuals};
         double squares;
         if (layout->clustered) {
             memset(scores, 0, layout->clusters * sizeof *scores);
@@ -105,20 +111,24 @@ static void load_some(void *context, size_t task)
     free(scores);
 }
 
-/* The root mean square of each column's score, x times residual, summed within clusters. */
-static void load(selection *job)
+void pap_score_loadings(const pap_candidates *candidates, size_t width, double *residuals,
+                        double *out)
 {
-    const size_t width = job->data.count;
-    pap_pool_run(pap_regression_pool(job->regressand.candidates->model, width),
-                 (width + COLUMNS_FOR_A_TASK - 1) / COLUMNS_FOR_A_TASK, load_some, job);
+    pap_pool_run(pap_regression_pool(candidates->model, width),
+                 (width + COLUMNS_FOR_A_TASK - 1) / COLUMNS_FOR_A_TASK, load_some,
+                 &(loading){candidates, width, residuals, out});
 }
 
-/* A little more than the largest standardised score is likely to be by chance. */
-static double threshold(const selection *job)
+static void load(selection *job)
 {
-    const pap_candidates *candidates = job->regressand.candidates;
+    pap_score_loadings(job->regressand.candidates, job->data.count, job->out->residuals,
+                       job->loadings);
+}
+
+double pap_plugin_threshold(const pap_candidates *candidates, size_t width)
+{
     double varying = 0;
-    for (size_t j = 0; j < job->data.count; j++)
+    for (size_t j = 0; j < width; j++)
         varying += candidates->squares[j] > 0;
     const double chance = 0.1 / log(fmax((double)candidates->clusters, 2));
     return 1.1 * pap_student_critical(chance / (2 * fmax(varying, 1)), INFINITY);
@@ -126,7 +136,8 @@ static double threshold(const selection *job)
 
 static bool plug_in(selection *job)
 {
-    const double lambda = threshold(job) * sqrt((double)job->data.n);
+    const double lambda = pap_plugin_threshold(job->regressand.candidates, job->data.count) *
+                          sqrt((double)job->data.n);
     choose_most_correlated(job);
     for (int pass = 0; pass < MOST_PASSES && !job->out->perfect; pass++) {
         load(job);
@@ -145,7 +156,8 @@ static bool plug_in(selection *job)
 static bool square_root(selection *job)
 {
     const pap_candidates *candidates = job->regressand.candidates;
-    const double n = (double)job->data.n, lambda = threshold(job) / sqrt(n);
+    const double n = (double)job->data.n,
+                 lambda = pap_plugin_threshold(candidates, job->data.count) / sqrt(n);
     for (size_t j = 0; j < job->data.count; j++)
         job->loadings[j] = sqrt(candidates->squares[j] / n);
     for (int pass = 0; pass < MOST_PASSES; pass++) {

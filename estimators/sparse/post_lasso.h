@@ -16,4 +16,11 @@ PAP_MUST_USE pap_status pap_post_lasso_fit(const pap_candidates *candidates, siz
                                            const double *y, const char *name, pap_post_lasso *out,
                                            pap_error *err);
 
+/* The root mean square of each column's score, x times residual, summed within clusters. */
+void pap_score_loadings(const pap_candidates *candidates, size_t width, double *residuals,
+                        double *out);
+
+/* A little more than the largest standardised score is likely to be by chance. */
+double pap_plugin_threshold(const pap_candidates *candidates, size_t width);
+
 #endif

@@ -291,6 +291,9 @@ static pap_status report_all(const pap_analysis *analysis, workload *work, pap_r
         }
     }
     pap_guard_fits(analysis, work->jobs, work->fits, work->count, result);
+    for (const pap_job *job = work->jobs; job < work->jobs + work->count; job++)
+        if (job->hypothesis->term.exponentiate)
+            pap_finding_exponentiate(&result->findings[job->hypothesis - result->plan->hypotheses]);
     correlate(analysis, work, scores, result);
     pap_compose_findings(analysis->frame, PAP_HYPOTHESIS_COMBINATION, result);
     pap_guard_combinations(analysis, work->jobs, work->fits, work->count, work->terms, result);

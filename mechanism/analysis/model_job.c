@@ -15,7 +15,11 @@ pap_status pap_model_job_start(const pap_analysis *analysis, const pap_model_req
     const pap_frame *frame =
         request->frame ? request->frame : pap_frame_of(analysis->frame, model->table);
     pap_model_sample *sample = PAP_NEW(arena, pap_model_sample, 1);
-    *job = (pap_model_job){model, sample, .seed = analysis->seed, .services = &analysis->services,
+    *job = (pap_model_job){model,
+                           sample,
+                           .seed = analysis->seed,
+                           .fold_seed = analysis->fold_seed,
+                           .services = &analysis->services,
                            .wants_units = analysis->wants_units};
     pap_status status = pap_model_sample_take(arena, frame, model, sample, err);
     if (status == PAP_OK && sample->n && analysis->change.apply)

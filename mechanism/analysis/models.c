@@ -15,9 +15,17 @@ typedef struct {
     size_t count;
 } family;
 
+/* A model's columns for --units, kept beyond its fit. */
+typedef struct {
+    pap_unit_values *columns;
+    size_t count;
+    pap_arena arena;
+} kept_units;
+
 typedef struct {
     const pap_analysis *analysis;
     pap_term_report *reports;
+    kept_units *units; /* for each of the plan's models */
     family *families;
     size_t family_count;
     pap_term_report **across; /* terms in several models, and those that need fits of their own */
@@ -38,6 +46,38 @@ static bool is_within(const pap_term_report *report, const pap_model *model)
            report->hypothesis->term.model_count == 1;
 }
 
+static void keep_units(const pap_model_fit *fit, kept_units *kept)
+{
+    const size_t size = fit->sample->frame->layout.rows * sizeof(double);
+    kept->count = fit->unit_count;
+    kept->columns = PAP_NEW(&kept->arena, pap_unit_values, kept->count);
+    for (size_t k = 0; k < kept->count; k++)
+        kept->columns[k] =
+            (pap_unit_values){fit->units[k].suffix, memcpy(pap_arena_alloc(&kept->arena, size, 1),
+                                                           fit->units[k].values, size)};
+}
+
+static void hand_over_units(kept_units *all, pap_result *result)
+{
+    const pap_plan *plan = result->plan;
+    const size_t size = result->rows * sizeof(double);
+    size_t count = 0;
+    for (size_t m = 0; m < plan->model_count; m++)
+        count += all[m].count;
+    result->unit_values = PAP_NEW(&result->arena, const double *, count);
+    for (size_t m = 0; m < plan->model_count; m++) {
+        for (const pap_unit_values *own = all[m].columns;
+             own && own < all[m].columns + all[m].count; own++) {
+            result->unit_values[result->unit_names.count] =
+                memcpy(pap_arena_alloc(&result->arena, size, 1), own->values, size);
+            pap_names_add(
+                &result->arena, &result->unit_names,
+                pap_arena_printf(&result->arena, "%s_%s", plan->models[m].seed_key, own->suffix));
+        }
+        pap_arena_free(&all[m].arena);
+    }
+}
+
 static pap_status fit_and_report(const term_work *work, const pap_model_job *job, pap_error *err)
 {
     pap_model_fit fit;
@@ -45,6 +85,8 @@ static pap_status fit_and_report(const term_work *work, const pap_model_job *job
     for (size_t i = 0; status == PAP_OK && i < work->analysis->frame->plan->hypothesis_count; i++)
         if (is_within(&work->reports[i], job->model))
             status = pap_term_report_of(&fit, &work->reports[i], err);
+    if (job->wants_units && job->sample->frame == work->analysis->frame)
+        keep_units(&fit, &work->units[job->model - work->analysis->frame->plan->models]);
     pap_model_fit_free(&fit);
     return status;
 }
@@ -211,7 +253,7 @@ pap_status pap_estimate_terms(const pap_analysis *analysis, pap_result *result,
 {
     const pap_plan *plan = result->plan;
     pap_arena arena = {0};
-    term_work work = {analysis, reports,
+    term_work work = {analysis, reports, PAP_NEW(&arena, kept_units, plan->model_count),
                       .across = PAP_NEW(&arena, pap_term_report *, plan->hypothesis_count)};
     for (size_t i = 0; i < plan->hypothesis_count; i++) {
         const pap_hypothesis *h = &plan->hypotheses[i];
@@ -230,6 +272,7 @@ pap_status pap_estimate_terms(const pap_analysis *analysis, pap_result *result,
         analysis->services.pool, work.family_count + work.across_count, run_task, &work, err);
     if (status == PAP_OK)
         finish_reports(analysis, reports, plan->hypothesis_count);
+    hand_over_units(work.units, result);
     pap_arena_free(&arena);
     return status;
 }

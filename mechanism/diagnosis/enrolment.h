@@ -1,6 +1,6 @@
 /* Interim looks on a pilot: each look sees the first of the clusters, in a fresh order of entry. */
-#ifndef PAP_ENROLMENT_H
-#define PAP_ENROLMENT_H
+#ifndef PAP_DIAGNOSIS_ENROLMENT_H
+#define PAP_DIAGNOSIS_ENROLMENT_H
 
 #include "base/random.h"
 #include "estimators/design/frame.h"

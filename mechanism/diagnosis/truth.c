@@ -67,8 +67,15 @@ static void settle_estimator(settling *job, size_t index)
     const pap_hypothesis *hypothesis = &job->frame->plan->hypotheses[index];
     const pap_frame *frame = pap_frame_of(job->frame, hypothesis->model->table);
     const pap_view *view = &frame->views[index];
-    set_effects(job, index,
-                default_deviations(hypothesis) * deviation_of(view, frame->layout.rows));
+    if (pap_estimator_is_in_logs(hypothesis->model->options))
+        pap_names_add(
+            job->arena, &job->truth->notes,
+            pap_arena_printf(job->arena,
+                             "%s is given no effect. For its power, simulate a model of type %s.",
+                             hypothesis->id, pap_json_text(hypothesis->model->options, "family")));
+    else
+        set_effects(job, index,
+                    default_deviations(hypothesis) * deviation_of(view, frame->layout.rows));
     job->truth->statuses[index] = view->y ? PAP_REPORTED : view->d ? PAP_UNREPORTED : PAP_PENDING;
     job->present += view->y != NULL;
     if (!view->y && view->d)

@@ -112,6 +112,30 @@ static void draw_arms(pap_drawing *drawing, const pap_flow_branch *arms, size_t 
     drawing->height += 2;
 }
 
+/* Draws the question with its top left at `corner`, and its answers below it, in this width. */
+static void draw_tree(pap_drawing *drawing, const pap_flow_question *question, pap_spot corner,
+                      double room)
+{
+    const double width = fmin(MOST_BOX, room - PADDING), middle = corner.x + room / 2;
+    const double foot = corner.y + draw_box(drawing, &question->box,
+                                            (pap_spot){middle - width / 2, corner.y}, width);
+    drawing->height = fmax(drawing->height, foot + 2);
+    if (!question->yes)
+        return;
+    const double bar = foot + STEM, top = bar + GAP + PADDING;
+    pap_draw_segment(drawing, line, (pap_spot){middle, foot}, (pap_spot){middle, bar});
+    pap_draw_segment(drawing, line, (pap_spot){middle - room / 4, bar},
+                     (pap_spot){middle + room / 4, bar});
+    for (int no = 0; no < 2; no++) {
+        const double left = corner.x + no * room / 2;
+        const pap_names answer = pap_text_lines(drawing->arena, no ? "no" : "yes", room);
+        draw_arrow_down(drawing, left + room / 4, bar, top);
+        pap_draw_lines(drawing, &answer, (pap_spot){left + room / 4 + PADDING, (bar + top) / 2},
+                       PAP_FROM_LEFT, false);
+        draw_tree(drawing, no ? question->no : question->yes, (pap_spot){left, top}, room / 2);
+    }
+}
+
 const pap_drawing *pap_flowchart_draw(pap_arena *arena, const pap_flowchart *chart, double width)
 {
     pap_drawing *head = pap_drawing_new(arena, width), *drawing = head;
@@ -119,6 +143,10 @@ const pap_drawing *pap_flowchart_draw(pap_arena *arena, const pap_flowchart *cha
     head->height = PADDING +
                    pap_draw_lines(head, &title, (pap_spot){0, PADDING + 3}, PAP_FROM_LEFT, true) +
                    PADDING;
+    if (chart->tree) {
+        draw_tree(head, chart->tree, (pap_spot){0, head->height}, width);
+        return head;
+    }
     const double foot = draw_trunk(head, &chart->trunk);
     const size_t across = (size_t)(width / LEAST_COLUMN);
     for (size_t first = 0; first < chart->arm_count; first += across) {

@@ -15,11 +15,18 @@ typedef struct {
     size_t count;
 } pap_flow_branch;
 
+/* A decision tree: a question with both answers, or a leaf with neither. */
+typedef struct pap_flow_question {
+    pap_flow_box box;
+    const struct pap_flow_question *yes, *no;
+} pap_flow_question;
+
 typedef struct {
     const char *title;
     pap_flow_branch trunk;
     const pap_flow_branch *arms;
     size_t arm_count;
+    const pap_flow_question *tree; /* drawn in place of the trunk and arms; or NULL */
 } pap_flowchart;
 
 /* Arms that do not fit side by side continue in further drawings. */

@@ -25,6 +25,7 @@ static pap_axis axis_of(const json_t *json)
                       .min = min < max ? min : 0,
                       .max = min < max ? max : 0,
                       .zero = min == 0,
+                      .whole = pap_json_flag(json, "whole"),
                       .log = pap_json_flag(json, "log")};
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "estimators/varying/policy_tree.h"
 #include "report/results/finding.h"
 
 /* The positions of the findings that one plot shows. */
@@ -86,16 +87,44 @@ void pap_result_forests(const pap_result *result, pap_document *document)
     add_forest(result, true, document);
 }
 
+/* A finding's details under this key, unless an earlier one has the same. */
+static const json_t *first_of_kind(const pap_result *result, size_t index, const char *key)
+{
+    const json_t *json = json_object_get(result->findings[index].details, key);
+    for (size_t earlier = 0; json && earlier < index; earlier++)
+        if (json_equal(json, json_object_get(result->findings[earlier].details, key)))
+            return NULL;
+    return json;
+}
+
+/* A logged result is anyone's text, so the depth is bounded here. */
+static const pap_flow_question *question_of(pap_arena *arena, const json_t *node, size_t depth)
+{
+    pap_flow_question *question = PAP_NEW(arena, pap_flow_question, 1);
+    if (depth && pap_json_text(node, "column"))
+        *question =
+            (pap_flow_question){{pap_policy_question(arena, node), false},
+                                question_of(arena, json_object_get(node, "then"), depth - 1),
+                                question_of(arena, json_object_get(node, "else"), depth - 1)};
+    else
+        question->box.text = pap_arena_printf(
+            arena, "%s\nn = %zu", pap_json_flag(node, "treat") ? "Treat" : "Do not treat",
+            pap_json_count(node, "n"));
+    return question;
+}
+
 void pap_result_plots(const pap_result *result, pap_document *document)
 {
+    pap_arena *arena = &document->arena;
     for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
-        const json_t *json = json_object_get(result->findings[i].details, "plot");
-        size_t earlier = 0;
-        while (json && earlier < i &&
-               !json_equal(json, json_object_get(result->findings[earlier].details, "plot")))
-            earlier++;
-        const pap_plot *plot = earlier == i ? pap_plot_from_json(&document->arena, json) : NULL;
+        const pap_plot *plot = pap_plot_from_json(arena, first_of_kind(result, i, "plot"));
+        const json_t *tree = first_of_kind(result, i, "tree");
         if (plot)
             pap_document_plot(document, plot);
+        if (tree)
+            pap_document_flowchart(document, &(pap_flowchart){.title = pap_arena_printf(
+                                                                  arena, "Whom to treat (%s)",
+                                                                  result->plan->hypotheses[i].id),
+                                                              .tree = question_of(arena, tree, 2)});
     }
 }

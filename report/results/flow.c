@@ -219,7 +219,7 @@ void pap_flow_diagram(const pap_result *result, const json_t *flow, const pap_de
     pap_flow_branch *arms = PAP_NEW(arena, pap_flow_branch, known.arms.count);
     for (size_t a = 0; a < known.arms.count; a++)
         arms[a] = arm_branch(&known, a);
-    const pap_flowchart chart = {"Flow of units", trunk(&known), arms, known.arms.count};
+    const pap_flowchart chart = {"Flow of units", trunk(&known), arms, known.arms.count, NULL};
     if (chart.arm_count || chart.trunk.count > 1)
         pap_document_flowchart(document, &chart);
 }

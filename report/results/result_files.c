@@ -110,6 +110,8 @@ pap_status pap_units_file_write(const char *path, const pap_frame *frame, const 
     for (size_t i = 0; i < plan->hypothesis_count; i++)
         if (result->findings[i].phi)
             pap_csv_text(&csv, plan->hypotheses[i].id);
+    for (size_t k = 0; k < result->unit_names.count; k++)
+        pap_csv_text(&csv, result->unit_names.items[k]);
     pap_csv_end_row(&csv);
     for (size_t row = 0; row < frame->layout.rows; row++) {
         pap_csv_text(&csv, frame->layout.ids[row]);
@@ -117,6 +119,8 @@ pap_status pap_units_file_write(const char *path, const pap_frame *frame, const 
         for (size_t i = 0; i < plan->hypothesis_count; i++)
             if (result->findings[i].phi)
                 pap_csv_number(&csv, result->findings[i].phi[row]);
+        for (size_t k = 0; k < result->unit_names.count; k++)
+            pap_csv_number(&csv, result->unit_values[k][row]);
         pap_csv_end_row(&csv);
     }
     return pap_file_write_buffer(path, &csv.text, PAP_FILE_PLAIN, err);

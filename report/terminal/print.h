@@ -50,6 +50,6 @@ typedef struct {
 } pap_sink;
 
 /* NULL drops everything. Call it while no other thread prints. */
-void pap_print_to(const pap_sink *sink);
+void pap_print_to(const pap_sink *given);
 
 #endif

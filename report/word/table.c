@@ -17,7 +17,7 @@ static void add_row(pap_arena *arena, pap_html *xml, const pap_grid_layout *layo
     const bool header = row < layout->header_rows;
     pap_word_markup(xml, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>", header ? "<w:tblHeader/>" : "");
     for (size_t column = 0; column < layout->columns; column += 1 + cells[column].spans_more) {
-        const char align = cells[column].spans_more && column ? 'c' : layout->align[column];
+        const char align = (char)(cells[column].spans_more && column ? 'c' : layout->align[column]);
         double share = 0;
         for (size_t k = 0; k <= cells[column].spans_more; k++)
             share += layout->shares[column + k];

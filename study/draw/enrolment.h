@@ -1,6 +1,6 @@
 /* A data file held against the rosters that came before it. */
-#ifndef PAP_ENROLMENT_H
-#define PAP_ENROLMENT_H
+#ifndef PAP_DRAW_ENROLMENT_H
+#define PAP_DRAW_ENROLMENT_H
 
 #include "study/history/history.h"
 

@@ -4,6 +4,7 @@
 #include "verifier/claims/paper.h"
 #include "verifier/claims/variants.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The ids that call for each remark. */
@@ -107,6 +108,7 @@ static void remark_on(pap_verification *verification, const pap_report *report,
 static bool was_replayed(const pap_verification *verification, const pap_hypothesis *h,
                          const pap_test *test)
 {
+    assert(h || test);
     const pap_attempt *chosen = verification->chosen;
     bool replayed = chosen->replayed;
     for (size_t i = 0; !h && i < test->count; i++)

@@ -1,6 +1,6 @@
 /* The parts of the check `order`: what second tries could have done for a claimed finding. */
-#ifndef PAP_ORDER_H
-#define PAP_ORDER_H
+#ifndef PAP_ORDER_ORDER_H
+#define PAP_ORDER_ORDER_H
 
 #include "verifier/verification.h"
 

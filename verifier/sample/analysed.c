@@ -88,6 +88,10 @@ static pap_analysed of_estimator(pap_arena *arena, const pap_frame *frame, const
     require(frame, &on.instruments, used);
     return (pap_analysed){.frame = frame,
                           .hypothesis = h,
+                          .scale = !pap_estimator_is_in_logs(h->model->options)
+                                       ? PAP_SCALE_DIFFERENCE
+                                   : h->null == 0 && !h->equivalence ? PAP_SCALE_SAME_SIGN
+                                                                     : PAP_SCALE_OTHER,
                           .d = view->d,
                           .binary = view->binary,
                           .y = view->y,

@@ -40,6 +40,14 @@ static arm_list arms_of(pap_arena *arena, const pap_hypothesis *h, const pap_mod
         add_arm(&arms, pap_column_find(treatment, term->values[0]));
         return arms;
     }
+    const pap_hypothesis *effect = sample->model->effect;
+    for (size_t side = 0; effect && side < 2; side++) {
+        const pap_names *labels = side ? &effect->treated : &effect->control;
+        for (size_t i = 0; i < labels->count; i++)
+            add_arm(&arms, pap_column_find(treatment, labels->items[i]));
+    }
+    if (arms.count > 1)
+        return arms;
     add_arm(&arms, reference_of(sample, treatment));
     bool all = false;
     for (const pap_term_leaf *leaf = term->leaves; leaf < term->leaves + term->leaf_count; leaf++)
@@ -87,9 +95,14 @@ static const pap_features *controls_of(pap_arena *arena, const pap_model_sample 
 {
     const pap_formula *formula = sample->model->formula;
     const size_t variables = formula ? formula->variable_count : 0;
-    const pap_column **columns = PAP_NEW(arena, const pap_column *, variables);
-    pap_names categories = {0};
+    const pap_names listed = sample->model->effect && !absorbed
+                                 ? sample->model->effect->model->covariates
+                                 : (pap_names){0};
+    const pap_column **columns = PAP_NEW(arena, const pap_column *, variables + listed.count);
+    pap_names categories = listed.count ? sample->frame->plan->categorical : (pap_names){0};
     size_t count = 0;
+    for (; count < listed.count; count++)
+        columns[count] = pap_frame_column(sample->frame, listed.items[count]);
     for (size_t v = 1; v < variables; v++) {
         bool effect = pap_interaction_has(&formula->strata, v);
         for (size_t e = 0; e < formula->effect_count; e++)
@@ -131,6 +144,8 @@ static pap_analysed of_sample(pap_arena *arena, const pap_hypothesis *h,
                       .weights = numbers_of(arena, frame, model->weights),
                       .covariates = controls_of(arena, sample, false),
                       .effects = controls_of(arena, sample, true)};
+    if (model->outcome)
+        a.y = pap_frame_column(frame, model->outcome)->numbers;
     if (formula && !sample->event)
         a.y = sample->values[0].column->numbers;
     if (formula && formula->instrumented.count == 1 && formula->instrumented.terms->count == 1)
@@ -145,11 +160,9 @@ static pap_analysed between(pap_arena *arena, pap_analysed a, const pap_column *
     double *d = PAP_NEW(arena, double, rows);
     bool *meant = PAP_NEW(arena, bool, rows), *used = PAP_NEW(arena, bool, rows);
     for (size_t row = 0; row < rows; row++) {
-        static const double sides[] = {NAN, 0, 1};
-        const int side =
-            2 * (treatment->codes[row] == treated) + (treatment->codes[row] == control);
-        d[row] = sides[side];
-        meant[row] = a.meant[row] && side;
+        const uint32_t code = treatment->codes[row];
+        d[row] = code == treated ? 1 : code == control ? 0 : NAN;
+        meant[row] = a.meant[row] && !isnan(d[row]);
         used[row] = a.used[row] && meant[row] && !(a.y && isnan(a.y[row]));
     }
     a.d = d;

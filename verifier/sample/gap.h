@@ -30,7 +30,7 @@ typedef struct {
 } pap_gap;
 
 /* Of the values as they now stand. The chance is sharpest where it is near `level`. */
-pap_gap pap_gap_measure(const pap_two_arms *arms, double level);
+pap_gap pap_gap_measure(const pap_two_arms *two, double level);
 
 /* False if pap_gap_measure would find nothing in values that are 1 at these places among `rows`,
  * and 0 elsewhere. It takes time for those places and the blocks alone. */

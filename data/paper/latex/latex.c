@@ -299,7 +299,8 @@ static void read_character(reader *job, char character)
         (void)pap_tex_take(tex);
         pap_buffer_puts(&job->text, "–");
     } else if (character != '$') {
-        *pap_buffer_grow(&job->text, 1) = character == '~' || character == '&' ? ' ' : character;
+        *pap_buffer_grow(&job->text, 1) =
+            (char)(character == '~' || character == '&' ? ' ' : character);
     }
 }
 

@@ -21,16 +21,30 @@ typedef struct {
     pap_tree_data data;
     pap_grower grower;
     pap_mass *masses;
-    double *effects;      /* by row: what the wide categories add, without the row's own part */
-    pap_votes *votes;     /* by row */
-    uint32_t *voters;     /* for each training row, the trees that left it out */
-    uint32_t percent;     /* of the clusters, in each tree's bag */
+    double *effects;  /* by row: what the wide categories add, without the row's own part */
+    pap_votes *votes; /* by row */
+    uint32_t *voters; /* for each training row, the trees that left it out */
+    uint32_t percent; /* of the clusters, in each tree's bag */
+    bool honest;
     size_t trees;         /* in this planting */
     uint64_t stream;      /* of this planting */
     double vote_value;    /* in units of z */
     atomic_size_t next;   /* the next tree to grow */
     pthread_mutex_t lock; /* guards votes and voters */
 } forest;
+
+/* Puts first those of the bag's rows on which an honest tree splits, and counts them. */
+static size_t halve_bag(const pap_tree_task *task, uint64_t stream, uint32_t *rows, size_t count)
+{
+    size_t splitting = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t row = rows[i];
+        rows[i] = rows[splitting];
+        rows[splitting] = row;
+        splitting += pap_tree_hash(stream, task->cluster[row]) & 1;
+    }
+    return splitting;
+}
 
 /* Grows trees until none is left. Votes are whole numbers, so it does not matter who grew which. */
 static void grow_trees(void *context, size_t worker)
@@ -59,8 +73,12 @@ static void grow_trees(void *context, size_t worker)
         }
         for (size_t i = 0; i < task->target_count; i++)
             rows[task->count + i] = task->targets[i];
+        const size_t splitting = all->honest ? halve_bag(task, stream, rows, in) : in;
+        if (all->honest && splitting == in)
+            continue;
         PAP_KERNEL_CHOOSE(pap_grow)
-        (&grower, (pap_row_span){rows, spare, in},
+        (&grower, (pap_row_span){rows, spare, splitting},
+         (pap_row_span){rows + splitting, spare + splitting, in - splitting},
          (pap_row_span){rows + in, spare + in, length - 1 - in},
          pap_tree_hash(all->stream, 2 * tree + 1));
     }
@@ -213,6 +231,7 @@ void pap_forest_fit(const pap_tree_task *task, const pap_forest_options *options
     pap_arena arena = {0};
     forest all = {.task = task,
                   .percent = options->percent,
+                  .honest = options->honest,
                   .data = pap_tree_data_build(&arena, task, UNIT),
                   .lock = PTHREAD_MUTEX_INITIALIZER};
     if (all.data.scale > 0)

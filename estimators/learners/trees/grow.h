@@ -36,9 +36,10 @@ typedef struct {
 } pap_grower;
 
 /* Grows a tree on `sample`, and adds to the votes of each held-out row its leaf's departure from
- * the root. Both spans are shuffled. */
+ * the root. An honest tree has rows in `witnesses`, and takes its nodes' means from them alone. The
+ * spans are shuffled. */
 PAP_KERNEL_DECLARE(void, pap_grow,
-                   (const pap_grower *grower, pap_row_span sample, pap_row_span held_out,
-                    uint64_t stream));
+                   (const pap_grower *grower, pap_row_span sample, pap_row_span witnesses,
+                    pap_row_span held_out, uint64_t stream));
 
 #endif

@@ -21,8 +21,8 @@ enum {
 
 typedef struct {
     smoothed value;
-    pap_row_span sample, held_out;
-    pap_mass mass;
+    pap_row_span sample, witnesses, held_out;
+    pap_mass mass, witnessed;
     uint64_t stream;
 } node;
 
@@ -188,6 +188,32 @@ static int middle(pap_row_span sample, const uint8_t *column, size_t width, int 
     return (2 * threshold + (int)over - (int)under) / 2;
 }
 
+static pap_mass mass_of(const pap_grower *grower, pap_row_span span)
+{
+    pap_mass mass = {0};
+    for (size_t i = 0; i < span.count; i++) {
+        mass.sum += grower->masses[span.rows[i]].sum;
+        mass.weight += grower->masses[span.rows[i]].weight;
+    }
+    return mass;
+}
+
+/* A child moves the value less, the fewer its witnesses. With none it is a leaf. */
+static void take_witnesses(const pap_grower *grower, const node *at, smoothed smoothing,
+                           node *child)
+{
+    child->witnessed = mass_of(grower, child->witnesses);
+    child->value = at->value;
+    if (!child->witnesses.count) {
+        child->sample.count = 0;
+        return;
+    }
+    const float weight = (float)child->witnessed.weight;
+    const float step = (float)child->witnessed.sum / weight -
+                       (float)at->witnessed.sum / (float)at->witnessed.weight;
+    child->value += step * grower->vote_scale * weight / (weight + smoothing);
+}
+
 /* Each split moves the value less, the lighter its node: the hierarchical shrinkage of Agarwal,
  * Tan, Ronen, Singh and Yu (2022). */
 static void divide(const pap_grower *grower, const node *at, split by, node *children)
@@ -212,6 +238,10 @@ static void divide(const pap_grower *grower, const node *at, split by, node *chi
         child->value = at->value + step * share;
         child->stream = pap_tree_hash(at->stream, side);
     }
+    pap_row_span_split(at->witnesses, column, width, by.threshold, &children[0].witnesses,
+                       &children[1].witnesses);
+    for (size_t side = 0; at->witnesses.count && side < 2; side++)
+        take_witnesses(grower, at, smoothing, &children[side]);
 }
 
 /* Recurs into the smaller child only, which bounds the depth. */
@@ -220,6 +250,7 @@ static void grow(const pap_grower *grower, node at)
     split by;
     while (find_split(grower, &at, &by)) {
         node children[2];
+        children[0].witnessed = children[1].witnessed = (pap_mass){0};
         divide(grower, &at, by, children);
         const size_t smaller = children[1].sample.count < children[0].sample.count;
         grow(grower, children[smaller]);
@@ -230,15 +261,15 @@ static void grow(const pap_grower *grower, node at)
         grower->votes[at.held_out.rows[i]] += vote;
 }
 
-void PAP_KERNEL(pap_grow)(const pap_grower *grower, pap_row_span sample, pap_row_span held_out,
-                          uint64_t stream)
+void PAP_KERNEL(pap_grow)(const pap_grower *grower, pap_row_span sample, pap_row_span witnesses,
+                          pap_row_span held_out, uint64_t stream)
 {
-    node root = {.sample = sample, .held_out = held_out, .stream = stream};
     for (uint32_t j = 0; j < grower->bins->columns; j++)
         grower->order[j] = j;
-    for (size_t i = 0; i < sample.count; i++) {
-        root.mass.sum += grower->masses[sample.rows[i]].sum;
-        root.mass.weight += grower->masses[sample.rows[i]].weight;
-    }
-    grow(grower, root);
+    grow(grower, (node){.sample = sample,
+                        .witnesses = witnesses,
+                        .held_out = held_out,
+                        .mass = mass_of(grower, sample),
+                        .witnessed = mass_of(grower, witnesses),
+                        .stream = stream});
 }

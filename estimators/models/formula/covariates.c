@@ -39,12 +39,7 @@ pap_status pap_fit_drop_incomplete(pap_model_fit *fit, const char *const *option
         const pap_names own = names_under(fit, *options);
         for (size_t i = 0; i < own.count; i++) {
             pap_names_add(&fit->arena, &names, own.items[i]);
-            if (!require(whole, pap_frame_column(whole->frame, own.items[i]), keep))
-                continue;
-            lacking = true;
-            pap_promise_assume(&fit->promise, strcmp(*options, "outcome") == 0
-                                                  ? PAP_ASSUME_OUTCOMES_MISSING
-                                                  : PAP_ASSUME_ROWS_INCOMPLETE);
+            lacking |= require(whole, pap_frame_column(whole->frame, own.items[i]), keep);
         }
     }
     if (!memchr(keep, true, whole->n)) {
@@ -53,6 +48,7 @@ pap_status pap_fit_drop_incomplete(pap_model_fit *fit, const char *const *option
         return PAP_OK;
     }
     if (lacking) {
+        pap_promise_assume(&fit->promise, PAP_ASSUME_ROWS_INCOMPLETE);
         pap_model_sample *part = PAP_NEW(&fit->arena, pap_model_sample, 1);
         *part = pap_model_sample_subset(&fit->arena, whole, keep);
         fit->sample = part;
@@ -90,7 +86,8 @@ pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariate_columns *out, pa
 {
     const pap_model_sample *sample = fit->sample;
     const pap_names names = names_under(fit, "covariates");
-    *out = (pap_covariate_columns){PAP_NEW(&fit->arena, const double *, PAP_MAX_COVARIATE_COLUMNS), 0};
+    *out =
+        (pap_covariate_columns){PAP_NEW(&fit->arena, const double *, PAP_MAX_COVARIATE_COLUMNS), 0};
     for (size_t i = 0; i < names.count; i++) {
         const pap_column *column = pap_frame_column(sample->frame, names.items[i]);
         const bool numbers =

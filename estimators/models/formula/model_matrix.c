@@ -1,5 +1,6 @@
 #include "estimators/models/formula/model_matrix.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -69,6 +70,7 @@ static pap_matrix_column column_of(const matrix_builder *builder, const variable
     pap_coding *codings = PAP_NEW(builder->arena, pap_coding, count);
     pap_name_part *parts = PAP_NEW(builder->arena, pap_name_part, count);
     for (size_t i = 0; i < count; number /= ways[i++].count) {
+        assert(ways[i].count);
         codings[i] = ways[i].codings[number % ways[i].count];
         const pap_values *values = &builder->sample->values[codings[i].variable];
         parts[i].variable = values->name;

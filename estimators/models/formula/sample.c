@@ -1,5 +1,6 @@
 #include "estimators/models/formula/sample.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "data/expression/series.h"
@@ -105,18 +106,20 @@ static pap_status evaluate_all(sample_builder *builder)
 {
     const pap_model *model = builder->model;
     const pap_frame *frame = builder->frame;
+    pap_error *err = builder->err;
     pap_names clusters = model->clusters;
     if (model->default_clusters && !clusters.count && frame->layout.units < frame->layout.rows)
         pap_names_add(builder->arena, &clusters, frame->plan->id);
+    assert(clusters.count <= PAP_COUNT(builder->clusters));
     builder->cluster_count = clusters.count;
     for (size_t way = 0; way < clusters.count; way++)
         builder->clusters[way] = *pap_frame_column(frame, clusters.items[way]);
     for (size_t v = 0; v < builder->variable_count; v++)
         if (evaluate_variable(builder->arena, frame, &model->formula->variables[v],
-                              &builder->variables[v], builder->err) != PAP_OK)
+                              &builder->variables[v], err) != PAP_OK)
             return PAP_EINPUT;
     return model->weights ? pap_frame_evaluate(frame, model->weights, PAP_WANT_NUMBERS,
-                                               builder->arena, &builder->weights, builder->err)
+                                               builder->arena, &builder->weights, err)
                           : PAP_OK;
 }
 
@@ -126,7 +129,10 @@ static pap_status choose_rows(sample_builder *builder, pap_model_sample *sample)
     if (apply_filter(builder) != PAP_OK)
         return PAP_EINPUT;
     const bool any_pass = memchr(builder->kept, true, builder->rows) != NULL;
-    const char *emptier = NULL; /* the column that takes the last rows */
+    const char *emptier = builder->model->outcome; /* the column that takes the last rows */
+    if (emptier)
+        sample->incomplete = sample->lack_outcome =
+            require(builder, pap_frame_column(builder->frame, emptier));
     const size_t count = builder->variable_count + builder->cluster_count;
     for (size_t k = 0; k < count + (builder->model->weights != NULL); k++) {
         const bool variable = k < builder->variable_count;
@@ -249,6 +255,12 @@ static pap_status take_values(const sample_builder *builder, pap_model_sample *s
             return PAP_EINPUT;
     }
     name_parts(sample);
+    if (builder->model->outcome) {
+        const pap_column *outcome = pap_frame_column(builder->frame, builder->model->outcome);
+        if (pap_frame_check_finite(builder->frame, outcome, builder->kept, builder->err) != PAP_OK)
+            return PAP_EINPUT;
+        sample->y = gather(arena, outcome->numbers, sample->rows, sample->n);
+    }
     sample->weights = gather(arena, builder->weights.numbers, sample->rows, sample->n);
     sample->cluster_count = builder->cluster_count;
     for (size_t way = 0; way < builder->cluster_count; way++) {
@@ -319,6 +331,7 @@ pap_model_sample pap_model_sample_subset(pap_arena *arena, const pap_model_sampl
     part.kept = kept;
     part.values = values;
     part.weights = gather(arena, sample->weights, positions, part.n);
+    part.y = count ? NULL : gather(arena, sample->y, positions, part.n);
     name_parts(&part);
     return part;
 }

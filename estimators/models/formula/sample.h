@@ -34,7 +34,7 @@ typedef struct {
     const uint32_t *rows;     /* of that table, rising */
     const bool *kept;         /* for each row of that table, whether it is one of them */
     const pap_values *values; /* for each of the formula's variables; none without a formula */
-    const double *y;          /* the first one's numbers; NULL for a category, or without one */
+    const double *y;          /* the outcome's numbers; NULL for a category, or without one */
     const double *event, *offset, *weights; /* or NULL. Weights are positive */
     pap_grouping clusters[2];
     size_t cluster_count; /* 0 if rows are independent */

@@ -1,5 +1,6 @@
 #include "estimators/models/formula/term_list.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "data/expression/expression.h"
@@ -247,6 +248,7 @@ pap_status pap_term_list_add(pap_formula_builder *builder, const pap_node *node,
             return pap_node_fail(node, builder->err,
                                  "a minus removes a term, and this is not one of those before it. "
                                  "For a difference, write I(a - b)");
+        assert(list->terms);
         memmove(list->terms + at, list->terms + at + 1, (--list->count - at) * sizeof *list->terms);
     }
     return PAP_OK;

@@ -102,6 +102,17 @@ void pap_linear_influence(const pap_model_fit *fit, const double *gradient, doub
     pap_vectors()->multiply(by_row, by_row, own->residuals, fit->sample->n);
 }
 
+void pap_estimate_by_sandwich(const pap_piece *pieces, const pap_errors *errors,
+                              pap_term_estimate *estimate)
+{
+    const size_t q = estimate->q;
+    estimate->df = pap_sandwich_covariance(pieces, 1, q, errors, estimate->covariance);
+    if (errors->kind == PAP_CR2 && q > 1) { /* Hotelling's T^2 */
+        estimate->f_scale = (estimate->df - (double)q + 1) / estimate->df;
+        estimate->df -= (double)q - 1;
+    }
+}
+
 void pap_linear_covariance(const pap_model_fit *fit, pap_term_estimate *estimate)
 {
     const pap_linear_fit *own = fit->state;
@@ -111,12 +122,7 @@ void pap_linear_covariance(const pap_model_fit *fit, pap_term_estimate *estimate
     for (size_t s = 0; s < q; s++)
         pieces[s] =
             pap_linear_piece(&arena, fit, estimate->gradients + s * pap_fit_parameters(fit));
-    estimate->df =
-        pap_sandwich_covariance(pieces, 1, q, &own->design->errors, estimate->covariance);
-    if (own->design->errors.kind == PAP_CR2 && q > 1) { /* Hotelling's T^2 */
-        estimate->f_scale = (estimate->df - (double)q + 1) / estimate->df;
-        estimate->df -= (double)q - 1;
-    }
+    pap_estimate_by_sandwich(pieces, &own->design->errors, estimate);
     for (size_t at = 0; own->exact && at < q * q; at++)
         estimate->covariance[at] = NAN;
     pap_arena_free(&arena);

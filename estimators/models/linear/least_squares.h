@@ -17,6 +17,10 @@ PAP_MUST_USE pap_status pap_linear_estimate(const pap_model_job *job, pap_model_
 /* The term with this gradient, as a sum over the outcomes. */
 pap_piece pap_linear_piece(pap_arena *arena, const pap_model_fit *fit, const double *gradient);
 
+/* Sets the covariance and degrees of freedom of terms, from a piece for each. */
+void pap_estimate_by_sandwich(const pap_piece *pieces, const pap_errors *errors,
+                              pap_term_estimate *estimate);
+
 void pap_linear_influence(const pap_model_fit *fit, const double *gradient, double *by_row);
 void pap_linear_covariance(const pap_model_fit *fit, pap_term_estimate *estimate);
 void pap_linear_absorbed_gradient(const pap_model_fit *fit, const double *slopes, double *gradient);

@@ -1,11 +1,10 @@
 #include <string.h>
 
-#include "estimators/design/uses.h"
 #include "estimators/models/outputs.h"
 #include "estimators/panel/event_study.h"
 
 static const pap_option options[] = {
-    {"outcome", PAP_OPTION_TEXT, .help = "the outcome's column", .required = true},
+    PAP_OUTCOME_OPTION,
     {"time", PAP_OPTION_COLUMN, .help = "the period of each row, as a number", .required = true},
     {"first_treated", PAP_OPTION_COLUMN,
      .help = "the period from which a unit is treated; 0 or missing if never", .required = true},
@@ -26,15 +25,6 @@ static const char *dropped_words(pap_arena *arena, const pap_finding *finding)
 }
 
 static const pap_method_output dropped_output = {{"dropped_units"}, dropped_words};
-
-static pap_status resolve(const pap_plan *plan, pap_model *model, pap_arena *arena,
-                          const char *path, pap_error *err)
-{
-    (void)plan, (void)path, (void)err;
-    pap_model_reads_column(arena, model, pap_json_text(model->options, "outcome"),
-                           PAP_USE_OUTCOME | PAP_WANT_NUMBERS);
-    return PAP_OK;
-}
 
 static void promise(const pap_plan *plan, const pap_model *model, pap_promise *out)
 {
@@ -94,7 +84,6 @@ const pap_model_type pap_model_did = {
     .outputs = PAP_OUTPUTS(&dropped_output, &pap_output_curves),
     .own_names = true,
     .clusters = PAP_CLUSTERS_ONE_WAY,
-    .resolve = resolve,
     .promise = promise,
     .fit = fit_did,
     .influence = influence};

@@ -68,6 +68,9 @@ double *pap_term_arms(pap_arena *arena, const pap_model_fit *fit, const pap_hypo
     const pap_model_term *term = &hypothesis->term;
     const size_t variable = treatment_variable(fit, hypothesis);
     double sides[2];
+    if (fit->arms && term->kind == PAP_TERM_SINGLE && term->leaves->node == term->expressions[0])
+        return memcpy(PAP_NEW(arena, double, fit->sample->n), fit->arms,
+                      fit->sample->n * sizeof *fit->arms);
     if (variable == PAP_NO_VARIABLE || fit->sample != fit->job->sample)
         return NULL;
     const pap_values *values = &fit->sample->values[variable];
@@ -88,7 +91,8 @@ double *pap_term_arms(pap_arena *arena, const pap_model_fit *fit, const pap_hypo
 void pap_term_arms_narrow(const pap_model_fit *fit, const pap_hypothesis *hypothesis, double *arms)
 {
     const size_t variable = treatment_variable(fit, hypothesis), n = fit->sample->n;
-    for (size_t j = 0; hypothesis->term.kind == PAP_TERM_SINGLE && j < fit->matrix->count; j++) {
+    for (size_t j = 0;
+         fit->matrix && hypothesis->term.kind == PAP_TERM_SINGLE && j < fit->matrix->count; j++) {
         const pap_matrix_column *column = &fit->matrix->columns[j];
         pap_coding others[PAP_MAX_INTERACTION];
         size_t count = 0;

@@ -116,7 +116,8 @@ static void prepare_guard(pap_arena *scratch, const pap_model_fit *fit,
         pap_are_events(sample->y, NULL, sample->n)) /* as in pap_job_guard */
         for (size_t i = 0; i < sample->n; i++)
             report->checks.residuals[i] = sample->y[i] - report->test.null * (arms[i] == 1);
-    const pap_node *outcome = sample->model->formula->variables[0].node;
+    const pap_node *outcome =
+        sample->model->formula ? sample->model->formula->variables[0].node : NULL;
     const pap_guard_data data = {
         .layout = &sample->frame->layout,
         .d = by_table_row(&report->arena, sample, arms),
@@ -124,8 +125,8 @@ static void prepare_guard(pap_arena *scratch, const pap_model_fit *fit,
         .rows = sample->rows,
         .count = sample->n,
         .residuals = report->checks.residuals,
-        .frame = !loaded && outcome->kind == PAP_NODE_NAME ? sample->frame : NULL,
-        .outcome = outcome->text,
+        .frame = !loaded && (!outcome || outcome->kind == PAP_NODE_NAME) ? sample->frame : NULL,
+        .outcome = outcome ? outcome->text : sample->model->outcome,
         .treatment = report->hypothesis->treatment,
         .observational = observational,
         .is_part = pap_hypothesis_is_part(plan, report->hypothesis)};
@@ -271,13 +272,8 @@ void pap_term_report_finish(pap_term_report *report)
         apply_guard(report, finding);
     else if (report->joint.t > 0)
         apply_joint_guard(report, finding);
-    if (!report->hypothesis->term.exponentiate)
-        return;
-    finding->estimate = exp(finding->estimate);
-    for (size_t end = 0; end < 2; end++) {
-        finding->ci[end] = exp(finding->ci[end]);
-        finding->usual.ci[end] = exp(finding->usual.ci[end]);
-    }
+    if (report->hypothesis->term.exponentiate)
+        pap_finding_exponentiate(finding);
 }
 
 void pap_term_report_free(pap_term_report *report)

@@ -101,7 +101,7 @@ bool pap_effect_is_estimated(const pap_hypothesis *hypothesis)
 bool pap_effect_is_ratio(const pap_hypothesis *hypothesis)
 {
     if (hypothesis->kind != PAP_HYPOTHESIS_TERM)
-        return false;
+        return hypothesis->term.exponentiate;
     const pap_outcome_law law = law_of(hypothesis);
     return pap_effect_is_estimated(hypothesis)
                ? hypothesis->term.exponentiate

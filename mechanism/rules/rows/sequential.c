@@ -113,7 +113,7 @@ static double unbiased_estimate(const pap_family *family, size_t look)
         return NAN;
     if (look == 0 || fabs(z) < 1e-6)
         return estimate;
-    const bool in_logs = hypothesis->kind == PAP_HYPOTHESIS_TERM && hypothesis->term.exponentiate;
+    const bool in_logs = hypothesis->term.exponentiate;
     const double shrunk =
         hypothesis->null + ((in_logs ? log(estimate) : estimate) - hypothesis->null) *
                                pap_boundaries_median_z(family->test->prepared, look, z) / z;

@@ -9,7 +9,7 @@
 
 static const pap_decision *decide_p(pap_result *result, const double *p, unsigned hidden)
 {
-    double z[8];
+    double z[8] = {0};
     for (size_t i = 0; i < result->plan->hypothesis_count; i++)
         z[i] = gsl_cdf_ugaussian_Qinv(p[i]);
     family_report(result, z, 0);
