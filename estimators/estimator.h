@@ -54,6 +54,7 @@ typedef struct {
     double df;           /* INFINITY for normal inference */
     double p, ci[2];     /* left NaN, they follow from Student's t; p follows the alternative */
     size_t n;
+    const char *cause;   /* if set, why the data give no estimate, so that it is unreported */
     pap_promise promise; /* weaken it for what the data shows; the analysis sees to observational
                             designs, missing outcomes and derived columns */
     json_t *details;     /* further keys of the finding */

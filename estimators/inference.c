@@ -139,6 +139,7 @@ static bool is_fragile(const pap_job *job)
     const pap_fragility fragility = pap_method_find(job->hypothesis->model->type)->fragility;
     const pap_layout *layout = &job->frame->layout;
     return fragility == PAP_FRAGILE_ALWAYS ||
+           (pap_estimator_is_in_logs(job->hypothesis->model->options) && layout->blocks > 1) ||
            (layout->clustered &&
             (fragility == PAP_FRAGILE_IN_CLUSTERS ||
              (fragility == PAP_FRAGILE_IN_BLOCKED_CLUSTERS && layout->blocks > 1)));

@@ -55,6 +55,7 @@ typedef struct pap_model {
     bool default_clusters; /* the design's, or else the unit if one has several rows */
     bool fills_gaps;       /* "missing" is "indicator" */
     const struct pap_hypothesis *effect; /* of a model of effects that vary: their average */
+    pap_names moderators;                /* and the columns that they may vary with */
     pap_model_read *reads;
     size_t read_count;
 } pap_model;

@@ -60,7 +60,10 @@ typedef struct {
     bool is_recoded; /* the matrix codes the levels of `sample`, and not those of the job's */
     const double *predictor;
 
-    const double *arms; /* if its terms compare arms that no formula names: 1, 0 or NaN a row */
+    /* Of a model that compares arms which no formula names: 1 or 0 for each row. The first is set
+     * if its coefficient is their difference, and the second if its terms weight the rows
+     * otherwise. */
+    const double *arms, *sides;
 
     pap_promise promise;
     json_t *details; /* further keys of each of its findings */

@@ -1,10 +1,10 @@
 #include "estimators/sparse/candidates.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "estimators/design/order.h"
+#include "estimators/inference.h"
 #include "estimators/regression/vector.h"
 
 /* The sample's clusters, dealt in turn in an order that the seed draws. Returns each one's fold. */
@@ -74,8 +74,8 @@ static double *stored_column(const pap_candidates *candidates, size_t j)
 
 static bool is_deferred(const pap_candidates *candidates, size_t j)
 {
-    return j < candidates->covariates && candidates->covariates > PAP_FEW_CANDIDATES &&
-           candidates->terms[j].feature->levels > 2 && !candidates->starts[PAP_PENALTY_FOLDS];
+    return !candidates->dense && j < candidates->covariates &&
+           candidates->covariates > PAP_FEW_CANDIDATES && candidates->terms[j].feature->levels > 2;
 }
 
 static pap_status store_columns(pap_candidates *candidates, pap_error *err)
@@ -96,12 +96,37 @@ static pap_status store_columns(pap_candidates *candidates, pap_error *err)
     return PAP_OK;
 }
 
+static void measure_columns(pap_candidates *candidates)
+{
+    const pap_vector_ops *ops = pap_vectors();
+    pap_arena *arena = &candidates->model->arena;
+    const size_t folds = candidates->starts[PAP_PENALTY_FOLDS] ? PAP_PENALTY_FOLDS : 0;
+    double *squares = PAP_NEW(arena, double, candidates->count);
+    double *room = *pap_basis_vectors(arena, &candidates->basis, 1);
+    for (size_t k = 0; k < folds; k++) {
+        candidates->fold_sums[k] = PAP_NEW(arena, double, candidates->count);
+        candidates->fold_squares[k] = PAP_NEW(arena, double, candidates->count);
+    }
+    for (size_t j = 0; j < candidates->count; j++) {
+        const double *column = pap_candidates_column(candidates, j, room);
+        squares[j] = ops->dot(column, column, candidates->basis.n);
+        for (size_t k = 0; k < folds; k++) {
+            const double *inside = column + candidates->starts[k];
+            const size_t size = candidates->starts[k + 1] - candidates->starts[k];
+            candidates->fold_sums[k][j] = ops->sum(inside, size);
+            candidates->fold_squares[k][j] = ops->dot(inside, inside, size);
+        }
+    }
+    candidates->squares = squares;
+}
+
 static pap_status take(pap_regression *model, const pap_features *instruments,
                        const pap_term *also_kept, pap_candidates *out, pap_error *err)
 {
     const pap_sample *sample = &model->sample;
     *out = (pap_candidates){
         .model = model,
+        .dense = pap_estimator_version(model->options) == 1,
         .clusters = pap_clusters_among(model->layout, sample->rows, sample->count),
     };
     if (pap_json_is(model->options, "penalty", "cv")) {
@@ -128,13 +153,7 @@ static pap_status take(pap_regression *model, const pap_features *instruments,
     }
     if (store_columns(out, err) != PAP_OK)
         return PAP_EINPUT;
-    double *squares = PAP_NEW(&model->arena, double, out->count);
-    double *room = *pap_basis_vectors(&model->arena, &out->basis, 1);
-    for (size_t j = 0; j < out->count; j++) {
-        const double *column = pap_candidates_column(out, j, room);
-        squares[j] = pap_vectors()->dot(column, column, sample->count);
-    }
-    out->squares = squares;
+    measure_columns(out);
     out->products = PAP_NEW(&model->arena, double *, out->count);
     return PAP_OK;
 }
@@ -180,21 +199,30 @@ static void cross_some(void *context, size_t task)
     free(vectors);
 }
 
-/* A residual's product with a dummy's residual is its sum over that level's rows. The columns from
+/* A residual's product with a dummy's residual is its sum over that level's rows. A vector that
+ * counts in some rows only is set to 0 in the others, and made a residual again. The columns from
  * `first` up to `end` are of one category. */
 static void cross_levels(const pap_candidates *candidates, const pap_crossing *crossing,
                          size_t first, size_t end)
 {
     const pap_basis *basis = &candidates->basis;
     const pap_feature *category = candidates->terms[first].feature;
-    assert(crossing->rows == basis->n);
     for (size_t v = 0; v < crossing->count; v++) {
-        double *sums = pap_alloc(category->levels, sizeof *sums);
+        const double *residual = crossing->vectors[v];
+        double *sums = pap_alloc(category->levels, sizeof *sums), *part = NULL;
+        if (crossing->rows < basis->n) {
+            part = pap_alloc(basis->n + 1, sizeof *part);
+            memcpy(part + crossing->first_row, residual + crossing->first_row,
+                   crossing->rows * sizeof *part);
+            pap_basis_residual(basis, part, 0);
+            residual = part;
+        }
         for (size_t i = 0; i < basis->n; i++)
             sums[pap_feature_level(category, pap_basis_row(basis, i))] +=
-                pap_basis_root(basis, i) * crossing->vectors[v][i];
+                pap_basis_root(basis, i) * residual[i];
         for (size_t j = first; j < end; j++)
             crossing->out[v][j] = candidates->squares[j] > 0 ? sums[candidates->terms[j].level] : 0;
+        free(part);
         free(sums);
     }
 }
@@ -216,21 +244,51 @@ void pap_candidates_cross(const pap_candidates *candidates, const pap_crossing *
     }
 }
 
+void pap_candidates_cross_columns(const pap_candidates *candidates, const uint32_t *which,
+                                  const pap_crossing *crossing)
+{
+    const double *columns[COLUMNS_FOR_A_TASK];
+    double *rooms[COLUMNS_FOR_A_TASK] = {0};
+    for (size_t first = 0; first < crossing->count; first += COLUMNS_FOR_A_TASK) {
+        pap_crossing some = *crossing;
+        some.vectors = columns;
+        some.out += first;
+        some.count -= first;
+        some.count = some.count < COLUMNS_FOR_A_TASK ? some.count : COLUMNS_FOR_A_TASK;
+        for (size_t k = 0; k < some.count; k++) {
+            if (!rooms[k] && !candidates->columns[which[first + k]])
+                rooms[k] = pap_resize(NULL, candidates->basis.n + 1, sizeof *rooms[k]);
+            columns[k] = pap_candidates_column(candidates, which[first + k], rooms[k]);
+        }
+        pap_candidates_cross(candidates, &some);
+    }
+    for (size_t k = 0; k < COLUMNS_FOR_A_TASK; k++)
+        free(rooms[k]);
+}
+
 void pap_candidates_multiply(const pap_candidates *candidates, const uint32_t *which, size_t count)
 {
-    const double **vectors = pap_alloc(count, sizeof *vectors);
+    uint32_t *lacking = pap_alloc(count, sizeof *lacking);
     double **out = pap_alloc(count, sizeof *out);
-    pap_crossing crossing = {vectors, 0, candidates->count, 0, candidates->basis.n, out};
+    pap_crossing crossing = {NULL, 0, candidates->count, 0, candidates->basis.n, out};
     for (size_t k = 0; k < count; k++)
         if (!candidates->products[which[k]]) {
-            vectors[crossing.count] = stored_column(candidates, which[k]);
+            /* Cross-validation tries far more columns than it chooses. */
+            if (!candidates->starts[PAP_PENALTY_FOLDS])
+                stored_column(candidates, which[k]);
+            lacking[crossing.count] = which[k];
             out[crossing.count++] = candidates->products[which[k]] =
                 PAP_NEW(&candidates->model->arena, double, candidates->count);
         }
-    if (crossing.count)
-        pap_candidates_cross(candidates, &crossing);
+    pap_candidates_cross_columns(candidates, lacking, &crossing);
     free(out);
-    free(vectors);
+    free(lacking);
+}
+
+void pap_candidates_store(const pap_candidates *candidates, const uint32_t *which, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        stored_column(candidates, which[k]);
 }
 
 json_t *pap_candidates_names(const pap_candidates *candidates, const bool *chosen, size_t first,

@@ -14,8 +14,11 @@ typedef struct {
     size_t clusters; /* in the sample */
     const pap_term *terms;
     /* Past PAP_FEW_CANDIDATES covariates, a category's dummies are NULL until a lasso takes them
-     * up, unless the penalty is cross-validated. */
+     * up. */
     double **columns;
+    /* None is NULL at an estimator's version 1: sums by level round otherwise than products of
+     * columns do, and that can move a selection. */
+    bool dense;
     size_t count, covariates; /* the covariates come first */
 
     const double *squares; /* of each column */
@@ -23,6 +26,7 @@ typedef struct {
 
     /* If the penalty is cross-validated, the rows lie in runs that keep clusters whole. */
     size_t starts[PAP_PENALTY_FOLDS + 1];
+    double *fold_sums[PAP_PENALTY_FOLDS], *fold_squares[PAP_PENALTY_FOLDS]; /* of each column */
 } pap_candidates;
 
 /* May reorder the model's sample. `instruments` may be NULL. */
@@ -46,8 +50,15 @@ typedef struct {
 
 void pap_candidates_cross(const pap_candidates *candidates, const pap_crossing *crossing);
 
+/* The same, where the vectors are these columns. */
+void pap_candidates_cross_columns(const pap_candidates *candidates, const uint32_t *which,
+                                  const pap_crossing *crossing);
+
 /* Fills in `products` for these columns. */
 void pap_candidates_multiply(const pap_candidates *candidates, const uint32_t *which, size_t count);
+
+/* Fills in `columns` for these. */
+void pap_candidates_store(const pap_candidates *candidates, const uint32_t *which, size_t count);
 
 /* The names of the chosen terms from `first` up to `end`. */
 json_t *pap_candidates_names(const pap_candidates *candidates, const bool *chosen, size_t first,

@@ -23,7 +23,7 @@ static pap_status select_for_outcome(double_selection *job, pap_error *err)
         const pap_controls controls = pap_candidates_controls(&job->candidates, job->selected);
         if (pap_reweighted_maximise(&job->outcome, &controls, NAN, err) != PAP_OK)
             return PAP_EINPUT;
-        if (pass == MOST_PASSES)
+        if (pass == MOST_PASSES || job->outcome.separated)
             return PAP_OK;
         if (pap_reweighted_select(&job->outcome, pass ? 1 : 0.5, chosen, err) != PAP_OK)
             return PAP_EINPUT;
@@ -70,6 +70,8 @@ static pap_status select_both(pap_regression *model, double_selection *job, pap_
     job->instrument = PAP_NEW(&model->arena, double, model->layout->rows);
     if (select_for_outcome(job, err) != PAP_OK)
         return PAP_EINPUT;
+    if (job->outcome.separated)
+        return PAP_OK;
     pap_regression weighted = pap_reweighted_model(&job->outcome);
     const pap_status status = select_for_exposure(job, &weighted, err);
     pap_arena_free(&weighted.arena);
@@ -104,6 +106,13 @@ static pap_status guard(double_selection *job, pap_fit *fit, pap_error *err)
     return PAP_OK;
 }
 
+static pap_status withhold(pap_fit *fit)
+{
+    fit->cause = "the treatment and controls predict some outcomes perfectly, as when an arm has "
+                 "no event, so the effect has no finite estimate";
+    return PAP_OK;
+}
+
 static pap_status report(double_selection *job, pap_fit *fit, pap_error *err)
 {
     pap_regression *model = job->outcome.model;
@@ -130,8 +139,11 @@ pap_status pap_likelihood_double_selection(pap_regression *model, pap_fit *fit, 
     if (select_both(model, &job, err) != PAP_OK)
         return PAP_EINPUT;
     const pap_controls controls = pap_candidates_controls(&job.candidates, job.selected);
-    if (pap_reweighted_maximise(&job.outcome, &controls, NAN, err) != PAP_OK)
+    if (!job.outcome.separated &&
+        pap_reweighted_maximise(&job.outcome, &controls, NAN, err) != PAP_OK)
         return PAP_EINPUT;
+    if (job.outcome.separated)
+        return withhold(fit);
     pap_regression weighted = pap_reweighted_model(&job.outcome);
     const pap_basis basis = pap_controls_basis(&weighted, &controls);
     double *d;
@@ -148,7 +160,7 @@ pap_status pap_likelihood_partialling_out(pap_regression *model, pap_fit *fit, p
     if (select_both(model, &job, err) != PAP_OK)
         return PAP_EINPUT;
     const uint32_t *const first = model->sample.rows, *const end = first + model->sample.count;
-    for (int step = 0; step < MOST_STEPS; step++) {
+    for (int step = 0; !job.outcome.separated && step < MOST_STEPS; step++) {
         double score = 0, squares = 0;
         for (const uint32_t *row = first; row < end; row++) {
             const double own = job.instrument[*row] * job.outcome.residuals[*row];
@@ -163,7 +175,5 @@ pap_status pap_likelihood_partialling_out(pap_regression *model, pap_fit *fit, p
             job.outcome.predictor[*row] += change * model->exposure[*row];
         pap_reweighted_update(&job.outcome);
     }
-    return pap_fail(err, PAP_EINPUT,
-                    "no effect of \"%s\" solves its equation in this data. Use double_selection",
-                    model->exposure_name);
+    return withhold(fit);
 }

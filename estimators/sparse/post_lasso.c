@@ -31,6 +31,7 @@ static void refit(selection *job)
     for (uint32_t j = 0; j < width; j++)
         if (job->out->chosen[j])
             which[count++] = j;
+    pap_candidates_store(candidates, which, count);
     pap_candidates_multiply(candidates, which, count);
     double *gram = PAP_NEW(&arena, double, count *count), *slopes = PAP_NEW(&arena, double, count);
     for (size_t j = 0; j < count; j++) {

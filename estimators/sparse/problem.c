@@ -1,6 +1,5 @@
 #include "estimators/sparse/problem.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "estimators/regression/vector.h"
@@ -36,15 +35,13 @@ typedef struct {
     const pap_regressand *regressand;
     size_t start, size; /* of the fold */
     double rest;        /* the number of rows outside it */
-    double *sums;       /* of each column, inside it */
+    const double *sums; /* of each column, inside it */
 } part;
 
-static void cross_inside(const part *own, const double *const *vectors, size_t count,
-                         double *const *out)
+static pap_crossing inside(const part *own, const double *const *vectors, size_t count,
+                           double *const *out)
 {
-    const pap_crossing crossing = {vectors,    count,     own->regressand->width,
-                                   own->start, own->size, out};
-    pap_candidates_cross(own->regressand->candidates, &crossing);
+    return (pap_crossing){vectors, count, own->regressand->width, own->start, own->size, out};
 }
 
 /* Turns a vector's products inside the fold, where it has `sum`, into centred ones outside. */
@@ -59,12 +56,9 @@ static void part_columns(const void *context, const uint32_t *which, size_t coun
 {
     const part *own = context;
     const pap_candidates *candidates = own->regressand->candidates;
-    const double **vectors = pap_alloc(count, sizeof *vectors);
-    for (size_t k = 0; k < count; k++)
-        vectors[k] = candidates->columns[which[k]];
-    cross_inside(own, vectors, count, out);
-    free(vectors);
     pap_candidates_multiply(candidates, which, count);
+    const pap_crossing crossing = inside(own, NULL, count, out);
+    pap_candidates_cross_columns(candidates, which, &crossing);
     for (size_t k = 0; k < count; k++)
         turn_outside(own, candidates->products[which[k]], own->sums[which[k]], out[k]);
 }
@@ -78,14 +72,15 @@ static pap_lasso *part_solver(pap_arena *arena, const pap_regressand *regressand
     double *cross = PAP_NEW(arena, double, width), *diagonal = PAP_NEW(arena, double, width);
     part *own = PAP_NEW(arena, part, 1);
     *own = (part){regressand, start, size, (double)(candidates->basis.n - size),
-                  PAP_NEW(arena, double, width)};
+                  candidates->fold_sums[fold]};
     for (size_t j = 0; j < width; j++) {
-        const double *x = candidates->columns[j] + start, sum = ops->sum(x, size);
-        const double left = candidates->squares[j] - ops->dot(x, x, size) - sum * sum / own->rest;
-        own->sums[j] = sum;
+        const double sum = own->sums[j];
+        const double left =
+            candidates->squares[j] - candidates->fold_squares[fold][j] - sum * sum / own->rest;
         diagonal[j] = left > PAP_COLLINEAR * candidates->squares[j] ? left : 0;
     }
-    cross_inside(own, &regressand->y, 1, &cross);
+    const pap_crossing crossing = inside(own, &regressand->y, 1, &cross);
+    pap_candidates_cross(candidates, &crossing);
     turn_outside(own, regressand->cross, ops->sum(regressand->y + start, size), cross);
     return pap_lasso_new(&(pap_lasso_problem){width, cross, diagonal, NULL, part_columns, own});
 }

@@ -28,7 +28,7 @@ pap_status pap_reweighted_start(pap_regression *model, pap_reweighted *out, pap_
     const size_t rows = model->layout->rows;
     double *room = PAP_NEW(&model->arena, double, 3 * rows), mean = 0;
     *out = (pap_reweighted){
-        model, logit ? PAP_LOGIT : PAP_POISSON, room, room + rows, room + 2 * rows, 0};
+        model, logit ? PAP_LOGIT : PAP_POISSON, room, room + rows, room + 2 * rows, 0, false};
     for (size_t i = 0; i < model->sample.count; i++) {
         const uint32_t row = model->sample.rows[i];
         const double y = model->view.y[row];
@@ -116,12 +116,8 @@ pap_status pap_reweighted_maximise(pap_reweighted *fit, const pap_controls *cont
         converged = step_to(fit, &basis, z, 1e-13) && step;
         pap_arena_free(&weighted.arena);
     }
-    if (status != PAP_OK || (converged && settled))
-        return status;
-    return pap_fail(err, PAP_EINPUT,
-                    "\"%s\" and the controls predict \"%s\" perfectly in some rows, as when an arm "
-                    "has no event, so the effect has no finite estimate. Use the family linear",
-                    fit->model->exposure_name, fit->model->job->hypothesis->model->outcome);
+    fit->separated = !(converged && settled);
+    return status;
 }
 
 /* One weighted lasso. It sets the loadings if `lambda` is NaN, and then that too. */

@@ -13,6 +13,7 @@ typedef struct {
     double *predictor, *residuals; /* the outcome less its fitted mean */
     double *weights;               /* the slope of that mean */
     double slope;                  /* on the exposure */
+    bool separated;                /* the last maximum that was sought has no finite slope */
 } pap_reweighted;
 
 /* An outcome that the family cannot have is bad input. */
@@ -27,7 +28,7 @@ void pap_reweighted_update(pap_reweighted *fit);
 pap_regression pap_reweighted_model(const pap_reweighted *fit);
 
 /* Maximises the likelihood. `null` is NaN, or the value at which the slope is held. Controls that
- * determine the exposure, and a slope that has no finite maximum, are bad input. */
+ * determine the exposure are bad input. */
 PAP_MUST_USE pap_status pap_reweighted_maximise(pap_reweighted *fit, const pap_controls *controls,
                                                 double null, pap_error *err);
 

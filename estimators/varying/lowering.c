@@ -78,6 +78,7 @@ pap_status pap_scores_resolve(pap_plan *plan, pap_model *model, pap_error *err)
                                .level = 0.95,
                                .json = model->options};
     model->effect = effect;
+    model->moderators = estimator->covariates;
     if (pap_plan_parse_contrast(plan, effect, model->path, err) != PAP_OK)
         return PAP_EINPUT;
     return resolve_learners(plan, model, err);

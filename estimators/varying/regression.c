@@ -1,6 +1,8 @@
 #include "estimators/varying/regression.h"
 
+#include "estimators/models/linear/guard.h"
 #include "estimators/models/linear/least_squares.h"
+#include "estimators/regression/correction.h"
 #include "estimators/regression/vector.h"
 
 pap_score_regression pap_scores_by_group(pap_arena *arena, const pap_effect_scores *scores,
@@ -83,4 +85,17 @@ pap_spread pap_score_spread(const pap_score_regression *regression, const pap_la
 {
     const pap_piece piece = {regression->basis, regression->factors[j], regression->residuals};
     return pap_sandwich(&piece, 1, layout, default_errors(layout).kind, NULL);
+}
+
+void pap_score_guard(const pap_score_regression *regression, const pap_layout *layout,
+                     const double *gradient, const pap_term_estimate *estimate, double null,
+                     pap_term_guard *out)
+{
+    pap_arena arena = {0};
+    const pap_piece piece = piece_of(&arena, regression, gradient);
+    out->correction =
+        pap_sandwich_correction(&piece, 1, layout, default_errors(layout).kind,
+                                (pap_spread){estimate->covariance[0], estimate->df}, NULL);
+    pap_piece_guard(&piece, estimate->values[0] - null, out);
+    pap_arena_free(&arena);
 }

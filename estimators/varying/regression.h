@@ -33,4 +33,9 @@ void pap_score_influence_add(const pap_score_regression *regression, const doubl
 pap_spread pap_score_spread(const pap_score_regression *regression, const pap_layout *layout,
                             size_t j);
 
+/* A model's `guard`. */
+void pap_score_guard(const pap_score_regression *regression, const pap_layout *layout,
+                     const double *gradient, const pap_term_estimate *estimate, double null,
+                     pap_term_guard *out);
+
 #endif

@@ -224,6 +224,10 @@ static void report(const pap_job *job, const census *rows, pap_fit *fit, pap_fin
     fit->details = NULL;
     fit->phi = NULL;
     weaken_for_gaps(job, rows, finding);
+    if (fit->cause) {
+        pap_finding_withhold(finding, fit->cause);
+        return;
+    }
     /* With nothing to explain, the ratio of estimate to error would be a ratio of roundings. */
     if (!rows->varies) {
         finding->se = finding->df = finding->p = finding->ci[0] = finding->ci[1] = NAN;

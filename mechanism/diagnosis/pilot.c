@@ -260,7 +260,10 @@ pap_status pap_pilot_read(const pap_plan *plan, const char *dataset, const pap_n
                         pap_names_advice(&out->arena, &plan->datasets, dataset));
     prepare_request(&job, pool);
     if (!job.treatments.count)
-        return pap_fail(err, PAP_EINPUT, "%s has no hypothesis that pap can run", plan->source);
+        return pap_fail(err, PAP_EINPUT,
+                        "%s has no hypothesis that pap can run on a fresh draw of treatment, so "
+                        "there is nothing to simulate. Try it on a file with `pap estimate`",
+                        plan->source);
     pap_status status = (pap_plan_has_tables(plan) ? read_tables : read_file)(&job, files, err);
     if (status == PAP_OK)
         status =

@@ -73,6 +73,8 @@ static void add_model(pap_arena *arena, const pap_hypothesis *h, const pap_model
         if (h->term.kind != PAP_TERM_AVERAGE)
             add_moderators(arena, formula, &out->subgroup);
     }
+    for (size_t i = 0; i < model->moderators.count; i++)
+        pap_names_add(arena, &out->subgroup, model->moderators.items[i]);
     /* Whatever else it reads counts too: effects, strata, an offset, an option's columns. */
     pap_names read = {0};
     for (const pap_model_read *r = model->reads; r < model->reads + model->read_count; r++)

@@ -64,7 +64,9 @@ const char *pap_design_words(pap_arena *arena, const pap_plan *plan)
                                         [PAP_OBSERVATIONAL] = "An observational study"};
     const pap_design *design = &plan->design;
     pap_buffer text = {0};
-    pap_buffer_printf(&text, "%s of \"%s\"", types[design->type], plan->treatment);
+    pap_buffer_puts(&text, types[design->type]);
+    if (plan->treatment)
+        pap_buffer_printf(&text, " of \"%s\"", plan->treatment);
     if (design->cluster)
         pap_buffer_printf(&text, ", in clusters of \"%s\"", design->cluster);
     if (design->block)
@@ -173,8 +175,8 @@ const char *pap_term_words(pap_arena *arena, const pap_plan *plan, const pap_hyp
         return pap_key_words(arena, endogenous);
     if (h->has_contrast)
         return pap_key_words(arena, contrast_words(arena, h, "vs"));
-    const bool named =
-        strcmp(h->treatment, plan->treatment) != 0 || plan->design.type == PAP_OBSERVATIONAL;
+    const bool named = !plan->treatment || strcmp(h->treatment, plan->treatment) != 0 ||
+                       plan->design.type == PAP_OBSERVATIONAL;
     return named ? pap_key_words(arena, h->treatment) : "Treatment";
 }
 
@@ -203,7 +205,7 @@ const char *pap_estimand_words(pap_arena *arena, const pap_plan *plan, const pap
         pap_buffer_puts(&text, pap_outcome_words(arena, h));
     if (h->kind == PAP_HYPOTHESIS_TERM)
         pap_buffer_printf(&text, ": %s", model_term_words(arena, h));
-    else if (strcmp(h->treatment, plan->treatment) != 0)
+    else if (*h->treatment && (!plan->treatment || strcmp(h->treatment, plan->treatment) != 0))
         pap_buffer_printf(&text, " by %s", h->treatment);
     if (h->has_contrast && h->kind != PAP_HYPOTHESIS_TERM)
         pap_buffer_printf(&text, ", %s", contrast_words(arena, h, "against"));

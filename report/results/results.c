@@ -120,6 +120,28 @@ const char *pap_guard_sentence(pap_arena *arena, const pap_result *result)
                          : NULL;
 }
 
+/* What is said alike of several findings, as of the terms of one model, is said once. */
+static void add_details(pap_arena *arena, const pap_result *result, pap_names *notes)
+{
+    json_t *ids_by_words = json_object(), *ids;
+    const char *words;
+    for (size_t i = 0; i < result->plan->hypothesis_count; i++) {
+        const pap_hypothesis *h = &result->plan->hypotheses[i];
+        pap_names own = {0};
+        pap_finding_details(arena, h, &result->findings[i], &own);
+        for (size_t k = 0; k < own.count; k++) {
+            words = own.items[k] + strlen(h->id);
+            const char *earlier = pap_json_text(ids_by_words, words);
+            json_object_set_new_nocheck(ids_by_words, words,
+                                        earlier ? json_sprintf("%s, %s", earlier, h->id)
+                                                : json_string(h->id));
+        }
+    }
+    json_object_foreach (ids_by_words, words, ids)
+        pap_names_add(arena, notes, pap_arena_printf(arena, "%s%s", json_string_value(ids), words));
+    json_decref(ids_by_words);
+}
+
 pap_names pap_result_notes(pap_arena *arena, const pap_result *result)
 {
     const pap_plan *plan = result->plan;
@@ -128,8 +150,7 @@ pap_names pap_result_notes(pap_arena *arena, const pap_result *result)
         if (result->findings[i].status == PAP_REPORTED)
             promises[i] = &result->findings[i].promise;
     pap_names notes = pap_promises_words(arena, plan, promises);
-    for (size_t i = 0; i < plan->hypothesis_count; i++)
-        pap_finding_details(arena, &plan->hypotheses[i], &result->findings[i], &notes);
+    add_details(arena, result, &notes);
     for (size_t i = 0; i < plan->test_count; i++)
         pap_decision_details(arena, &plan->tests[i], &result->decisions[i], &notes);
     return notes;

@@ -45,6 +45,10 @@ static void draw(canvas *sheet, const pap_plot_series *series, char symbol)
             put(sheet, x[i], y[i], symbol);
         if (series->mark == PAP_MARK_RANGES && series->value)
             put(sheet, x[i], series->value[i], symbol);
+        for (int row = 0; series->mark == PAP_MARK_RANGES && row < ROWS; row++)
+            if (y[i] <= along(&sheet->y, row, ROWS) &&
+                along(&sheet->y, row, ROWS) <= series->y_end[i])
+                put(sheet, x[i], along(&sheet->y, row, ROWS), '|');
         for (int row = 0; series->mark == PAP_MARK_VERTICALS && row < ROWS; row++)
             put(sheet, x[i], along(&sheet->y, row, ROWS), symbol);
         for (int column = 0; column < COLUMNS; column++) {

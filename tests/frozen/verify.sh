@@ -31,9 +31,13 @@ for version in "$here"/format*; do
     pap list learner
     unset PAP_REGISTRY
 done
-cp -R "$here/two-files" "$scratch"
-cd "$scratch/two-files"
-pap verify bundle.json --data members.csv --data households.csv --trust registry.key --json
-grep -q '^{"verdict":"verified"' out.txt
-grep -o '"estimate":[^,]*,"se":[^,]*' out.txt | diff bits.txt - >&2
+for example in "$here"/examples/*; do
+    cp -R "$example" "$scratch"
+    cd "$scratch/${example##*/}"
+    set --
+    for file in *.csv; do set -- "$@" --data "$file"; done
+    pap verify bundle.json "$@" --trust registry.key --json
+    grep -q '^{"verdict":"verified"' out.txt
+    grep -o '"estimate":[^,]*,"se":[^,]*' out.txt | diff bits.txt - >&2
+done
 echo "the frozen studies verify"

@@ -10,6 +10,8 @@
 
 #define TYPED(type, formula) "'model': {'type': '" type "', 'formula': '" formula "'}"
 #define OF_D(type, formula) TYPED(type, formula) ", 'term': 'd'"
+#define VARYING(type, options)                                                                     \
+    "'model': {'type': '" type "', 'outcome': '@', 'learner': 'ridge', " options "}"
 
 /* Other kinds of outcome, made from one in thousandths. A fifth of the times are censored. */
 #define COUNT "pmax(floor(@ / 1000) + 2, 0)"
@@ -82,4 +84,27 @@ const size_analysis size_analyses[] = {
     {"imputed",
      "'model': {'formula': '@ ~ d + x0', 'missing': 'impute', 'imputations': 10}, 'term': 'd'",
      .needs = SIZE_ATTRITION},
+    {"double_selection, logit", METHOD("'double_selection', 'family': 'logit'"),
+     .needs = SIZE_ZERO_ONE},
+    {"partialling_out, poisson", METHOD("'partialling_out', 'family': 'poisson'"),
+     .needs = SIZE_ZERO_ONE},
+    {"did",
+     "'model': {'type': 'did', 'outcome': '@', 'time': 'visit', 'first_treated': 'start'}, 'term': "
+     "'att'",
+     .needs = SIZE_PANEL},
+    {"rd", TYPED("rd", "@ ~ x0") ", 'term': 'effect'", .needs = SIZE_CUTOFF},
+    {"heterogeneity",
+     VARYING("heterogeneity",
+             "'effect_learner': {'type': 'causal_forest', 'trees': 30}") ", 'term': 'slope', "
+                                                                         "'alternative': 'greater'",
+     .shuns = SIZE_INDEXED},
+    {"heterogeneity, group",
+     VARYING("heterogeneity", "'effect_learner': 'ridge'") ", 'term': 'group[4] - group[1]'",
+     .shuns = SIZE_INDEXED},
+    {"policy", VARYING("policy", "'depth': 1") ", 'term': 'gain', 'alternative': 'greater'",
+     .shuns = SIZE_INDEXED},
+    {"best_subgroup",
+     VARYING("best_subgroup", "'subgroups': {'low': 'x0 < 0', 'high': 'x0 >= 0', 'odd': 'half == "
+                              "1'}") ", 'term': 'effect'",
+     .needs = SIZE_TRIAL, .shuns = SIZE_INDEXED},
     {0}};

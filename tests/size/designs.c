@@ -68,4 +68,12 @@ const size_design size_designs[] = {
      .cluster_spread = 1},
     {"Observed: 60 whole clusters", 60, 30, SIZE_NORMAL, .effect = 0.7, .observational = true,
      .cluster_spread = 1},
+    {"Panel: 100 of 200 in 6 periods", 200, 100, SIZE_NORMAL, .effect = 0.35, .observational = true,
+     .periods = 6},
+    {"Panel: about 20 of 50, log-normal", 50, 20, SIZE_SKEWED, .effect = 4, .observational = true,
+     .periods = 6},
+    {"Cutoff: 2,000 rows", 2000, 1000, SIZE_NORMAL, .effect = 0.5, .observational = true,
+     .cutoff = true},
+    {"Cutoff: 500 rows, 40% events", 500, 250, SIZE_BINARY, .effect = 0.45, .observational = true,
+     .cutoff = true},
     {0}};

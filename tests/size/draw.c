@@ -45,7 +45,7 @@ static double outcome_of(const size_design *design, gsl_rng *random, double x0, 
 
 static void add_header(const size_design *design, pap_buffer *csv)
 {
-    pap_buffer_puts(csv, "id,d,block,cluster,visit,half,place,w,x0");
+    pap_buffer_puts(csv, "id,d,block,cluster,visit,start,half,place,w,x0");
     for (unsigned j = 1; j <= design->covariates; j++)
         pap_buffer_printf(csv, ",x%u", j);
     for (unsigned j = 0; j < design->instruments; j++)
@@ -95,9 +95,14 @@ static void add_row(const size_design *design, const drawn_cluster *cluster, siz
                     gsl_rng *random, pap_buffer *csv)
 {
     const double x0 = design->mixed ? normal(random) : cluster->x0;
-    const bool treated = design->mixed ? chooses(design, random, x0) : cluster->treated;
-    pap_buffer_printf(csv, "\n%zu,%d,%u,%u,%u,%u,p%u", id, treated, cluster->block, cluster->number,
-                      cluster->visit, cluster->number % 2, cluster->place);
+    const unsigned start = cluster->treated ? 3 + cluster->number % 2 : 0;
+    const bool treated = design->mixed ? chooses(design, random, x0)
+                         : design->cutoff
+                             ? x0 >= 0
+                             : cluster->treated && (!design->periods || cluster->visit >= start);
+    pap_buffer_printf(csv, "\n%zu,%d,%u,%u,%u,%u,%u,p%u", design->periods ? cluster->number : id,
+                      treated, cluster->block, cluster->number, cluster->visit, start,
+                      cluster->number % 2, cluster->place);
     add_number(csv, exp(normal(random)));
     add_number(csv, x0);
     for (unsigned j = 0; j < design->covariates + design->instruments; j++)
@@ -126,7 +131,9 @@ void size_draw_file(const size_design *design, gsl_rng *random, pap_buffer *csv)
             for (unsigned k = 0; clustered && k < SIZE_OUTCOMES; k++)
                 cluster.shocks[k] = 0.7 * normal(random);
             const long rows =
-                clustered ? lround(fmax(1, exp(1.5 + design->cluster_spread * normal(random)))) : 1;
+                clustered ? lround(fmax(1, exp(1.5 + design->cluster_spread * normal(random))))
+                : design->periods ? design->periods
+                                  : 1;
             for (cluster.visit = 0; cluster.visit < rows; cluster.visit++)
                 add_row(design, &cluster, id++, random, csv);
         }

@@ -25,9 +25,9 @@ typedef enum {
     SIZE_INDEX         /* of log-normal items, scaled by the control arm */
 } size_outcome;
 
-/* A file has the columns id, d, block, cluster, visit, half, w, x0, x1, … and y0, y1, …; and, where
- * the design asks, the category `place`, instruments z0, z1, … and each outcome's take-up ty0, ty1,
- * …
+/* A file has the columns id, d, block, cluster, visit, start, half, w, x0, x1, … and y0, y1, …;
+ * and, where the design asks, the category `place`, instruments z0, z1, … and each outcome's
+ * take-up ty0, ty1, …
  */
 typedef struct {
     const char *name;
@@ -45,6 +45,8 @@ typedef struct {
     double first_stage;   /* the effect of d on take-up; 0 for no take-up */
     unsigned instruments; /* further ones, which are useless */
     const char *alternative;
+    unsigned periods; /* of a panel, in which the treated start at `start`, which is 3 or 4 */
+    bool cutoff;      /* those with x0 of 0 or more are treated */
 } size_design;
 
 /* The traits of a design. */
@@ -64,6 +66,8 @@ enum {
     SIZE_BELL = 1 << 17,           /* the outcome is normal */
     SIZE_ATTRITION = 1 << 18,
     SIZE_INDEXED = 1 << 19,
+    SIZE_PANEL = 1 << 20,
+    SIZE_CUTOFF = 1 << 21,
     SIZE_ONE_SIDED = 4096,
     SIZE_CONTROLS = 2048 /* it is about many controls */
 };
@@ -72,7 +76,7 @@ typedef struct {
     const char *name;
     /* The keys of a hypothesis beside its id, with ' for " and @ for the outcome. */
     const char *keys;
-    unsigned needs; /* traits; a design with weights, take-up or many instruments must be needed */
+    unsigned needs; /* traits; a design with weights, take-up, periods or a cutoff must be needed */
     unsigned shuns;
     const char *parts,
         *models; /* lists of further hypotheses and of models, written likewise; or NULL */

@@ -25,14 +25,16 @@ static unsigned traits_of(const size_design *design)
            (design->outcome == SIZE_NORMAL ? SIZE_BELL : 0) |
            (design->outcome == SIZE_INDEX ? SIZE_INDEXED : 0) |
            (design->attrition > 0 ? SIZE_ATTRITION : 0) | (design->bernoulli ? SIZE_BERNOULLI : 0) |
-           (design->alternative ? SIZE_ONE_SIDED : 0) |
+           (design->alternative ? SIZE_ONE_SIDED : 0) | (design->periods ? SIZE_PANEL : 0) |
+           (design->cutoff ? SIZE_CUTOFF : 0) |
            (design->covariates || design->places || design->extreme_x ? SIZE_CONTROLS : 0);
 }
 
 bool size_suits(const size_design *design, const size_analysis *analysis)
 {
     const unsigned traits = traits_of(design);
-    const unsigned special = traits & (SIZE_WEIGHTED | SIZE_TAKE_UP | SIZE_MANY_INSTRUMENTS);
+    const unsigned special =
+        traits & (SIZE_WEIGHTED | SIZE_TAKE_UP | SIZE_MANY_INSTRUMENTS | SIZE_PANEL | SIZE_CUTOFF);
     return !(analysis->needs & ~traits) && !(analysis->shuns & traits) &&
            !(special & ~analysis->needs);
 }

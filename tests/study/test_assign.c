@@ -147,7 +147,8 @@ static const char *enrol_in_waves(int count, int wave)
 static void later_rosters_add_only_new_blocks(void **state)
 {
     (void)state;
-    write_study_plan("plan.json", "'design': {'type': 'complete', 'p': 0.5, 'block': 'site'}");
+    write_study_plan("plan.json",
+                     "'design': {'type': 'complete', 'p': 0.5, 'block': 'site', 'units': 72}");
     const char *study = enrol_in_waves(72, 24);
     write_text("wave.csv", "id,site\n500,s2\n501,s2\n");
     refused("block \"s2\" is on an earlier roster", ANN "assign %s wave.csv -o part.csv", study);

@@ -78,6 +78,24 @@ static void a_subgroup_must_be_pinned(void **state)
     assert_evidence(NULL);
 }
 
+static void so_must_the_columns_that_effects_may_vary_with(void **state)
+{
+    (void)state;
+#define SEARCH(model, term)                                                                        \
+    DRAWN "," HYPOTHESES("{'id': 'y', 'term': '" term "', 'model': {'outcome': 'y', "              \
+                         "'learner': 'none', " model "}}")
+    const char *const plans[] = {
+        SEARCH("'type': 'best_subgroup', 'subgroups': {'low': 'x < 5', 'high': 'x >= 5'}",
+               "effect"),
+        SEARCH("'type': 'heterogeneity', 'covariates': ['x'], 'groups': 2", "group[2]")};
+    for (size_t i = 0; i < PAP_COUNT(plans); i++) {
+        drawn(plans[i], "name", "y = score(30, 1)");
+        assert_evidence("subgroup");
+        drawn(plans[i], "x", "y = score(30, 1)");
+        assert_evidence(NULL);
+    }
+}
+
 static void nothing_may_be_removed_after_the_draw(void **state)
 {
     (void)state;
@@ -109,6 +127,7 @@ int main(void)
         scratch_test(a_roster_of_clusters_leaves_the_units_to_be_chosen),
         scratch_test(a_control_must_be_pinned_or_not_needed),
         scratch_test(a_subgroup_must_be_pinned),
+        scratch_test(so_must_the_columns_that_effects_may_vary_with),
         scratch_test(nothing_may_be_removed_after_the_draw),
         scratch_test(an_instrument_must_be_the_draw)};
     return cmocka_run_group_tests(tests, NULL, NULL);

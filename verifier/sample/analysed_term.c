@@ -90,14 +90,23 @@ static const double *numbers_of(pap_arena *arena, const pap_frame *frame, const 
                : NULL;
 }
 
+/* The columns that a model without a formula adjusts for, or looks for effects by. */
+static pap_names listed_by(pap_arena *arena, const pap_model *model)
+{
+    pap_names listed = {0};
+    for (size_t i = 0; model->effect && i < model->effect->model->covariates.count; i++)
+        pap_names_add(arena, &listed, model->effect->model->covariates.items[i]);
+    for (size_t i = 0; i < model->moderators.count; i++)
+        pap_names_add(arena, &listed, model->moderators.items[i]);
+    return listed;
+}
+
 static const pap_features *controls_of(pap_arena *arena, const pap_model_sample *sample,
                                        bool absorbed)
 {
     const pap_formula *formula = sample->model->formula;
     const size_t variables = formula ? formula->variable_count : 0;
-    const pap_names listed = sample->model->effect && !absorbed
-                                 ? sample->model->effect->model->covariates
-                                 : (pap_names){0};
+    const pap_names listed = absorbed ? (pap_names){0} : listed_by(arena, sample->model);
     const pap_column **columns = PAP_NEW(arena, const pap_column *, variables + listed.count);
     pap_names categories = listed.count ? sample->frame->plan->categorical : (pap_names){0};
     size_t count = 0;

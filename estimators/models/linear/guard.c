@@ -71,6 +71,18 @@ static bool is_instrumented_alone(const pap_model_fit *fit, const pap_term_estim
     return alone;
 }
 
+void pap_piece_guard(const pap_piece *piece, double excess, pap_term_guard *out)
+{
+    const pap_basis *basis = &piece->basis;
+    const double shift = excess / pap_vectors()->dot(piece->influence, piece->influence, basis->n);
+    for (size_t i = 0; out->residuals && i < basis->n; i++)
+        out->residuals[i] = piece->residuals[i] + shift * piece->influence[i];
+    for (size_t i = 0; out->residuals && basis->root && i < basis->n; i++)
+        out->residuals[i] /= basis->root[i];
+    for (size_t i = 0; out->loadings && i < basis->n; i++)
+        out->loadings[i] = piece->influence[i] / pap_basis_root(basis, i);
+}
+
 void pap_linear_guard(const pap_model_fit *fit, const pap_term_estimate *estimate,
                       const pap_guard_test *test, pap_term_guard *out)
 {
@@ -87,14 +99,6 @@ void pap_linear_guard(const pap_model_fit *fit, const pap_term_estimate *estimat
         out->instruments = test_instruments(&arena, fit, &layout, test->null);
     if (design->instrumented)
         out->residuals = NULL;
-    /* Those of the fit under which the term equals the null. */
-    const double shift = (estimate->values[0] - test->null) /
-                         pap_vectors()->dot(piece.influence, piece.influence, basis->n);
-    for (size_t i = 0; out->residuals && i < basis->n; i++)
-        out->residuals[i] = piece.residuals[i] + shift * piece.influence[i];
-    for (size_t i = 0; out->residuals && basis->root && i < basis->n; i++)
-        out->residuals[i] /= basis->root[i];
-    for (size_t i = 0; out->loadings && i < basis->n; i++)
-        out->loadings[i] = piece.influence[i] / (basis->root ? basis->root[i] : 1);
+    pap_piece_guard(&piece, estimate->values[0] - test->null, out);
     pap_arena_free(&arena);
 }

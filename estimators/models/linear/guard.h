@@ -12,4 +12,8 @@ void pap_linear_guard(const pap_model_fit *fit, const pap_term_estimate *estimat
  * infinite if the instruments determine it; otherwise NaN. */
 double pap_linear_strength(const pap_model_fit *fit);
 
+/* Gives the loadings, and the residuals of the fit under the null, which the term exceeds by so
+ * much. */
+void pap_piece_guard(const pap_piece *piece, double excess, pap_term_guard *out);
+
 #endif

@@ -95,6 +95,7 @@ static pap_status resolve(const pap_plan *plan, pap_model *model, pap_arena *are
                         "each side a model of its own",
                         path);
     const pap_names names = subgroup_names(arena, model);
+    model->moderators = (pap_names){0};
     for (size_t k = 0; k < names.count; k++) {
         const pap_node *condition = NULL;
         if (parse_condition(arena, model, names.items[k], &condition, err) != PAP_OK)
@@ -105,6 +106,7 @@ static pap_status resolve(const pap_plan *plan, pap_model *model, pap_arena *are
                             "before the draw",
                             path, names.items[k]);
         pap_model_reads(arena, model, condition, PAP_USE_COVARIATE | PAP_WANT_NUMBERS);
+        pap_node_names(arena, condition, &model->moderators);
     }
     if (!json_object_get(model->options, "share"))
         json_object_set_new(model->options, "share", json_real(1.0 / 3));

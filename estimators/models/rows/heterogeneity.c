@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "estimators/finding.h"
+#include "estimators/inference.h"
 #include "estimators/learners/learner.h"
 #include "estimators/models/outputs.h"
 #include "estimators/varying/groups.h"
@@ -14,6 +15,7 @@ static const pap_option options[] = {
      .fallback = "\"causal_forest\""},
     {"groups", PAP_OPTION_INTEGER, "into how many groups the predicted effects sort the units",
      .fallback = "4", .min = 2, .max = 20},
+    PAP_GUARD_OPTION,
     {0}};
 
 /* The first coefficient is the slope, and the groups' effects follow it. */
@@ -45,6 +47,8 @@ static pap_status resolve(const pap_plan *plan, pap_model *model, pap_arena *are
     if (pap_sequential_resolve(plan, model, arena, path, err) != PAP_OK ||
         pap_built_in_learner_resolve(arena, model, "effect_learner", err) != PAP_OK)
         return PAP_EINPUT;
+    if (!json_object_get(model->options, "inference"))
+        json_object_set_new(model->options, "inference", json_string("guarded"));
     const json_t *learner = json_object_get(model->options, "effect_learner");
     if (pap_json_flag(learner, "by_arm"))
         return pap_fail(err, PAP_EINPUT,
@@ -101,6 +105,10 @@ static pap_status fit_heterogeneity(const pap_model_job *job, pap_model_fit *fit
         pap_scores_on(&fit->arena, &scores, predicted.sequential),
         pap_scores_by_group(&fit->arena, &scores, scores.values, group, groups)};
     fit->state = state;
+    double *sides = PAP_NEW(&fit->arena, double, scores.later_count);
+    for (size_t i = 0; i < scores.later_count; i++)
+        sides[i] = scores.job.view->d[scores.later[i]];
+    fit->sides = sides;
     fit->coefficients[0].estimate = state->slope.estimates[0];
     fit->coefficients[0].has_no_error = !state->slope.count;
     for (size_t g = 0; g < groups; g++)
@@ -148,6 +156,15 @@ static pap_status infer(const pap_model_fit *fit, const pap_hypothesis *hypothes
     return PAP_OK;
 }
 
+static void guard(const pap_model_fit *fit, const pap_term_estimate *estimate,
+                  const pap_guard_test *test, pap_term_guard *out)
+{
+    const heterogeneity_state *state = fit->state;
+    const bool in_slope = estimate->gradients[0] != 0;
+    pap_score_guard(in_slope ? &state->slope : &state->means, &fit->sample->frame->layout,
+                    estimate->gradients + !in_slope, estimate, test->null, out);
+}
+
 const pap_model_type pap_model_heterogeneity = {
     .name = "heterogeneity",
     .help = "whether the effect varies with the covariates, as `slope`; and `group[k]`, the effect "
@@ -164,4 +181,5 @@ const pap_model_type pap_model_heterogeneity = {
     .fit = fit_heterogeneity,
     .influence = influence,
     .covariance = covariance,
-    .infer = infer};
+    .infer = infer,
+    .guard = guard};

@@ -150,6 +150,8 @@ double *pap_term_sides(pap_arena *arena, const pap_model_fit *fit, const pap_hyp
 {
     const size_t variable = moving_variable(arena, fit, hypothesis->treatment, gradients),
                  n = fit->sample->n;
+    if (fit->sides)
+        return memcpy(PAP_NEW(arena, double, n), fit->sides, n * sizeof *fit->sides);
     if (variable == PAP_NO_VARIABLE || fit->sample != fit->job->sample)
         return NULL;
     const pap_values *values = &fit->sample->values[variable];

@@ -27,15 +27,15 @@ static void write_data(pap_buffer *dummies)
     pap_buffer_free(&csv);
 }
 
-static const json_t *estimated(const char *covariates, const char *penalty)
+static const json_t *estimated(const char *covariates, const char *penalty, int version)
 {
     write_json(
         "plan.json",
         json_of("{'pap': 1, 'title': 't', 'design': {'type': 'complete', 'block': 'block'},"
                 " 'data': {'id': 'id', 'treatment': 'd', 'covariates': [%s, 'x']}, 'hypotheses': "
                 "[{'id': 'y', 'outcome': 'y',"
-                " 'estimator': {'method': 'double_selection', 'penalty': '%s'}}]}",
-                covariates, penalty));
+                " 'estimator': {'method': 'partialling_out', 'penalty': '%s', 'version': %d}}]}",
+                covariates, penalty, version));
     return json_at(answer(0, "pap estimate plan.json data.csv"), "hypotheses.0");
 }
 
@@ -46,14 +46,20 @@ static void a_category_is_selected_as_its_dummies_are(void **state)
     pap_buffer dummies = {0};
     write_data(&dummies);
     for (size_t i = 0; i < PAP_COUNT(penalties); i++) {
-        const json_t *got = estimated("'town'", penalties[i]),
-                     *want = estimated(dummies.data, penalties[i]);
+        const json_t *got = estimated("'town'", penalties[i], 2),
+                     *want = estimated(dummies.data, penalties[i], 2);
         assert_true(json_array_size(json_at(want, "selected")) > 5);
         assert_int_equal(json_array_size(json_at(got, "selected")),
                          json_array_size(json_at(want, "selected")));
         assert_close(number_at(got, "estimate"), number_at(want, "estimate"), 1e-9);
         assert_close(number_at(got, "se"), number_at(want, "se"), 1e-9);
     }
+    /* Cross-validation's error is so flat here that rounding moves its choice. */
+    const json_t *stored = estimated(dummies.data, "cv", 1);
+    assert_near(number_at(estimated("'town'", "cv", 2), "estimate"), number_at(stored, "estimate"),
+                number_at(stored, "se") / 2);
+    assert_near(number_at(estimated("'town'", "cv", 1), "estimate"), number_at(stored, "estimate"),
+                0);
     pap_buffer_free(&dummies);
 }
 

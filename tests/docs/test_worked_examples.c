@@ -1,4 +1,4 @@
-/* The worked trial and experiment run as their pages say, and agree with R on the same files. */
+/* The worked examples run as their pages say, and agree with R or with how their data were made. */
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -83,11 +83,38 @@ static void the_experiment_has_lmertests_anova(void **state)
     assert_string_equal(text_at(found, "0.guarantee"), "assumed");
 }
 
+static void the_rollout_has_the_estimates_of_rs_did(void **state)
+{
+    (void)state;
+    follow("rollout");
+    const json_t *found = json_at(read_json("result.json"), "hypotheses");
+    assert_close(number_at(found, "0.estimate"), 2.703352839629, 1e-9);
+    assert_close(number_at(found, "0.se"), 0.1219760057764, 1e-9);
+    assert_true(number_at(found, "3.ci.0") < 3 && number_at(found, "3.ci.1") > 3);
+    assert_contains(read_text("report.html"), "Event study");
+    write_text("page.yaml", block_of(source_path("docs/panels.md"), "yaml"));
+    assert_close(number_at(answer(0, "pap estimate page.yaml towns.csv"), "hypotheses.0.estimate"),
+                 number_at(found, "0.estimate"), 0);
+}
+
+static void the_search_finds_whom_coaching_helps(void **state)
+{
+    (void)state;
+    follow("who-benefits");
+    const json_t *found = json_at(read_json("result.json"), "hypotheses");
+    assert_near(number_at(found, "1.estimate"), 8, 2);
+    assert_string_equal(text_at(found, "3.chosen"), "young");
+    write_text("page.yaml", block_of(source_path("docs/heterogeneity.md"), "yaml"));
+    assert_true(number_at(answer(0, "pap estimate page.yaml trial.csv"), "hypotheses.0.p") < 0.001);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(the_manuals_plan_runs),
         scratch_test(the_trial_goes_on_and_its_high_dose_passes_both_gates),
-        scratch_test(the_experiment_has_lmertests_anova)};
+        scratch_test(the_experiment_has_lmertests_anova),
+        scratch_test(the_rollout_has_the_estimates_of_rs_did),
+        scratch_test(the_search_finds_whom_coaching_helps)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
