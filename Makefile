@@ -20,8 +20,9 @@ CFLAGS ?= -O2 -g
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory --no-builtin-rules $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS))
 
+THREADS ?= -pthread
 # Replay is bit-identical only with contraction off, so CFLAGS cannot switch it back on.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/rows -pthread -ffp-contract=off -fno-math-errno
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/rows $(THREADS) -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef -Wvla \
 	-Wno-overlength-strings -Wno-format-nonliteral
@@ -34,11 +35,18 @@ LIBS := -lsodium -lnettle -lsqlite3 -ljansson -lyaml -lcsv -lreadstat -lrdata -l
 find = $(sort $(shell find $(wildcard $(1)) -name '$(2)'))
 only = $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(1)),$(1))
 FOLDERS := base data schema estimators mechanism registry study verifier report api cli
-SOURCES := $(call find,$(FOLDERS),*.c)
+
+# Sources that only some targets take. Those in targets/ set OWN and WITHOUT for themselves.
+VARIANTS := base/platform/posix/% base/platform/web/% base/platform/windows/% \
+	api/no_serve.c data/paper/pdf/viewer.c
+OWN ?= base/platform/posix/%
+ALL_SOURCES := $(call find,$(FOLDERS),*.c)
+SOURCES := $(filter-out $(WITHOUT),$(filter-out $(VARIANTS),$(ALL_SOURCES)) $(filter $(OWN),$(ALL_SOURCES)))
 CODE := $(call find,$(FOLDERS) tests,*.[ch])
 
 # A file named *_kernel.c is compiled once for each instruction set: base/isa.h.
-ISAS := base $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+PROCESSOR ?= $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+ISAS := base $(if $(filter x86_64,$(PROCESSOR)),avx2 avx512)
 ISA_base := -DPAP_ISA=base -DPAP_VECTOR_BYTES=16
 ISA_avx2 := -DPAP_ISA=avx2 -DPAP_VECTOR_BYTES=32 -mavx2 -mpopcnt
 ISA_avx512 := -DPAP_ISA=avx512 -DPAP_VECTOR_BYTES=64 -mpopcnt \
@@ -63,8 +71,9 @@ $(BUILD)/pap: $(BUILD)/cli/main.o $(BUILD)/libpap.a
 $(BUILD)/libpap.a: $(OBJECTS) $(BUILD)/rows/objects
 	@rm -f $@ && $(AR) qcsT $@ $(OBJECTS)
 
+CHECK_PACKAGES ?= CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh .ci/packages name build
 $(BUILD)/packages: .ci/packages
-	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh .ci/packages name build
+	@$(CHECK_PACKAGES)
 	@mkdir -p $(@D) && touch $@
 
 # Each file in these folders defines one row; the tables list them by file name.
@@ -75,9 +84,14 @@ ROWS_learners.inc = $(call rows,estimators/learners/rows)
 ROWS_models.inc = $(call rows,estimators/models/rows)
 ROWS_rules.inc = $(call rows,mechanism/rules/rows)
 ROWS_objects = $(OBJECTS)
-READY := $(BUILD)/packages $(patsubst %,$(BUILD)/rows/%.inc,commands methods models learners rules)
+READY := $(BUILD)/packages $(patsubst %,$(BUILD)/rows/%.inc,commands methods models learners rules app)
 $(BUILD)/rows/%: FORCE
 	@mkdir -p $(@D) && echo '$(ROWS_$*)' | cmp -s - $@ || echo '$(ROWS_$*)' >$@
+
+# The pages of `make web`, if they have been made, as a string for the server.
+APP ?= $(wildcard build/web/pap.html)
+$(BUILD)/rows/app.inc: $(APP)
+	@mkdir -p $(@D) && { echo '""'; LC_ALL=C sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $(APP) </dev/null; } >$@
 
 $(BUILD)/tests/%.o: tests/%.c | $(READY)
 	@mkdir -p $(@D) && $(COMPILE) -Wall -c -o $@ $<
@@ -213,6 +227,10 @@ deb:
 	@sh .ci/packages install build deb
 	@rm -rf $(BUILD)/deb && $(MAKE) install DESTDIR=$(BUILD)/deb/debian/pap PREFIX=/usr >/dev/null
 	@sh .ci/deb $(BUILD)/deb $(VERSION)
+
+ifndef PAP_TARGET
+include targets/targets.mk
+endif
 
 clean:
 	rm -rf build

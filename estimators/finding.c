@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/elementary.h"
 #include "estimators/numeric/student.h"
 #include "estimators/regression/vector.h"
 
@@ -43,22 +44,22 @@ void pap_finding_infer(pap_finding *finding, const pap_hypothesis *hypothesis)
 
 double pap_finding_excess(const pap_finding *finding, const pap_hypothesis *hypothesis)
 {
-    return (hypothesis->term.exponentiate ? log(finding->estimate) : finding->estimate) -
+    return (hypothesis->term.exponentiate ? pap_log(finding->estimate) : finding->estimate) -
            hypothesis->null;
 }
 
 double pap_excess_as_reported(double excess, const pap_hypothesis *hypothesis)
 {
-    return hypothesis->term.exponentiate ? exp(excess + hypothesis->null)
+    return hypothesis->term.exponentiate ? pap_exp(excess + hypothesis->null)
                                          : excess + hypothesis->null;
 }
 
 void pap_finding_exponentiate(pap_finding *finding)
 {
-    finding->estimate = exp(finding->estimate);
+    finding->estimate = pap_exp(finding->estimate);
     for (size_t end = 0; end < 2; end++) {
-        finding->ci[end] = exp(finding->ci[end]);
-        finding->usual.ci[end] = exp(finding->usual.ci[end]);
+        finding->ci[end] = pap_exp(finding->ci[end]);
+        finding->usual.ci[end] = pap_exp(finding->usual.ci[end]);
     }
 }
 

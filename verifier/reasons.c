@@ -17,8 +17,8 @@ static const char *const usual_asks[PAP_VERIFY_CHECKS] = {
     [PAP_VERIFY_REPLAY] = "Ask the authors how the logged result was computed.",
     [PAP_VERIFY_UNBIASED] = "Ask the authors for the finding without the adjustment.",
     [PAP_VERIFY_SIZE] = "Ask the authors to report the finding as not significant.",
-    [PAP_VERIFY_CLAIMS] = "Ask the authors to print what the plan gives, or to call the analysis "
-                          "exploratory.",
+    [PAP_VERIFY_CLAIMS] =
+        "Ask the authors to print what the plan gives, or to call it exploratory.",
     [PAP_VERIFY_POLICY] = "Decide whether the journal makes an exception."};
 
 pap_reason *pap_reason_say(pap_verification *verification, pap_check *check, pap_grade grade,

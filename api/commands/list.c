@@ -83,7 +83,7 @@ static pap_status run(pap_call *call, pap_error *err)
     json_t *studies = json_array();
     pap_status status = pap_call_count(call, "limit", 1, 1000000, &limit, err);
     if (status == PAP_OK)
-        status = pap_call_count(call, "before", 1, (size_t)1 << 53, &before, err);
+        status = pap_call_count(call, "before", 1, SIZE_MAX, &before, err);
     if (status == PAP_OK)
         status = pap_session_client(&session, err);
     if (status == PAP_OK)

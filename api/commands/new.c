@@ -58,6 +58,14 @@ static pap_status save(const char *path, json_t *plan, pap_error *err)
     return pap_file_write_buffer(path, &text, PAP_FILE_NEW, err);
 }
 
+static json_t *names_of(const pap_table *table)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; table && i < table->column_count; i++)
+        json_array_append_new(names, pap_json_string(table->columns[i].name));
+    return names;
+}
+
 static pap_status run(pap_call *call, pap_error *err)
 {
     const char *path = call->operands.items[0], *from = pap_call_text(call, "from");
@@ -77,7 +85,8 @@ static pap_status run(pap_call *call, pap_error *err)
                  ? pap_fail(err, PAP_EINPUT, "%s has no rows below its header", from)
                  : save(path, plan, err);
     if (status == PAP_OK && call->json) {
-        pap_call_answer(call, json_pack("{so sO}", "file", pap_json_string(path), "plan", plan));
+        pap_call_answer(call, json_pack("{so sO so}", "file", pap_json_string(path), "plan", plan,
+                                        "columns", names_of(table)));
     } else if (status == PAP_OK) {
         pap_print("Wrote %s.\n", path);
         if (table)

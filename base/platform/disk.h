@@ -51,6 +51,10 @@ void pap_disk_remove_abandoned(const char *path);
 
 bool pap_disk_make_folder(const char *path, unsigned mode);
 
+/* Gives `take` the name of each thing in a folder, in no set order. */
+bool pap_disk_list(const char *folder, void (*take)(void *context, const char *name),
+                   void *context);
+
 /* Make durable: a stream's bytes, the names in a folder, and all on that folder's disk. */
 bool pap_disk_sync_stream(FILE *stream);
 bool pap_disk_sync_folder(const char *folder);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/elementary.h"
 #include "base/sort.h"
 
 /* The limits keep the work to a few seconds and some hundred megabytes. They count steps and not
@@ -119,7 +120,7 @@ static double likeliest_completion(network *net, uint32_t total)
         return 0;
     double log_shares[MOST_ROWS], bound = -net->log_factorial[total];
     for (size_t i = 0; i < net->height; i++) {
-        log_shares[i] = net->after[i] ? log((double)net->after[i] / total) : 0;
+        log_shares[i] = net->after[i] ? pap_log((double)net->after[i] / total) : 0;
         bound += net->log_factorial[net->after[i]] - net->after[i] * log_shares[i];
     }
     for (size_t j = net->column + 1; j < net->width; j++)
@@ -152,7 +153,7 @@ static void extend(network *net, double log_chance)
         else
             end = middle;
     }
-    const double chance = exp(log_chance);
+    const double chance = pap_exp(log_chance);
     net->p += counted ? chance * net->past[counted - 1].mass : 0;
     if (net->column + 2 >= net->width || counted == net->past_count)
         return;
@@ -218,8 +219,9 @@ static void sum_tails(const network *net, const double *arms, const double *outc
     const uint32_t size = (uint32_t)outcomes[1];
     double less = 0, greater = 0;
     for (uint32_t x = size > first ? size - first : 0; x <= second && x <= size; x++) {
-        const double chance = exp(log_choose(net, second, x) + log_choose(net, first, size - x) -
-                                  log_choose(net, first + second, size));
+        const double chance =
+            pap_exp(log_choose(net, second, x) + log_choose(net, first, size - x) -
+                    log_choose(net, first + second, size));
         less += x <= last ? chance : 0;
         greater += x >= last ? chance : 0;
     }
@@ -241,7 +243,7 @@ static const double *log_factorials(pap_arena *arena, size_t last)
 {
     double *table = PAP_NEW(arena, double, last + 1), lost = 0;
     for (size_t n = 2; n <= last; n++) {
-        const double term = log((double)n) - lost;
+        const double term = pap_log((double)n) - lost;
         table[n] = table[n - 1] + term;
         lost = (table[n] - table[n - 1]) - term;
     }
@@ -270,11 +272,11 @@ pap_test_outcome pap_fisher_test(pap_dense counts)
         log_chance += net.log_factorial[net.column_totals[j]];
     for (size_t cell = 0; cell < counts.rows * counts.columns; cell++)
         log_chance -= net.log_factorial[(size_t)counts.values[cell]];
-    net.threshold = log_chance + log1p(AS_LIKELY);
+    net.threshold = log_chance + pap_log1p(AS_LIKELY);
 
     pap_test_outcome out = pap_test_outcome_none();
     if (net.height >= 2 && net.height <= MOST_ROWS && nodes < 0x1p63) {
-        out.statistic = exp(log_chance);
+        out.statistic = pap_exp(log_chance);
         out.p = sum_network(&net);
     }
     if (net.height == 2 && net.width == 2)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/elementary.h"
 #include "estimators/numeric/ranking.h"
 
 typedef struct pap_two_risks {
@@ -46,7 +47,7 @@ static double restricted_risk(const two_risks *stratum, double null)
     const double d = -treated * null * (1 + null) / a;
     const double v = b * b * b - (b * c - d) / 2, u = copysign(sqrt(fmax(b * b - c / 3, 0)), v);
     const double cosine = u == 0 ? 0 : fmin(v / (u * u * u), 1);
-    const double root = 2 * u * cos((M_PI + acos(cosine)) / 3) - b;
+    const double root = 2 * u * pap_cos((M_PI + pap_acos(cosine)) / 3) - b;
     return fmin(fmax(root, fmax(null, 0)), fmin(1 + null, 1));
 }
 

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/elementary.h"
+
 typedef struct {
     size_t order, power;
     bool regularised; /* the bias's own variance counts with its square */
@@ -65,10 +67,10 @@ static double next_bandwidth(const pap_side sides[PAP_SIDES], stage step, double
     const side_error left = error_of(&sides[PAP_LEFT], step, pilot, wide_left);
     const side_error right = error_of(&sides[PAP_RIGHT], step, pilot, wide_right);
     const double bias = right.bias - left.bias, odd = (double)(2 * step.power + 1);
-    const double ratio = odd * pow(pilot, odd) * (left.variance + right.variance) /
+    const double ratio = odd * pap_pow(pilot, odd) * (left.variance + right.variance) /
                          (2 * (double)(step.order + 1 - step.power) *
                           (bias * bias + left.bias_variance + right.bias_variance));
-    return capped(sides, pow(ratio, 1 / (double)(2 * step.order + 3)));
+    return capped(sides, pap_pow(ratio, 1 / (double)(2 * step.order + 3)));
 }
 
 static double ranked(const pap_side sides[PAP_SIDES], size_t rank)
@@ -130,7 +132,8 @@ pap_bandwidths pap_bandwidths_optimal(const pap_side given[PAP_SIDES])
         distinct += (double)count;
     }
     const double least = mass_points ? reach : 0;
-    const double pilot = fmax(least, capped(sides, 2.576 * spread(sides) * pow(distinct, -0.2)));
+    const double pilot =
+        fmax(least, capped(sides, 2.576 * spread(sides) * pap_pow(distinct, -0.2)));
     double widest = next_bandwidth(sides, (stage){3, 3, false}, pilot, farthest(&sides[PAP_LEFT]),
                                    farthest(&sides[PAP_RIGHT]));
     widest = widest < least ? least : widest;

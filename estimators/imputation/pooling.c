@@ -3,6 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
+#include "base/elementary.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/numeric/student.h"
 
@@ -35,8 +36,8 @@ pap_pooled pap_pool_estimates(pap_arena *arena, pap_dense values, pap_dense with
     pap_dense_scale(out.covariance, 1 + increase);
     out.missing = increase / (1 + increase);
     const double t = (double)(q * (values.rows - 1));
-    const double large =
-        q == 1 ? t / (out.missing * out.missing) : 4 + (t - 4) * pow(1 + (1 - 2 / t) / increase, 2);
+    const double large = q == 1 ? t / (out.missing * out.missing)
+                                : 4 + (t - 4) * pap_pow(1 + (1 - 2 / t) / increase, 2);
     const double observed = isinf(df) ? df : df * (df + 1) / (df + 3) * (1 - out.missing);
     out.df = 1 / (1 / large + 1 / observed);
 
@@ -72,7 +73,7 @@ double pap_pool_chi_squares(const double *statistics, size_t count, double df)
     }
     const double increase = between_imputations(&arena, roots, &mean_root).values[0];
     const double f = fmax(mean / df - increase * (m + 1) / (m - 1), 0) / (1 + increase);
-    const double denominator = pow(df, -3 / m) * (m - 1) * pow(1 + 1 / increase, 2);
+    const double denominator = pap_pow(df, -3 / m) * (m - 1) * pap_pow(1 + 1 / increase, 2);
     pap_arena_free(&arena);
     return denominator > 1e7 ? gsl_cdf_chisq_Q(f * df, df) : gsl_cdf_fdist_Q(f, df, denominator);
 }

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/elementary.h"
 #include "estimators/numeric/gram.h"
 #include "estimators/regression/absorb.h"
 #include "estimators/regression/vector.h"
@@ -63,7 +64,7 @@ static double fit_effects(pap_arena *arena, absorbed_search *job, double *predic
             return NAN;
         if (!falling && decrement < 1e-18 * (squares + job->unit * (double)rows))
             return value;
-        pap_vectors()->add_scaled(predictor, most > 1 ? log1p(most) / most : 1, change, rows);
+        pap_vectors()->add_scaled(predictor, most > 1 ? pap_log1p(most) / most : 1, change, rows);
     }
     return NAN;
 }
@@ -81,7 +82,7 @@ static double evaluate(void *context, const double *coefficients, double needed,
         vectors->add_scaled(predictor, coefficients[j] - job->coefficients[j], job->within[j],
                             rows);
     const double value = fit_effects(&of_basis, job, predictor, &basis);
-    if (!(value >= needed))
+    if (!basis.root || !(value >= needed))
         goto done;
     memcpy(job->predictor, predictor, rows * sizeof *predictor);
     memcpy(job->coefficients, coefficients, count * sizeof *coefficients);
@@ -115,11 +116,11 @@ static void start_effects(pap_arena *arena, absorbed_search *job)
         for (size_t i = 0; i < model->rows; i++) {
             const double weight = model->weight ? model->weight[i] : 1;
             observed[effect->group[i]] += weight * model->y[i];
-            predicted[effect->group[i]] += weight * exp(job->predictor[i]);
+            predicted[effect->group[i]] += weight * pap_exp(job->predictor[i]);
         }
         job->unit = pap_vectors()->sum(observed, effect->groups) / (double)model->rows;
         for (size_t i = 0; i < model->rows; i++)
-            job->predictor[i] += log(observed[effect->group[i]] / predicted[effect->group[i]]);
+            job->predictor[i] += pap_log(observed[effect->group[i]] / predicted[effect->group[i]]);
     }
 }
 

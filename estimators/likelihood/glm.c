@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/elementary.h"
 #include "estimators/likelihood/glm_sums.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/regression/vector.h"
@@ -37,7 +38,7 @@ static double *ordered_start(pap_arena *arena, const pap_glm *model, size_t *cut
     }
     for (size_t k = 0; k < *cuts; k++) {
         below += cut[k];
-        cut[k] = log(below / (total - below));
+        cut[k] = pap_log(below / (total - below));
     }
     return start;
 }
@@ -51,11 +52,11 @@ static void level_start(const pap_glm *model, double *start)
     double *target = PAP_NEW(&arena, double, model->rows), events = 0, exposure = 0;
     for (size_t i = 0; i < model->rows; i++) {
         events += weight_of(model, i) * model->y[i];
-        exposure += weight_of(model, i) * (model->offset ? exp(model->offset[i]) : 1);
+        exposure += weight_of(model, i) * (model->offset ? pap_exp(model->offset[i]) : 1);
     }
     /* At 0, a Poisson model's information is X'X, and its gradient X'(y − 1). */
     for (size_t i = 0; i < model->rows; i++)
-        target[i] = 1 + (events > 0 ? log(events / exposure) : 0);
+        target[i] = 1 + (events > 0 ? pap_log(events / exposure) : 0);
     const pap_glm plain = {PAP_POISSON, model->rows, count, model->x, target, .pool = model->pool};
     pap_glm_sums sums = {&plain, .every = 1, .score = PAP_NEW(&arena, double, model->rows)};
     const pap_dense gram = pap_dense_new(&arena, count, count);
@@ -110,7 +111,7 @@ static void allow_overdispersion(pap_arena *arena, pap_glm_fit *fit)
         x[j] = determined ? model->x[j] : zeros;
         start[j] = fit->maximum.parameters[j];
     }
-    start[model->count] = log(squares / excess);
+    start[model->count] = pap_log(squares / excess);
     fit->model.x = x;
     fit->model.response = PAP_NEGBIN;
     fit->ancillary = 1;

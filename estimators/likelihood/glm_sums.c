@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/elementary.h"
 #include "estimators/regression/vector.h"
 
 /* The rows are cut into parts by their number alone, and the parts' sums are added in order, so
@@ -53,7 +54,7 @@ pap_ancillary_row pap_glm_row(const pap_glm *model, const double *ancillary, siz
                               size_t row, double predictor)
 {
     return model->response == PAP_NEGBIN
-               ? pap_negbin_row(model->y[row], predictor, exp(ancillary[0]))
+               ? pap_negbin_row(model->y[row], predictor, pap_exp(ancillary[0]))
                : pap_ordered_row((size_t)model->y[row], predictor, ancillary, count);
 }
 

@@ -3,22 +3,33 @@
 #include <assert.h>
 #include <gsl/gsl_sf_erf.h>
 #include <math.h>
+#include <stdbool.h>
 
-#include "estimators/numeric/cells.h"
+#include "base/elementary.h"
 
 static double logistic(double x)
 {
-    return 1 / (1 + exp(-x));
+    return 1 / (1 + pap_exp(-x));
+}
+
+static double normal_density(double z)
+{
+    return pap_exp(-z * z / 2) / sqrt(2 * M_PI);
+}
+
+static double normal_below(double z)
+{
+    return pap_erfc(-z * M_SQRT1_2) / 2;
 }
 
 double pap_response_mean(pap_response response, double predictor, double *slope)
 {
     assert(response != PAP_ORDERED);
     if (response == PAP_PROBIT) {
-        *slope = gsl_sf_erf_Z(predictor);
-        return pap_normal_tail(-predictor);
+        *slope = normal_density(predictor);
+        return normal_below(predictor);
     }
-    const double mean = response == PAP_LOGIT ? logistic(predictor) : exp(predictor);
+    const double mean = response == PAP_LOGIT ? logistic(predictor) : pap_exp(predictor);
     *slope = response == PAP_LOGIT ? mean * (1 - mean) : mean;
     return mean;
 }
@@ -28,7 +39,7 @@ double pap_response_mean(pap_response response, double predictor, double *slope)
 static inline double logit_parts(double y, double predictor, double *score, double *curvature,
                                  double *likelier)
 {
-    const double odds = exp(-fabs(predictor)), surprise = y - (0.5 + copysign(0.5, predictor));
+    const double odds = pap_exp(-fabs(predictor)), surprise = y - (0.5 + copysign(0.5, predictor));
     *likelier = 1 / (1 + odds);
     *score = surprise + copysign(odds * *likelier, predictor);
     *curvature = odds * *likelier * *likelier;
@@ -39,7 +50,7 @@ static double logit_row(double y, double predictor, double *score, double *curva
 {
     double likelier;
     const double part = logit_parts(y, predictor, score, curvature, &likelier);
-    return part + log(likelier);
+    return part + pap_log(likelier);
 }
 
 /* Each of those chances is at least a half, so one logarithm serves the product of many. */
@@ -54,24 +65,24 @@ static double unweighted_logit(const pap_response_rows *rows)
                                &likelier);
             product *= likelier;
         }
-        sum += log(product);
+        sum += pap_log(product);
     }
     return sum;
 }
 
 static double probit_row(double y, double predictor, double *score, double *curvature)
 {
-    const double sign = 2 * y - 1, z = sign * predictor, chance = pap_normal_tail(-z);
-    const bool remote = z < -30; /* where the chance nears the least double */
-    const double mills = remote ? gsl_sf_hazard(-z) : exp(-z * z / 2) / (sqrt(2 * M_PI) * chance);
+    const double sign = 2 * y - 1, z = sign * predictor, chance = normal_below(z);
+    const bool remote = z < -20; /* far into the tail, where the chance loses its digits */
+    const double mills = remote ? gsl_sf_hazard(-z) : normal_density(z) / chance;
     *score = sign * mills;
     *curvature = mills * (mills + z);
-    return remote ? gsl_sf_log_erfc(-z * M_SQRT1_2) - M_LN2 : log(chance);
+    return remote ? gsl_sf_log_erfc(-z * M_SQRT1_2) - M_LN2 : pap_log(chance);
 }
 
 static double poisson_row(double y, double predictor, double *score, double *curvature)
 {
-    const double mean = exp(predictor);
+    const double mean = pap_exp(predictor);
     *score = y - mean;
     *curvature = mean;
     return y * predictor - mean;
@@ -124,7 +135,7 @@ static curve log_rising_factorial(double theta, double y)
             out.first += inverse;
             out.second -= inverse * inverse;
         }
-        out.value = log(product);
+        out.value = pap_log(product);
         return out;
     }
     const int shift = theta < LARGE ? LARGE - (int)theta : 0;
@@ -134,10 +145,10 @@ static curve log_rising_factorial(double theta, double y)
         out.first += low - high;
         out.second -= low * low - high * high;
     }
-    const double x = theta + shift, growth = log1p(y / x), gap = y / (x * (x + y));
+    const double x = theta + shift, growth = pap_log1p(y / x), gap = y / (x * (x + y));
     const curve above = stirling_rest(x + y), below = stirling_rest(x);
-    out.value =
-        log(product) + (x - 0.5) * growth + y * (log(x + y) - 1) + above.value - below.value;
+    out.value = pap_log(product) + (x - 0.5) * growth + y * (pap_log(x + y) - 1) + above.value -
+                below.value;
     out.first += growth + gap / 2 + (above.first - below.first);
     out.second += -gap * (1 + (1 / x + 1 / (x + y)) / 2) + (above.second - below.second);
     return out;
@@ -145,13 +156,13 @@ static curve log_rising_factorial(double theta, double y)
 
 pap_ancillary_row pap_negbin_row(double y, double predictor, double theta)
 {
-    const double mean = exp(predictor), total = theta + mean, growth = log1p(mean / theta);
+    const double mean = pap_exp(predictor), total = theta + mean, growth = pap_log1p(mean / theta);
     const double miss = (y - mean) / total, share = mean / total;
     const curve rising = log_rising_factorial(theta, y);
     const double first = rising.first - growth - miss;
     const double second = rising.second + share / theta + miss / total;
     return (pap_ancillary_row){.value =
-                                   rising.value + y * (predictor - log(total)) - theta * growth,
+                                   rising.value + y * (predictor - pap_log(total)) - theta * growth,
                                .score = theta * miss,
                                .curvature = theta * share * (1 + miss),
                                .count = 1,
@@ -175,8 +186,8 @@ pap_ancillary_row pap_ordered_row(size_t y, double predictor, const double *cuts
         row.among[row.count][row.count] = curvature;
     }
     if (row.count == 2) {
-        const double pull = 1 / expm1(cuts[y] - cuts[y - 1]), stiffness = pull * (1 + pull);
-        row.value -= log1p(pull);
+        const double pull = 1 / pap_expm1(cuts[y] - cuts[y - 1]), stiffness = pull * (1 + pull);
+        row.value -= pap_log1p(pull);
         row.scores[0] -= pull;
         row.scores[1] += pull;
         row.among[0][0] += stiffness;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/elementary.h"
 #include "estimators/regression/vector.h"
 
 static void add_by_blocks(const double *squares, size_t step, size_t size, pap_dense rows,
@@ -157,8 +158,9 @@ bool pap_eliminate(pap_arena *arena, const pap_random_design *design, const doub
     }
     double *work = PAP_NEW(arena, double, size + 2 * area);
     for (size_t l = 0; l < design->factors->levels; l++)
-        out->log_determinant += 2 * log(eliminate_level(design->lead_squares + l * area,
-                                                        of_factor[0], work, out->lead + l * area));
+        out->log_determinant +=
+            2 * pap_log(eliminate_level(design->lead_squares + l * area, of_factor[0], work,
+                                        out->lead + l * area));
     for (size_t c = 0; c < design->component_count; c++)
         if (!eliminate_component(arena, c, of_factor, turned, out))
             return false;

@@ -12,6 +12,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/elementary.h"
 #include "estimators/mixed/roots.h"
 #include "estimators/numeric/gram.h"
 #include "estimators/numeric/least_squares.h"
@@ -92,7 +93,7 @@ static double restricted_likelihood(search *job, const double *roots)
         return NAN;
     job->variance = structure->relative ? squares / job->df : 1;
     return -(log_determinant + inversion.log_determinant +
-             (structure->relative ? job->df * log(squares) : squares)) /
+             (structure->relative ? job->df * pap_log(squares) : squares)) /
            2;
 }
 

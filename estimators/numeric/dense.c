@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/elementary.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/numeric/products.h"
 #include "estimators/regression/vector.h"
@@ -138,7 +139,7 @@ pap_inversion pap_dense_invert(pap_arena *arena, pap_dense a, double share)
         for (size_t k = 0; k < i; k++)
             vectors->add_scaled(row, -lower[k], pap_dense_row(out.whitener, k), factor.kept[k] + 1);
         vectors->shift_scale(row, 0, 1 / lower[i], factor.kept[i] + 1);
-        out.log_determinant += 2 * log(lower[i]);
+        out.log_determinant += 2 * pap_log(lower[i]);
     }
     out.inverse = pap_dense_cross(arena, out.whitener, out.whitener);
     pap_arena_free(&scratch);

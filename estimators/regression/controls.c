@@ -81,7 +81,7 @@ static size_t add_dummies(const pap_sample *sample, const pap_feature *feature, 
 
 pap_status pap_controls_check_cells(const pap_regression *model, size_t count, pap_error *err)
 {
-    if (count * model->sample.count <= PAP_MAX_REGRESSION_CELLS)
+    if ((uint64_t)count * model->sample.count <= PAP_MAX_REGRESSION_CELLS)
         return PAP_OK;
     return pap_fail(err, PAP_EINPUT,
                     "%zu rows by %zu columns, counting each level of a category, pass the limit "

@@ -112,8 +112,8 @@ static double row_leverage(const pap_overlap *at, const double *t, const double 
 {
     const pap_crossed *crossed = at->crossed;
     const size_t width = pap_effect_width(&crossed->first);
-    uint32_t columns[PAP_MAX_CROSSED_ENTRIES];
-    double values[PAP_MAX_CROSSED_ENTRIES], sum = 0;
+    uint32_t columns[PAP_MAX_CROSSED_ENTRIES] = {0};
+    double values[PAP_MAX_CROSSED_ENTRIES] = {0}, sum = 0;
     pap_crossed_row(crossed, i, columns, values);
     for (size_t e = 0; e < crossed->entries; e++)
         for (size_t f = 0; f < crossed->entries; f++)

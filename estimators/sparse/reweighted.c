@@ -1,5 +1,6 @@
 #include "estimators/sparse/reweighted.h"
 
+#include "base/elementary.h"
 #include "estimators/regression/vector.h"
 #include "estimators/sparse/post_lasso.h"
 #include "estimators/sparse/problem.h"
@@ -45,7 +46,7 @@ pap_status pap_reweighted_start(pap_regression *model, pap_reweighted *out, pap_
     for (size_t i = 0; i < model->sample.count; i++) {
         const uint32_t row = model->sample.rows[i];
         const double start = (model->view.y[row] + (mean > 0 && !logit ? mean : 0.5)) / 2;
-        out->predictor[row] = log(logit ? start / (1 - start) : start);
+        out->predictor[row] = pap_log(logit ? start / (1 - start) : start);
     }
     pap_reweighted_update(out);
     return PAP_OK;

@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 
+#include "base/elementary.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/regression/vector.h"
 
@@ -142,7 +143,8 @@ static void set_risks(evaluation *job)
         }
         for (size_t i = first; i < end; i++) {
             job->value += sample->observed[i] * (sample->risk[i] - top);
-            sample->risk[i] = exp(sample->risk[i] - top) * (sample->weight ? sample->weight[i] : 1);
+            sample->risk[i] =
+                pap_exp(sample->risk[i] - top) * (sample->weight ? sample->weight[i] : 1);
         }
     }
 }
@@ -161,7 +163,7 @@ static void sum_rows(evaluation *job)
                 const double gone = (double)k / (double)count,
                              weight = at.event_weight / (double)count;
                 const double risk = at.risk - gone * at.event_risk;
-                value -= weight * log(risk);
+                value -= weight * pap_log(risk);
                 job->hazard.whole[m] += weight / risk;
                 job->hazard.spared[m] += gone * weight / risk;
             }

@@ -133,7 +133,7 @@ static pap_status prepare(run *job, pap_arena *arena, pap_error *err)
     const pap_plan *plan = job->plan;
     const pap_frame *frame = job->simulation->pilot->frame;
     const size_t count = plan->hypothesis_count, draws = job->simulation->draws;
-    if (draws * count > PAP_MAX_TRACES)
+    if ((uint64_t)draws * count > PAP_MAX_TRACES)
         return pap_fail(err, PAP_EINPUT, "with %zu hypotheses, --draws can be at most %zu", count,
                         PAP_MAX_TRACES / count);
     pap_truth *truth = &job->truth;

@@ -45,6 +45,13 @@ static json_t *number_schema(const pap_option *option)
                            : schema;
 }
 
+/* The format tells a form to offer the data's columns. */
+static json_t *text_schema(const pap_option *option)
+{
+    const bool column = option->type == PAP_OPTION_COLUMN || option->type == PAP_OPTION_COLUMNS;
+    return json_pack("{ss ss*}", "type", "string", "format", column ? "column" : NULL);
+}
+
 /* Takes `item`. */
 static json_t *one_or_many(json_t *item)
 {
@@ -61,12 +68,12 @@ static json_t *value_schema(const pap_option *option)
         return number_schema(option);
     case PAP_OPTION_TEXT:
     case PAP_OPTION_COLUMN:
-        return json_pack("{ss}", "type", "string");
+        return text_schema(option);
     case PAP_OPTION_CHOICE:
         return choices_schema(option->choices);
     case PAP_OPTION_TEXTS:
     case PAP_OPTION_COLUMNS:
-        return one_or_many(json_pack("{ss}", "type", "string"));
+        return one_or_many(text_schema(option));
     case PAP_OPTION_NUMBERS:
         return json_pack("{ss so}", "type", "array", "items", number_schema(option));
     case PAP_OPTION_OBJECT:

@@ -269,13 +269,17 @@ static pap_status read_yaml(const char *path, json_t **out, pap_error *err)
     return status;
 }
 
+pap_status pap_plan_read_json(const char *path, json_t **out, pap_error *err)
+{
+    return pap_path_is_yaml(path) ? read_yaml(path, out, err)
+                                  : pap_json_read(path, PAP_PLAN_MAX_BYTES, out, err);
+}
+
 pap_status pap_plan_load(const char *path, pap_plan **out, pap_error *err)
 {
     json_t *json = NULL;
     pap_plan *plan = NULL;
-    pap_status status = pap_path_is_yaml(path)
-                            ? read_yaml(path, &json, err)
-                            : pap_json_read(path, PAP_PLAN_MAX_BYTES, &json, err);
+    pap_status status = pap_plan_read_json(path, &json, err);
     if (status == PAP_OK)
         status = pap_plan_resolve(json, path, &plan, err);
     json_decref(json);

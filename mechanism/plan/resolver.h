@@ -17,6 +17,9 @@ PAP_MUST_USE pap_status pap_plan_resolve_logged(const json_t *json, const char *
 PAP_MUST_USE pap_status pap_plan_resolve_like(const json_t *json, const pap_plan *like,
                                               pap_plan **out, pap_error *err);
 
+/* Reads a plan's file, JSON or YAML, as it stands: nothing is checked, and no default is added. */
+PAP_MUST_USE pap_status pap_plan_read_json(const char *path, json_t **out, pap_error *err);
+
 /* Reads and resolves a plan that a person wrote, with the bytes of the files beside it. */
 PAP_MUST_USE pap_status pap_plan_load(const char *path, pap_plan **out, pap_error *err);
 

@@ -107,6 +107,7 @@ static pap_status answer_page(pap_client *client, pap_page_writer pages, const p
         pages(&(pap_page_request){request->path, request->query, client, site.data}, &page, err);
     reply->type = page.type ? page.type : "text/html; charset=utf-8";
     reply->body = page.body;
+    reply->scripted = page.scripted;
     if (page.filename.size) {
         pap_buffer_puts(&reply->disposition, "attachment; filename*=UTF-8''");
         pap_url_encode(page.filename.data, &reply->disposition);

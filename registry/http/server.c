@@ -22,7 +22,7 @@ static struct {
 } lib;
 static pap_library library = {.file = "libmicrohttpd.so.12",
                               .package = "libmicrohttpd12",
-                              .names = (const char *const[]){FUNCTIONS(PAP_LIBRARY_NAME) NULL},
+                              .names = PAP_LIBRARY_ENTRIES(FUNCTIONS),
                               .functions = &lib};
 
 const pap_server_limits pap_server_defaults = {.body_bytes = (size_t)96 << 20,
@@ -51,12 +51,8 @@ typedef struct {
     pap_reply reply; /* with a code, the request is refused, and the rest of it is dropped */
 } exchange;
 
-static const char *const guards[][2] = {
-    {"Content-Security-Policy",
-     "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; "
-     "base-uri 'none'; frame-ancestors 'none'"},
-    {"X-Content-Type-Options", "nosniff"},
-    {"Referrer-Policy", "no-referrer"}};
+static const char strict_policy[] = "default-src 'none'; style-src 'unsafe-inline'; "
+                                    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 static void refuse_for_load(exchange *now, const char *what)
 {
@@ -87,6 +83,12 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, exchange *n
     char wait[16];
     snprintf(wait, sizeof wait, "%u", reply->retry_after);
     const char *const headers[][2] = {
+        {"Content-Security-Policy", reply->scripted ? "frame-ancestors 'none'" : strict_policy},
+        /* These two let a page share memory with its worker. */
+        {"Cross-Origin-Opener-Policy", reply->scripted ? "same-origin" : NULL},
+        {"Cross-Origin-Embedder-Policy", reply->scripted ? "require-corp" : NULL},
+        {"X-Content-Type-Options", "nosniff"},
+        {"Referrer-Policy", "no-referrer"},
         {"Content-Type", reply->type},
         {"Cache-Control", reply->lasting ? "public, max-age=31536000, immutable" : "no-store"},
         {"Content-Disposition", reply->disposition.data},
@@ -94,11 +96,9 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, exchange *n
         {"Retry-After", reply->retry_after ? wait : NULL},
         {"Connection", reply->code == 429 ? "close" : NULL}};
     bool whole = true;
-    for (size_t i = 0; i < PAP_COUNT(guards) + PAP_COUNT(headers); i++) {
-        const char *const *header =
-            i < PAP_COUNT(guards) ? guards[i] : headers[i - PAP_COUNT(guards)];
-        whole &= !header[1] || lib.MHD_add_response_header(response, header[0], header[1]);
-    }
+    for (size_t i = 0; i < PAP_COUNT(headers); i++)
+        whole &=
+            !headers[i][1] || lib.MHD_add_response_header(response, headers[i][0], headers[i][1]);
     const enum MHD_Result result =
         whole ? lib.MHD_queue_response(connection, reply->code, response) : MHD_NO;
     lib.MHD_destroy_response(response);

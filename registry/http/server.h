@@ -15,12 +15,13 @@ typedef struct {
     pap_buffer body;
     const char *type;    /* a literal; HTML unless it is set */
     pap_buffer filename; /* if it has one, the body is saved under it and not shown */
+    bool scripted;       /* it runs scripts, under a content security policy of its own */
 } pap_page;
 
 /* Answers a GET outside the API, on any of the server's threads, by filling a page of {0}.
  * PAP_OK is sent as 200, PAP_EINPUT as 404 and the rest as 500; a failure that wrote no page is
- * sent as JSON. The content security policy allows inline styles and forms that come back
- * to the server, and nothing else: no script, image, font or frame. */
+ * sent as JSON. Unless a page is scripted, the content security policy allows inline styles and
+ * forms that come back to the server, and nothing else: no script, image, font or frame. */
 typedef pap_status (*pap_page_writer)(const pap_page_request *request, pap_page *page,
                                       pap_error *err);
 

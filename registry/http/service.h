@@ -21,6 +21,7 @@ typedef struct {
     const char *allow;      /* the methods, with 405 */
     unsigned retry_after;   /* seconds, with 429 */
     bool lasting;           /* it never changes, so anyone may keep it */
+    bool scripted;          /* as in pap_page */
     pap_buffer disposition; /* the value of Content-Disposition, or empty */
     pap_buffer body;
 } pap_reply;

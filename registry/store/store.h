@@ -28,6 +28,10 @@ PAP_MUST_USE pap_status pap_store_browse(pap_registry *store, const pap_search *
 /* Writes a new file with all that the store holds at one moment, its secret key included. */
 PAP_MUST_USE pap_status pap_store_backup(pap_registry *store, const char *path, pap_error *err);
 
+/* Gives the store the entries that a copy of it has gained. If both have gained some, or the copy
+ * is of another registry, that is bad input and nothing changes. */
+PAP_MUST_USE pap_status pap_store_catch_up(pap_registry *store, pap_registry *copy, pap_error *err);
+
 /* A submission on its way in. Starts as {0}. */
 typedef struct {
     pap_entry entry;

@@ -71,7 +71,7 @@ static double reach_of(pap_arena *arena, const double *values, size_t count)
     for (size_t i = 0; i < count; i++)
         largest = fmax(largest, fabs(values[i]));
     const double usual = usual_size(arena, values, count);
-    return largest <= 4 * usual || !usual ? 1.05 * largest : 2 * usual;
+    return largest <= 4 * usual || usual == 0 ? 1.05 * largest : 2 * usual;
 }
 
 /* A large literature is thinned, but never of its outliers. */

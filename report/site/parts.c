@@ -5,6 +5,7 @@
 #include "registry/http/protocol.h"
 #include "registry/keys/text.h"
 #include "report/html/page.h"
+#include "report/site/app.h"
 
 void pap_web_begin(const pap_page_request *request, const char *title, pap_html *html)
 {
@@ -12,6 +13,8 @@ void pap_web_begin(const pap_page_request *request, const char *title, pap_html 
     pap_html_open(html, "header", NULL);
     pap_html_open(html, "nav", NULL);
     pap_html_link(html, "/", pap_client_key(request->client)->name);
+    pap_html_link(html, PAP_APP_PATH "#plan", "Register a plan");
+    pap_html_link(html, PAP_APP_PATH "#verify", "Verify a paper");
     pap_html_link(html, "/#key", "The registry's key");
     pap_html_close(html);
     pap_html_close(html);

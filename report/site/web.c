@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "registry/keys/text.h"
+#include "report/site/app.h"
 #include "report/site/citation.h"
 #include "report/site/documents.h"
 #include "report/site/listing.h"
@@ -70,6 +71,7 @@ pap_status pap_web_page(const pap_page_request *request, pap_page *page, pap_err
     const pap_status status =
         strcmp(rest, "/") == 0                 ? pap_web_listing(request, page, err)
         : strcmp(rest, PAP_FEED_PATH "/") == 0 ? pap_web_feed(request, page, err)
+        : strcmp(rest, PAP_APP_PATH "/") == 0  ? pap_web_app(request, pap_web_app_built(), page)
         : pap_take_word(&rest, "/study/")      ? answer_study(request, rest, page, err)
                                                : no_page(err);
     if (status != PAP_OK)

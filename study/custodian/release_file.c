@@ -112,7 +112,7 @@ static pap_status read_exactly(pap_release_file *release_file, uint64_t size, pa
     pap_buffer_truncate(out, 0);
     if (size > PAP_MAX_FILE_BYTES)
         return malformed(release_file, err);
-    const pap_status status = pap_decryptor_read(release_file->decryptor, size, out, err);
+    const pap_status status = pap_decryptor_read(release_file->decryptor, (size_t)size, out, err);
     return status == PAP_OK && out->size != size ? malformed(release_file, err) : status;
 }
 

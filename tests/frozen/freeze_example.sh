@@ -1,14 +1,15 @@
 #!/bin/sh
-# Freezes a study from one of the manual's examples. One that exists is never made again.
-#   freeze_example.sh PAP EXAMPLE RUN...   where each RUN holds the arguments of one `pap run`
+# Freezes a study from a folder's plan.yaml, and its CSV files, or those that its simulate.py writes.
+# One that exists is never made again.
+#   freeze_example.sh PAP FOLDER RUN...   where each RUN holds the arguments of one `pap run`
 set -eu
 program=$(realpath "$1")
 here=$(dirname "$(realpath "$0")")
-example=$here/../../docs/examples/$2
-mkdir "$here/examples/$2"
-cd "$here/examples/$2"
+example=$(realpath "$2")
+mkdir "$here/examples/${example##*/}"
+cd "$here/examples/${example##*/}"
 shift 2
-cp "$example"/*.csv .
+cp "$example"/*.csv . 2>/dev/null || python3 "$example/simulate.py"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export PAP_REGISTRY="$scratch/registry.db" PAP_HOME="$scratch/home"

@@ -2,6 +2,7 @@
 # Checks that a build opens and replays the frozen studies of every format version. Their keys
 # exist only for this.
 #   verify.sh COMMAND...   such as a path to pap, or an emulator and its arguments
+# With NO_SCRIPTS=1, it leaves out the one study that runs a script.
 set -eu
 here=$(dirname "$(realpath "$0")")
 scratch=$(mktemp -d)
@@ -9,6 +10,10 @@ trap 'rm -rf "$scratch"' EXIT
 unset PAP_REGISTRY PAP_KEY
 command=$(printf "'%s' " "$@")
 pap() { eval "$command" '"$@"' >out.txt </dev/null || { cat out.txt >&2; exit 1; }; }
+
+# Hosts print the same double in different ways.
+numbers() { grep -o '"estimate":[^,]*,"se":[^,]*' "$1" | awk -F'[:,]' '{ printf "%.17g %.17g\n", $2, $4 }'; }
+same_bits() { numbers bits.txt >wanted.txt && numbers out.txt | diff wanted.txt - >&2; }
 
 for version in "$here"/format*; do
     cp -R "$version" "$scratch"
@@ -20,9 +25,11 @@ for version in "$here"/format*; do
     grep -q '^{"verdict":"unproven",.*"id":"replay","status":"pass"' out.txt
     pap verify analysts.json --data trial.csv --trust registry.key --json
     grep -q '"evidence":"custodian","evidence_notes"' out.txt
-    pap verify learners.json --data drawn.csv --trust registry.key --allow-exec --json
-    grep -q '^{"verdict":"verified",.*"id":"assignment","status":"pass","detail":"Treatment in the logged data equals' out.txt
-    grep -o '"estimate":[^,]*,"se":[^,]*' out.txt | diff bits.txt - >&2
+    if [ -z "${NO_SCRIPTS:-}" ]; then
+        pap verify learners.json --data drawn.csv --trust registry.key --allow-exec --json
+        grep -q '^{"verdict":"verified",.*"id":"assignment","status":"pass","detail":"Treatment in the logged data equals' out.txt
+        same_bits
+    fi
 
     export PAP_REGISTRY=registry.db
     pap open release.sealed --key analyst.key -o opened.csv
@@ -38,6 +45,6 @@ for example in "$here"/examples/*; do
     for file in *.csv; do set -- "$@" --data "$file"; done
     pap verify bundle.json "$@" --trust registry.key --json
     grep -q '^{"verdict":"verified"' out.txt
-    grep -o '"estimate":[^,]*,"se":[^,]*' out.txt | diff bits.txt - >&2
+    same_bits
 done
 echo "the frozen studies verify"

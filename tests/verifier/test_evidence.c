@@ -83,7 +83,7 @@ static void so_must_the_columns_that_effects_may_vary_with(void **state)
     (void)state;
 #define SEARCH(model, term)                                                                        \
     DRAWN "," HYPOTHESES("{'id': 'y', 'term': '" term "', 'model': {'outcome': 'y', "              \
-                         "'learner': 'none', " model "}}")
+                         "'learner': 'mean', " model "}}")
     const char *const plans[] = {
         SEARCH("'type': 'best_subgroup', 'subgroups': {'low': 'x < 5', 'high': 'x >= 5'}",
                "effect"),

@@ -1,5 +1,6 @@
 #include "base/platform/disk.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -132,6 +133,18 @@ void pap_disk_remove_abandoned(const char *path)
 bool pap_disk_make_folder(const char *path, unsigned mode)
 {
     return mkdir(path, (mode_t)mode) == 0;
+}
+
+bool pap_disk_list(const char *folder, void (*take)(void *context, const char *name), void *context)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            take(context, entry->d_name);
+    closedir(listing);
+    return true;
 }
 
 bool pap_disk_sync_stream(FILE *stream)

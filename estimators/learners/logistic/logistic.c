@@ -1,6 +1,6 @@
 #include "estimators/learners/logistic/logistic.h"
 
-#include "base/sleef.h"
+#include "base/elementary.h"
 #include "estimators/numeric/lasso.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/regression/vector.h"
@@ -29,7 +29,7 @@ static uint32_t group_of(const pap_logistic *fit, size_t row)
 
 static double exponential(double x)
 {
-    return Sleef_cinz_expd1_u10purec(x);
+    return pap_exp(x);
 }
 
 double pap_logistic_chance(double score)
@@ -42,15 +42,14 @@ static void evaluate(pap_logistic *fit)
     for (size_t i = 0; i < pap_matrix_height(fit->problem.matrix); i++) {
         const double score = fit->scores[i], odds = exponential(-fabs(score));
         fit->chances[i] = (score > 0 ? 1 : odds) / (1 + odds);
-        fit->losses[i] =
-            Sleef_cinz_logd1_u10purec(1 + odds) + score * ((score > 0) - fit->problem.y[i]);
+        fit->losses[i] = pap_log(1 + odds) + score * ((score > 0) - fit->problem.y[i]);
     }
 }
 
 pap_logistic pap_logistic_start(pap_arena *arena, const pap_logistic_problem *problem, double share)
 {
     const size_t height = pap_matrix_height(problem->matrix);
-    const double start = Sleef_cinz_logd1_u10purec(share / (1 - share));
+    const double start = pap_log(share / (1 - share));
     pap_logistic fit = {.problem = *problem,
                         .coefficients = PAP_NEW(arena, double, problem->matrix->count),
                         .intercepts = PAP_NEW(arena, double, problem->groups),

@@ -194,7 +194,7 @@ pap_booster *pap_booster_new(const pap_tree_task *task, const pap_tree_data *dat
     *booster = (pap_booster){.task = task, .data = data, .options = *options, .stale = true};
     pap_arena *arena = &booster->arena;
     const double start = task->probability ? (data->centre - 0.5) / data->scale : 0;
-    booster->stream = pap_tree_hash(data->stream, UINT32_MAX + held);
+    booster->stream = pap_tree_hash(data->stream, (uint64_t)UINT32_MAX + held);
     list_rows(booster, parts, held);
     set_shape(booster, start);
     booster->leaves = PAP_NEW(arena, pap_leaf, options->leaves);

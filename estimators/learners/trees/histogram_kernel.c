@@ -129,7 +129,7 @@ pap_cut PAP_KERNEL(pap_histogram_cut)(const pap_histogram_shape *shape,
     size_t best_stride = 0;
     for (size_t first = 0; first < bins->columns; first += PAP_BLOCK) {
         const size_t stride = (bins->heights[first] + SPREAD - 1) / SPREAD;
-        const size_t offset = phase * stride >> 32;
+        const size_t offset = (size_t)(phase * (uint64_t)stride >> 32);
         for (size_t v = 0; v < VECTORS && first + v * PAP_LANES < bins->columns; v++) {
             const size_t column = first + v * PAP_LANES, height = bins->heights[column];
             /* A gain's lowest bits give way to its bin, and one maximum finds both. */

@@ -96,7 +96,7 @@ pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariate_columns *out, pa
             numbers ? (pap_values){0}
                     : pap_values_category(&fit->arena, column, sample->rows, sample->n);
         const size_t count = out->count + (numbers ? 1 : category.levels.count - 1);
-        if (count > PAP_MAX_COVARIATE_COLUMNS || count * sample->n > (size_t)1 << 29)
+        if (count > PAP_MAX_COVARIATE_COLUMNS || (uint64_t)count * sample->n > 1U << 29)
             return pap_fail_at(
                 err, PAP_EINPUT,
                 PAP_AT(.path = sample->model->path, .column = names.items[i], .code = "limit"),

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "estimators/models/formula/groups.h"
 #include "estimators/regression/controls.h"
 #include "estimators/regression/overlap.h"
@@ -27,7 +28,7 @@ static void sort_if_numbers(const char *const *labels, uint32_t *codes, size_t c
         read++;
     }
     if (read == count) {
-        qsort(ranked, count, sizeof *ranked, by_value);
+        pap_sort(ranked, count, sizeof *ranked, by_value);
         for (size_t k = 0; k < count; k++)
             codes[k] = ranked[k].code;
     }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/elementary.h"
 #include "estimators/models/formula/effects.h"
 #include "estimators/models/likelihood/guard.h"
 #include "estimators/models/likelihood/lost_levels.h"
@@ -115,9 +116,10 @@ pap_status pap_glm_model_fit(pap_model_fit *fit, pap_response response, pap_erro
     pap_glm_fit *own = PAP_NEW(&fit->arena, pap_glm_fit, 1);
     *own = pap_glm_maximise(&fit->arena, &model);
     if (response == PAP_NEGBIN && own->maximum.state == PAP_CONVERGED)
-        json_object_set_new(
-            fit->details, "theta",
-            pap_json_number(own->ancillary ? exp(own->maximum.parameters[model.count]) : INFINITY));
+        json_object_set_new(fit->details, "theta",
+                            pap_json_number(own->ancillary
+                                                ? pap_exp(own->maximum.parameters[model.count])
+                                                : INFINITY));
     return pap_glm_model_take(fit, own, err);
 }
 

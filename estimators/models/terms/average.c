@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/elementary.h"
 #include "data/expression/columns.h"
 #include "estimators/models/formula/groups.h"
 
@@ -259,7 +260,7 @@ pap_status pap_average_estimate(pap_arena *arena, const pap_model_fit *fit,
     }
     if (term->ratio && !(means[0] / means[1] > 0 && isfinite(means[0] / means[1])))
         out->cause = "the two means do not have one sign, so their ratio has no log";
-    out->values[0] = term->ratio ? log(means[0] / means[1]) : means[0] - means[1];
+    out->values[0] = term->ratio ? pap_log(means[0] / means[1]) : means[0] - means[1];
     for (size_t j = 0; j < size; j++)
         out->gradients[j] = term->ratio ? gradients[j] / means[0] - gradients[size + j] / means[1]
                                         : gradients[j] - gradients[size + j];

@@ -56,7 +56,7 @@ static void a_complete_graph_is_holms_rule(void **state)
                "'c': 0.5}, 'c': {'a': 0.5, 'b': 0.5}}");
     pap_random random = family_random(1);
     for (size_t draw = 0; draw < 200; draw++) {
-        double p[3], want[3];
+        double p[8] = {0}, want[3];
         for (size_t i = 0; i < 3; i++)
             p[i] = pow(pap_random_uniform(&random), 3);
         for (size_t i = 0; i < 3; i++)

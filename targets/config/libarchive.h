@@ -1,0 +1,58 @@
+/* What libarchive's configuration would find, for reading and writing in memory. */
+#define __LIBARCHIVE_CONFIG_H_INCLUDED 1
+
+#define HAVE_BZLIB_H 1
+#define HAVE_ICONV 1
+#define HAVE_ICONV_H 1
+#define HAVE_LIBLZMA 1
+#define HAVE_LZMA_H 1
+#define HAVE_ZLIB_H 1
+#define ICONV_CONST
+
+#define HAVE_CTYPE_H 1
+#define HAVE_ERRNO_H 1
+#define HAVE_FCNTL_H 1
+#define HAVE_INTTYPES_H 1
+#define HAVE_LIMITS_H 1
+#define HAVE_STDINT_H 1
+#define HAVE_STDLIB_H 1
+#define HAVE_STRING_H 1
+#define HAVE_SYS_STAT_H 1
+#define HAVE_SYS_TYPES_H 1
+#define HAVE_UNISTD_H 1
+#define HAVE_WCHAR_H 1
+
+#define HAVE_DECL_INT32_MAX 1
+#define HAVE_DECL_INT32_MIN 1
+#define HAVE_DECL_INT64_MAX 1
+#define HAVE_DECL_INT64_MIN 1
+#define HAVE_DECL_INTMAX_MAX 1
+#define HAVE_DECL_INTMAX_MIN 1
+#define HAVE_DECL_SIZE_MAX 1
+#define HAVE_DECL_SSIZE_MAX 1
+#define HAVE_DECL_UINT32_MAX 1
+#define HAVE_DECL_UINT64_MAX 1
+#define HAVE_DECL_UINTMAX_MAX 1
+#define HAVE_EILSEQ 1
+#define HAVE_MBRTOWC 1
+#define HAVE_WCRTOMB 1
+#define HAVE_WCSCPY 1
+#define HAVE_WCSLEN 1
+#define HAVE_WMEMCMP 1
+#define HAVE_WMEMCPY 1
+#define HAVE_WMEMMOVE 1
+#define SIZEOF_INT __SIZEOF_INT__
+#define SIZEOF_WCHAR_T __SIZEOF_WCHAR_T__
+
+#ifdef _WIN32
+#define HAVE_BCRYPT_H 1
+#define HAVE_IO_H 1
+#define HAVE_WINCRYPT_H 1
+#define gid_t short
+#define id_t short
+#define uid_t short
+#else
+#define HAVE_FCNTL 1
+#define HAVE_LOCALTIME_R 1
+#define HAVE_MKSTEMP 1
+#endif
