@@ -1,18 +1,12 @@
 # make            builds build/pap; installs nothing
 # make demo       plays researcher and editor on a synthetic trial
-# make test       runs the tests; ONLY=tests/schema narrows them, SANITIZE=address,undefined or
-#                 SANITIZE=thread builds them apart under those sanitizers
-# make lint       format, clang-tidy, strict warnings, layers and rings; ONLY=path narrows it
-# make coverage   runs the tests, and lists the lines that none reaches; ONLY= narrows the tests
-# make format     rewrites the layout of the code; ONLY=path narrows it
-# make fuzz       fuzzes each parser for SECONDS under ASan and UBSan; ONLY=path narrows it
-# make browser    tests every kind of page in headless Chromium
-# make interop    reads a registry through nginx and TLS, with Go's transparency-log client
-# make replay     verifies the frozen studies under two compilers, -O0 and -O2, and on arm64
-# make size       counts false rejections over awkward designs; DESIGN=pairs ANALYSIS=ols narrow it
-# make bench      times pap beside its peers; ONLY="core learners" narrows it
+# make test       runs the tests; ONLY=tests/schema narrows them
+# make lint       runs each language's linter; ONLY=path narrows it to some of the C
 # make install    installs under PREFIX (/usr/local), within DESTDIR; make uninstall removes it
-# make dist       writes the source archive to build/; make deb, the Debian package
+# make web        builds the browser's pages, and a pap that serves them
+# make release    writes every system's files to build/release
+#
+# docs/architecture.md has the other targets.
 
 comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
@@ -28,9 +22,20 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 	-Wno-overlength-strings -Wno-format-nonliteral
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(SANITIZERS) -MMD -MP
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(SANITIZERS) -pthread -Wl,--as-needed
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(SANITIZERS) -pthread $(LINK_SPARINGLY)
+LINK_SPARINGLY := -Wl,--as-needed
+ARCHIVE := qcsT
 LIBS := -lsodium -lnettle -lsqlite3 -ljansson -lyaml -lcsv -lreadstat -lrdata -lz -lexpat -lgsl -lgslcblas -lsleef -lgumbo -lcmark-gfm-extensions -lcmark-gfm \
 	-ldl -lm
+
+# macOS has other tools and names for libraries, and Homebrew keeps libarchive apart.
+ifeq ($(shell uname -s),Darwin)
+BREW := $(shell brew --prefix 2>/dev/null)
+override CPPFLAGS += -DPAP_LINKED -D_DARWIN_C_SOURCE -I$(BREW)/opt/libarchive/include -I$(BREW)/include
+LIBS += -L$(BREW)/opt/libarchive/lib -L$(BREW)/lib -larchive -lmicrohttpd -lcurl -liconv
+LINK_SPARINGLY :=
+ARCHIVE := qcs
+endif
 
 find = $(sort $(shell find $(wildcard $(1)) -name '$(2)'))
 only = $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(1)),$(1))
@@ -42,7 +47,7 @@ VARIANTS := base/platform/posix/% base/platform/web/% base/platform/windows/% \
 OWN ?= base/platform/posix/%
 ALL_SOURCES := $(call find,$(FOLDERS),*.c)
 SOURCES := $(filter-out $(WITHOUT),$(filter-out $(VARIANTS),$(ALL_SOURCES)) $(filter $(OWN),$(ALL_SOURCES)))
-CODE := $(call find,$(FOLDERS) tests,*.[ch])
+CODE := $(call find,$(FOLDERS) tests web/module,*.[ch])
 
 # A file named *_kernel.c is compiled once for each instruction set: base/isa.h.
 PROCESSOR ?= $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
@@ -58,18 +63,20 @@ SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call find,tests/support,*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(call find,tests,test_*.c)))
 BROWSER_TESTS := $(filter $(BUILD)/tests/browser/%,$(TESTS))
 
-.PHONY: all demo test run-tests lint run-lint coverage format fuzz run-fuzz browser interop replay size bench install \
+.PHONY: all demo test run-tests lint run-lint lint-scripts coverage format fuzz run-fuzz browser interop replay size bench install \
 	uninstall dist deb clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/pap
 
+ifndef PAP_TARGET
 $(BUILD)/pap: $(BUILD)/cli/main.o $(BUILD)/libpap.a
 	@$(LINK) -o $@ $^ $(LIBS)
+endif
 
 $(BUILD)/libpap.a: $(OBJECTS) $(BUILD)/rows/objects
-	@rm -f $@ && $(AR) qcsT $@ $(OBJECTS)
+	@rm -f $@ && $(AR) $(ARCHIVE) $@ $(OBJECTS)
 
 CHECK_PACKAGES ?= CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh .ci/packages name build
 $(BUILD)/packages: .ci/packages
@@ -123,6 +130,7 @@ test:
 browser:
 	@sh .ci/packages install build test browser
 	@$(MAKE) $(BROWSER_TESTS:%=%.run)
+	@$(MAKE) test-web
 
 run-tests: $(patsubst %,%.run,$(filter-out $(BROWSER_TESTS),$(TESTS)))
 %.run: % $(BUILD)/pap FORCE
@@ -130,7 +138,7 @@ run-tests: $(patsubst %,%.run,$(filter-out $(BROWSER_TESTS),$(TESTS)))
 
 lint:
 	@sh .ci/packages install build test lint
-	@$(MAKE) --keep-going run-lint
+	@$(MAKE) --keep-going run-lint $(if $(ONLY),,lint-web lint-scripts)
 
 run-lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(call only,$(CODE)))) $(OBJECTS)
 	@clang-format --dry-run --Werror $(call only,$(CODE))
@@ -139,6 +147,17 @@ run-lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(call only,$(CODE)))) $(
 	@sh .ci/types $(FOLDERS)
 	@python3 .ci/rings $(BUILD) $(OBJECTS)
 	@echo "lint: $(words $(call only,$(CODE))) files are clean"
+
+lint-scripts:
+	@sh .ci/lint-scripts
+
+# MinGW's headers stand in for Windows.
+$(BUILD)/lint/base/platform/windows/%.c.ok: base/platform/windows/%.c .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- --target=x86_64-w64-mingw32 $(LANGUAGE) $(WARNINGS) -Werror \
+		-isystem /usr/x86_64-w64-mingw32/include -idirafter /usr/include >$@.log 2>&1 || \
+		{ cat $@.log; exit 1; }
+	@touch $@
 
 $(BUILD)/lint/%.ok: % .clang-tidy | $(READY)
 	@mkdir -p $(@D)
@@ -159,7 +178,7 @@ coverage:
 		echo "Unreached lines are in build/coverage/lines.txt; the tests' output, in tests.log" && \
 		exit $$status
 
-format:
+format: $(if $(ONLY),,format-web)
 	@clang-format -i $(call only,$(CODE))
 
 SECONDS ?= 60
@@ -219,8 +238,9 @@ uninstall:
 
 dist:
 	@mkdir -p $(BUILD) && tar --sort=name --owner=0 --group=0 --exclude=__pycache__ \
+		--exclude=node_modules \
 		--transform 's,^,pap-$(VERSION)/,' -czf $(BUILD)/pap-$(VERSION).tar.gz $(FOLDERS) tests \
-		docs .ci .clang-format .clang-tidy Makefile README.md CHANGELOG.md LICENSE
+		bindings targets web docs .ci .clang-format .clang-tidy Makefile README.md CHANGELOG.md LICENSE
 	@echo "Wrote $(BUILD)/pap-$(VERSION).tar.gz"
 
 deb:

@@ -184,7 +184,9 @@ pap_status pap_study_data_confirm(pap_call *call, const pap_study_data *study_da
                         : lacks_every_outcome(frame) ? "has none of the plan's outcomes"
                         : study_data->can_amend_size ? "is far from the planned number of units"
                                                      : NULL;
-    if (fault && !call->json && !pap_call_has(call, "yes") && !pap_call_asks(call))
+    /* A program that asks for --json has judged its file, but --reply stands in for a person. */
+    if (fault && (!call->json || pap_call_has(call, "reply")) && !pap_call_has(call, "yes") &&
+        !pap_call_asks(call))
         return pap_fail(
             err, PAP_EINPUT,
             "%s %s. Nothing is logged. Mend the file or amend the plan, or add --yes to "

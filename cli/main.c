@@ -58,7 +58,7 @@ static int run(int argc, char **argv)
 int main(int argc, char **argv)
 {
     int status = PAP_OK;
-    pap_system_start();
+    pap_system_start(&argc, &argv);
     pap_memory_on_exhaustion(pap_terminal_end_without_memory);
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         puts("pap " PAP_VERSION);

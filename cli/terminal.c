@@ -5,7 +5,8 @@
 
 #include "base/platform/system.h"
 
-/* The bar is on standard error, if that is a terminal, once the work has taken a second. */
+/* The bar is on standard error, if that is a terminal, once the work has taken a second. With
+ * PAP_PROGRESS set, lines such as "progress 0.42" take its place, for a program to read. */
 static struct {
     pthread_mutex_t lock;
     double next_drawing; /* 0 before the first step */
@@ -39,8 +40,12 @@ static void show_progress(void *context, size_t done, size_t total)
         bar.next_drawing = now + 1;
     if (now >= bar.next_drawing) {
         bar.next_drawing = now + 0.1;
-        bar.drawn = true;
-        fprintf(stderr, "\r[%-*.*s] %3.0f%%", width, (int)(share * width), full, 100 * share);
+        bar.drawn = !pap_setting("PAP_PROGRESS");
+        if (bar.drawn)
+            fprintf(stderr, "\r[%-*.*s] %3.0f%%", width, (int)(share * width), full, 100 * share);
+        else
+            fprintf(stderr, "progress %.2f\n", share);
+        fflush(stderr);
     }
     pthread_mutex_unlock(&bar.lock);
 }
@@ -109,13 +114,14 @@ static void end_without_memory(void *context)
 
 pap_host pap_terminal_host(void)
 {
-    return (pap_host){.text = show_text,
-                      .progress = pap_is_terminal(stderr) ? show_progress : NULL,
-                      .confirm = pap_is_terminal(stdin) && pap_is_terminal(stderr) ? confirm : NULL,
-                      .password = ask_password,
-                      .retypes_password = pap_is_terminal(stdin),
-                      .ready = show_ready,
-                      .out_of_memory = end_without_memory};
+    return (pap_host){
+        .text = show_text,
+        .progress = pap_is_terminal(stderr) || pap_setting("PAP_PROGRESS") ? show_progress : NULL,
+        .confirm = pap_is_terminal(stdin) && pap_is_terminal(stderr) ? confirm : NULL,
+        .password = ask_password,
+        .retypes_password = pap_is_terminal(stdin),
+        .ready = show_ready,
+        .out_of_memory = end_without_memory};
 }
 
 bool pap_terminal_has_answered(void)

@@ -29,7 +29,9 @@ typedef struct {
     size_t missing; /* the number of missing cells */
     const pap_value_label *value_labels;
     size_t value_label_count;
-    bool dates;  /* `numbers` are days since 1970-01-01; a time of day is their fraction */
+    bool dates; /* `numbers` are days since 1970-01-01; a time of day is their fraction */
+    double day,
+        epoch;   /* of any dates: the units in a day, or else 0; and the number of 1970-01-01 */
     bool floats; /* `numbers` are a file's 4-byte floats, widened. Labels and the digest have the
                     shortest decimals that give them, so that 0.1 is still 0.1 there */
     const char *label; /* the variable's label in Stata, SPSS or SAS, or NULL */

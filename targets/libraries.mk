@@ -7,7 +7,8 @@
 #   .prepare   commands that write the files which the library's own build would, once for all
 #              targets
 #
-# A library's own configuration is not run: its answers are in .flags and config/.
+# A library's own configuration is not run: its answers are in .flags and config/. Only those in
+# BUILT_WHOLE, which ask too much of the system for that, have the commands of their own .build.
 
 SUITE := trixie
 USED := libsodium nettle sqlite3 jansson libyaml libcsv readstat librdata zlib bzip2 xz-utils \
@@ -28,9 +29,9 @@ libsodium.files = $(addprefix src/libsodium/,sodium/*.c randombytes/randombytes.
 	crypto_secretstream/*/*.c crypto_core/hchacha20/*.c \
 	crypto_secretbox/crypto_secretbox_easy.c crypto_secretbox/xsalsa20poly1305/*.c \
 	crypto_scalarmult/curve25519/*.c crypto_scalarmult/curve25519/ref10/*.c \
-	crypto_onetimeauth/poly1305/*.c crypto_onetimeauth/poly1305/donna/*.c \
+	crypto_onetimeauth/poly1305/*.c crypto_onetimeauth/poly1305/*/*.c \
 	crypto_stream/chacha20/*.c crypto_stream/chacha20/*/*.c crypto_stream/salsa20/*.c \
-	crypto_stream/salsa20/ref/*.c crypto_stream/xsalsa20/*.c crypto_pwhash/argon2/*.c \
+	crypto_stream/salsa20/*/*.c crypto_stream/xsalsa20/*.c crypto_pwhash/argon2/*.c \
 	crypto_pwhash/scryptsalsa208sha256/*.c crypto_pwhash/scryptsalsa208sha256/*/*.c)
 libsodium.flags = -Isrc/libsodium/include/sodium -DCONFIGURED=1 -DNATIVE_LITTLE_ENDIAN \
 	-DSODIUM_STATIC -DHAVE_WEAK_SYMBOLS=1 -DHAVE_INLINE_ASM -fno-strict-aliasing -fwrapv \
@@ -38,9 +39,8 @@ libsodium.flags = -Isrc/libsodium/include/sodium -DCONFIGURED=1 -DNATIVE_LITTLE_
 	$(call windows,-UHAVE_WEAK_SYMBOLS,-DHAVE_POSIX_MEMALIGN) \
 	$(if $(filter static macos,$(PAP_TARGET)),-DHAVE_MMAP -DHAVE_MLOCK -DHAVE_MPROTECT \
 		-DHAVE_SYS_MMAN_H -DHAVE_PTHREAD) \
-	$(call x86,-DHAVE_CPUID -DHAVE_AVX_ASM -DHAVE_MMINTRIN_H -DHAVE_EMMINTRIN_H \
-		-DHAVE_PMMINTRIN_H -DHAVE_TMMINTRIN_H -DHAVE_SMMINTRIN_H -DHAVE_AVXINTRIN_H \
-		-DHAVE_AVX2INTRIN_H)
+	$(call x86,-DHAVE_CPUID -DHAVE_MMINTRIN_H -DHAVE_EMMINTRIN_H -DHAVE_PMMINTRIN_H \
+		-DHAVE_TMMINTRIN_H -DHAVE_SMMINTRIN_H)
 libsodium.headers = src/libsodium/include/sodium.h src/libsodium/include/sodium
 define libsodium.prepare
 cp builds/msvc/version.h src/libsodium/include/sodium
@@ -88,7 +88,9 @@ readstat.flags = -DHAVE_ZLIB
 readstat.headers = src/readstat.h
 
 librdata.files = $(call in,src,rdata_bits rdata_error rdata_io_unistd rdata_parser rdata_read)
-librdata.flags = -DHAVE_ZLIB -DHAVE_BZIP2 -DHAVE_LZMA
+# ReadStat has functions of the same names.
+librdata.flags = -DHAVE_ZLIB -DHAVE_BZIP2 -DHAVE_LZMA $(foreach name,machine_is_little_endian \
+	$(addprefix byteswap,2 4 8 _float _double),-D$(name)=rdata_$(name))
 librdata.headers = src/rdata.h
 librdata.folder = rdata
 
@@ -125,6 +127,8 @@ libarchive.flags = -DPLATFORM_CONFIG_H=\"libarchive.h\"
 libarchive.headers = libarchive/archive.h libarchive/archive_entry.h
 define libarchive.prepare
 sed -i '1i #define LIBARCHIVE_STATIC 1' libarchive/archive.h libarchive/archive_entry.h
+sed -i 's/^#ifdef __APPLE__/#if 0/' libarchive/archive_cryptor_private.h libarchive/archive_hmac_private.h
+sed -i '/^\t{ ARCHIVE_FORMAT_/{/_ZIP,/!d}; /^\t*archive_write_set_format_.* },$$/d' libarchive/archive_write_set_format.c
 endef
 
 expat.files = $(call in,expat/lib,xmlparse xmlrole xmltok xcs \
@@ -176,7 +180,8 @@ sed '/^#undef/d' config.h.in >config.h
 endef
 
 # For the `cinz` functions of base/sleef.h. Some have code of their own, and some share the usual one's.
-sleef.files = src/libm/rempitab.c $(patsubst %,src/libm/*_%.c,PUREC_SCALAR $(call x86,AVX AVX512FNOFMA))
+sleef.files = src/libm/rempitab.c $(call x86,src/common/common.c) \
+	$(patsubst %,src/libm/*_%.c,PUREC_SCALAR $(call x86,AVX AVX512FNOFMA))
 sleef.flags = -Isrc/common -Isrc/arch -DDORENAME -DENABLE_BUILTIN_MATH -DSLEEF_STATIC_LIBS \
 	-fno-trapping-math -fno-math-errno -fno-strict-aliasing
 $(foreach kind,own shared,$(eval sleef.flags.$(kind)_AVX = -mavx) \
@@ -201,3 +206,36 @@ sed 's/@SLEEF_VERSION_MAJOR@/3/; s/@[A-Z_]*@/0/' sleeflibm_header.h.org.in
 ./rename cinz_ 8 16 __m512d __m512 __m256i __m512i __AVX512F__ avx512fnofma
 cat sleeflibm_footer.h.org
 endef
+
+# musl's own allocator is slow with threads.
+mimalloc.files = src/static.c
+mimalloc.flags = -Iinclude -DMI_MALLOC_OVERRIDE -DMI_LIBC_MUSL=1 -fno-builtin-malloc
+mimalloc.headers = include/mimalloc.h
+
+CONFIGURE = ./configure --host=$(TRIPLE) --prefix=$(OUT) --disable-shared --disable-dependency-tracking
+
+define libmicrohttpd.build
+$(CONFIGURE) --disable-https --disable-doc --disable-examples --disable-tools --disable-curl \
+	--disable-bauth --disable-dauth --disable-postprocessor --disable-httpupgrade --disable-epoll
+make -C src/microhttpd install
+make -C src/include install
+endef
+
+define mbedtls.build
+make -C library GEN_FILES= libmbedcrypto.a libmbedx509.a libmbedtls.a
+mkdir -p $(OUT)/lib
+cp library/*.a $(OUT)/lib
+cp -R include/mbedtls include/psa $(OUT)/include
+endef
+
+define curl.build
+PKG_CONFIG=false $(CONFIGURE) --with-mbedtls=$(OUT) --without-ca-bundle --without-ca-path \
+	$(addprefix --without-,zlib brotli zstd libpsl libidn2 nghttp2 librtmp) \
+	$(addprefix --disable-,ftp file ldap ldaps rtsp dict telnet tftp pop3 imap smb smtp gopher mqtt \
+		ipfs websockets manual docs ntlm cookies netrc alt-svc hsts doh)
+make -C lib install
+make -C include install
+endef
+
+# Where the system has libcurl, only its headers are needed.
+curl.headers = include/curl

@@ -11,7 +11,7 @@ SOURCE := $(LIBRARIES)/source
 OUT := $(LIBRARIES)/$(PAP_TARGET)
 CONFIG := $(SOURCE)/.config
 FLAGS := -O2 -w -DNDEBUG -D_GNU_SOURCE -ffp-contract=off -ffunction-sections -fdata-sections \
-	$(TARGET_CFLAGS) -I. -I$(CONFIG) -I$(OUT)/include
+	$(TARGET_CFLAGS) $(TARGET_INCLUDES) -I. -I$(CONFIG) -I$(OUT)/include
 
 .PHONY: headers archive FORCE
 .SECONDARY:
@@ -22,7 +22,7 @@ FLAGS := -O2 -w -DNDEBUG -D_GNU_SOURCE -ffp-contract=off -ffunction-sections -fd
 record = $(shell mkdir -p $(@D))$(file >$@.new,$(1))cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 headers: $(USED:%=$(OUT)/%.headers)
-archive: $(OUT)/libraries.a
+archive: $(OUT)/libraries.a $(BUILT_WHOLE:%=$(OUT)/%.installed)
 
 $(SOURCE)/%.wanted: FORCE
 	@$(call record,$(SUITE) $($*.prepare))
@@ -54,6 +54,19 @@ $$($(1).objects): $(OUT)/$(1)/%.o: $(SOURCE)/$(1).ready $(OUT)/$(1).flags \
 		$$($(1).flags.$$(basename $$(*F))) -c -o $$@ $$*
 endef
 $(foreach name,$(USED),$(eval $(call library,$(name))))
+
+$(OUT)/%.steps: FORCE
+	@$(call record,$(TARGET_CC) $(TARGET_CFLAGS) $($*.build))
+
+$(OUT)/curl.installed: $(OUT)/mbedtls.installed
+$(OUT)/%.installed: $(SOURCE)/%.ready $(OUT)/%.steps
+	@echo "Building $*" && rm -rf $(OUT)/$* && cp -R $(SOURCE)/$* $(OUT)/$*
+	@$(file >$(OUT)/$*.sh,$($*.build))cd $(OUT)/$* && \
+		find . -exec touch -r $(SOURCE)/$*.ready {} + && \
+		MAKEFLAGS= CC='$(TARGET_CC)' AR='$(TARGET_AR)' RANLIB='$(TARGET_AR) s' \
+		CFLAGS='-O2 -w -ffunction-sections -fdata-sections $(TARGET_CFLAGS)' \
+		sh -e ../$*.sh >../$*.log 2>&1 || { tail -n 40 $(OUT)/$*.log; exit 1; }
+	@rm -rf $(OUT)/$* && touch $@
 
 $(OUT)/objects: FORCE
 	@$(call record,$(OBJECTS))

@@ -9,7 +9,8 @@
 
 /* A new folder that only the user may enter. Closing it ends every process that was started in it,
  * and removes it with all that it holds. So does whatever ends pap: a request to stop, such as
- * Ctrl-C, waits until the folder is gone, and after a kill it goes a moment later. */
+ * Ctrl-C, waits until the folder is gone, and after a kill it goes a moment later, except on
+ * Windows. */
 typedef struct pap_scratch pap_scratch;
 PAP_MUST_USE pap_status pap_scratch_open(pap_scratch **out, pap_error *err);
 const char *pap_scratch_path(const pap_scratch *scratch);

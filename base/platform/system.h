@@ -13,8 +13,9 @@
 
 #include "base/memory.h"
 
-/* Makes a write past a quota fail, where it would end the process. For a program's `main`. */
-void pap_system_start(void);
+/* For a program's `main`. Makes its arguments and output UTF-8, and makes a write past a quota
+ * fail, where it would end the process. */
+void pap_system_start(int *count, char ***arguments);
 
 /* Ends the process at once, from any thread. */
 _Noreturn void pap_system_end(int status);
@@ -32,7 +33,7 @@ size_t pap_core_count(void);
 double pap_steady_seconds(void);
 void pap_sleep(double seconds);
 
-/* pthread_cond_wait, but false once pap_steady_seconds has reached `until`. */
+/* For the server: pthread_cond_wait, but false once pap_steady_seconds has reached `until`. */
 bool pap_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double until);
 
 /* Seconds since 1970 began in UTC, now; and the date of such a count, if the system has one. */
@@ -41,6 +42,9 @@ bool pap_calendar_date(int64_t seconds, struct tm *out);
 
 /* Whether a name fits a shell's pattern, such as "age*". */
 bool pap_name_fits(const char *pattern, const char *name, bool any_case);
+
+/* What this system's iconv calls an encoding. */
+const char *pap_iconv_name(const char *encoding);
 
 bool pap_is_terminal(FILE *stream);
 

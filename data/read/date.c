@@ -102,3 +102,15 @@ pap_date_text pap_date_write(double days)
                  seconds / 60 % 60, seconds % 60);
     return out;
 }
+
+bool pap_date_scale_is_known(pap_date_scale scale)
+{
+    static const double known[][2] = {{1, 0},
+                                      {1, PAP_FROM_1960},
+                                      {1000.0 * PAP_DAY_SECONDS, PAP_FROM_1960},
+                                      {PAP_DAY_SECONDS, PAP_FROM_1582}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (scale.units == known[i][0] && scale.origin == known[i][0] * known[i][1])
+            return true;
+    return false;
+}

@@ -7,11 +7,17 @@
 
 enum { PAP_DAY_SECONDS = 86400 };
 
+/* The days up to 1970 from where Stata and SAS start to count, and SPSS. */
+enum { PAP_FROM_1960 = 3653, PAP_FROM_1582 = 141428 };
+
 /* How a file counts time. */
 typedef struct {
     double units;  /* in a day; 0 if the numbers are no dates */
     double origin; /* the number that stands for 1970-01-01 */
 } pap_date_scale;
+
+/* Days since 1970, or as Stata or SPSS counts. */
+bool pap_date_scale_is_known(pap_date_scale scale);
 
 typedef struct {
     char text[32];

@@ -4,6 +4,7 @@
 #define PAP_DECIMAL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -73,8 +74,8 @@ static inline const char *pap_decimal_scan(const char *start, const char *end, c
     const char *first = start + negative;
     uint64_t digits = 0;
     const char *at = pap_decimal_digits(first, end, &digits);
-    const long whole = at - first;
-    long count = whole, fraction = 0;
+    const ptrdiff_t whole = at - first;
+    ptrdiff_t count = whole, fraction = 0;
     unsigned shape = 0;
     if (at < end && (*at == '.' || *at == other_mark)) {
         const char *mark = at;

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <strings.h>
 
+#include "base/platform/system.h"
+
 pap_status pap_decoder_open(const char *encoding, const char *source, pap_decoder *out,
                             pap_error *err)
 {
@@ -11,7 +13,7 @@ pap_status pap_decoder_open(const char *encoding, const char *source, pap_decode
         return PAP_OK;
     /* iconv reads options after a slash, and some of them drop text unseen. */
     if (*encoding && !strchr(encoding, '/')) {
-        out->converter = iconv_open("UTF-8", encoding);
+        out->converter = iconv_open("UTF-8", pap_iconv_name(encoding));
         out->open = (intptr_t)out->converter != -1;
     }
     return out->open ? PAP_OK

@@ -2,6 +2,7 @@
 #ifndef PAP_READ_REQUEST_H
 #define PAP_READ_REQUEST_H
 
+#include "base/json.h"
 #include "base/names.h"
 #include "base/pool.h"
 
@@ -42,6 +43,8 @@ typedef struct {
     bool first_release; /* by the rules of pap 0.1.0, misreadings included */
     pap_names floats;   /* columns that held 4-byte floats */
     pap_names others;   /* and those that did not */
+    const json_t
+        *dates; /* how each column of dates counted time: [units in a day, 1970's number] */
 } pap_logged_reading;
 
 typedef struct {

@@ -37,9 +37,10 @@ typedef struct {
     unsigned shapes; /* all that its cells have shown */
     pap_value_label *value_labels;
     size_t value_label_count;
-    const char *label;    /* the variable's own */
-    bool floats;          /* the cells are 4-byte floats, widened */
-    pap_date_scale dates; /* if the cells are dates that are to become days */
+    const char *label;        /* the variable's own */
+    bool floats;              /* the cells are 4-byte floats, widened */
+    pap_date_scale dates;     /* if the cells are dates that are to become days */
+    pap_date_scale raw_dates; /* if they are dates that stay as the file counts them */
 } pap_sheet_column;
 
 typedef struct {

@@ -7,7 +7,8 @@
 
 static bool stays_inside(const char *name)
 {
-    return *name != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
+    return *name != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../") &&
+           !strstr(name, "..\\");
 }
 
 pap_status pap_script_resolve(json_t *options, const char *path, pap_error *err)

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
 
 #include "base/platform/system.h"
 #include "registry/http/quota.h"
@@ -14,7 +13,7 @@ enum { BYTES_A_SECOND = 1 << 16, LARGE_IN_ALL = 6, LARGE_FOR_ONE = 3, LEAST_LARG
 typedef enum { READING, WORKING, ANSWERING, HUNG_UP } phase;
 
 struct pap_visit {
-    LIST_ENTRY(pap_visit) links;
+    pap_visit *next, **link; /* `link` points to the pointer to this one */
     pap_gate *gate;
     int socket;
     bool local;   /* it may be a proxy's, and so counts against an address only in a request */
@@ -31,7 +30,7 @@ struct pap_gate {
     pthread_mutex_t lock; /* over the rest, and every visit */
     pthread_cond_t stop;
     bool stopping;
-    LIST_HEAD(, pap_visit) visits;
+    pap_visit *visits;
 };
 
 static void hang_up_if_late(pap_visit *visit, double now)
@@ -52,7 +51,7 @@ static void *keep_time(void *context)
     pthread_mutex_lock(&gate->lock);
     while (!gate->stopping) {
         const double now = pap_steady_seconds();
-        for (pap_visit *visit = LIST_FIRST(&gate->visits); visit; visit = LIST_NEXT(visit, links))
+        for (pap_visit *visit = gate->visits; visit; visit = visit->next)
             hang_up_if_late(visit, now);
         pap_wait_until(&gate->stop, &gate->lock, now + 1);
     }
@@ -89,8 +88,7 @@ typedef struct {
 static usage usage_of(const pap_gate *gate, const pap_address *address)
 {
     usage used = {0};
-    for (const pap_visit *visit = LIST_FIRST(&gate->visits); visit;
-         visit = LIST_NEXT(visit, links)) {
+    for (const pap_visit *visit = gate->visits; visit; visit = visit->next) {
         const bool own = visit->counted && !memcmp(&visit->address, address, sizeof *address);
         const size_t bytes = visit->held > PAP_SMALL_BYTES ? visit->held : 0;
         used.connections++;
@@ -122,7 +120,11 @@ pap_visit *pap_gate_enter(pap_gate *gate, int socket, const pap_address *peer)
                          .address = *peer,
                          .since = pap_steady_seconds()};
     pthread_mutex_lock(&gate->lock);
-    LIST_INSERT_HEAD(&gate->visits, visit, links);
+    visit->next = gate->visits;
+    visit->link = &gate->visits;
+    if (visit->next)
+        visit->next->link = &visit->next;
+    gate->visits = visit;
     pthread_mutex_unlock(&gate->lock);
     return visit;
 }
@@ -130,7 +132,9 @@ pap_visit *pap_gate_enter(pap_gate *gate, int socket, const pap_address *peer)
 void pap_visit_leave(pap_visit *visit)
 {
     pthread_mutex_lock(&visit->gate->lock);
-    LIST_REMOVE(visit, links);
+    *visit->link = visit->next;
+    if (visit->next)
+        visit->next->link = visit->link;
     pthread_mutex_unlock(&visit->gate->lock);
     free(visit);
 }

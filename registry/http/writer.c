@@ -1,14 +1,15 @@
 #include "registry/http/writer.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/platform/system.h"
 
 typedef struct waiter {
-    sem_t done;
+    pthread_mutex_t lock;
+    pthread_cond_t woken;
+    bool done;
     struct waiter *earlier; /* in the same batch */
     bool wakes_others;
 } waiter;
@@ -32,6 +33,24 @@ struct pap_writer {
  * client never waits. */
 enum { BUSY_BATCH = 3, FULL_BATCH = 40 };
 static const double fill_seconds = 0.005;
+
+static void wake(waiter *one)
+{
+    pthread_mutex_lock(&one->lock);
+    one->done = true;
+    pthread_cond_signal(&one->woken);
+    pthread_mutex_unlock(&one->lock);
+}
+
+static void await_waking(waiter *self)
+{
+    pthread_mutex_lock(&self->lock);
+    while (!self->done)
+        pthread_cond_wait(&self->woken, &self->lock);
+    pthread_mutex_unlock(&self->lock);
+    pthread_cond_destroy(&self->woken);
+    pthread_mutex_destroy(&self->lock);
+}
 
 static void let_fill(pap_writer *writer)
 {
@@ -66,7 +85,7 @@ static void *write_batches(void *context)
         pap_store_admit(writer->store, batch.admissions, batch.count);
         /* Each thread that wakes may take this one's core, so it wakes just one. */
         batch.last->wakes_others = true;
-        sem_post(&batch.last->done);
+        wake(batch.last);
     }
     free(batch.admissions);
     return NULL;
@@ -94,8 +113,7 @@ pap_status pap_writer_start(const char *path, pap_writer **out, pap_error *err)
 
 void pap_writer_admit(pap_writer *writer, pap_admission *admission)
 {
-    waiter self = {0};
-    sem_init(&self.done, 0, 0);
+    waiter self = {.lock = PTHREAD_MUTEX_INITIALIZER, .woken = PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&writer->lock);
     queue *waiting = &writer->waiting;
     if (waiting->count == waiting->capacity) {
@@ -110,13 +128,11 @@ void pap_writer_admit(pap_writer *writer, pap_admission *admission)
     pthread_mutex_unlock(&writer->lock);
     if (awaited)
         pthread_cond_signal(&writer->arrived);
-    while (sem_wait(&self.done) != 0)
-        continue;
+    await_waking(&self);
     for (waiter *other = self.wakes_others ? self.earlier : NULL, *next; other; other = next) {
         next = other->earlier;
-        sem_post(&other->done);
+        wake(other);
     }
-    sem_destroy(&self.done);
 }
 
 void pap_writer_stop(pap_writer *writer)

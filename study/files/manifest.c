@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "data/read/date.h"
 #include "mechanism/plan/columns.h"
 #include "mechanism/plan/sources.h"
 #include "study/files/roundings.h"
@@ -45,6 +46,16 @@ static json_t *labels_of(const pap_table *table)
     return unless_empty(all);
 }
 
+static json_t *dates_of(const pap_table *table)
+{
+    json_t *all = json_object();
+    for (const pap_column *column = table->columns; column < table->columns + table->column_count;
+         column++)
+        if (column->day > 0 && !table->first_release)
+            json_object_set_new(all, column->name, json_pack("[ff]", column->day, column->epoch));
+    return unless_empty(all);
+}
+
 json_t *pap_manifest_of(const pap_table *table, pap_pool *pool)
 {
     digesting job = {table, pap_alloc(table->column_count, sizeof *job.digests)};
@@ -60,9 +71,10 @@ json_t *pap_manifest_of(const pap_table *table, pap_pool *pool)
             floats = floats ? floats : json_array();
             json_array_append_new(floats, json_string(table->columns[i].name));
         }
-    return json_pack("{si ss sI so so* so*}", "pap_manifest", table->first_release ? 1 : 2,
+    return json_pack("{si ss sI so so* so* so*}", "pap_manifest", table->first_release ? 1 : 2,
                      "sha256", pap_digest_hex(&table->sha256).text, "rows", (json_int_t)table->rows,
-                     "columns", columns, "labels", labels_of(table), "floats", floats);
+                     "columns", columns, "labels", labels_of(table), "floats", floats, "dates",
+                     dates_of(table));
 }
 
 json_t *pap_manifest_join(const pap_plan *plan, json_t *const *parts)
@@ -160,6 +172,7 @@ pap_logged_reading pap_manifest_reading(pap_arena *arena, const json_t *logged)
     json_t *columns = json_object_get(logged, "columns"), *floats = json_object();
     const size_t count = json_object_size(columns);
     pap_logged_reading reading = {.first_release = pap_json_count(logged, "pap_manifest") == 1,
+                                  .dates = json_object_get(logged, "dates"),
                                   .floats = {PAP_NEW(arena, const char *, count), 0, count},
                                   .others = {PAP_NEW(arena, const char *, count), 0, count}};
     const json_t *listed = json_object_get(logged, "floats");
@@ -271,6 +284,21 @@ static bool has_sound_precisions(json_t *manifest, const json_t *floats, json_t 
     return sound;
 }
 
+/* Only as some format counts: any other count would move what the plan says of a date. */
+static bool has_sound_dates(json_t *manifest, json_t *dates)
+{
+    bool sound = !dates || json_object_size(dates);
+    const char *name;
+    json_t *count;
+    json_object_foreach (dates, name, count) {
+        pap_date_scale scale;
+        sound = sound && pap_manifest_column(manifest, name) &&
+                json_unpack(count, "[FF!]", &scale.units, &scale.origin) == 0 &&
+                pap_date_scale_is_known(scale);
+    }
+    return sound;
+}
+
 static bool is_digests(json_t *columns)
 {
     const char *name;
@@ -296,16 +324,18 @@ static bool is_of_file(json_t *manifest, bool alone)
     json_int_t format, rows;
     const char *sha256;
     json_t *columns, *labels = NULL, *floats = NULL, *rounded = NULL, *order = NULL, *units = NULL;
+    json_t *dates = NULL;
     pap_digest digest;
-    if (json_unpack(manifest, "{sI ss sI so s?o s?o s?o s?o s?o!}", "pap_manifest", &format,
+    if (json_unpack(manifest, "{sI ss sI so s?o s?o s?o s?o s?o s?o!}", "pap_manifest", &format,
                     "sha256", &sha256, "rows", &rows, "columns", &columns, "labels", &labels,
-                    "floats", &floats, "rounded", &rounded, "order", &order, "units", &units) ||
+                    "floats", &floats, "dates", &dates, "rounded", &rounded, "order", &order,
+                    "units", &units) ||
         (labels && !is_labels(labels)) || (order && !is_order(order)) ||
         (alone && order ? !is_digests(units) : units != NULL))
         return false;
-    return (format == 1 ? alone && !floats && !rounded && !order : format == 2) &&
+    return (format == 1 ? alone && !floats && !dates && !rounded && !order : format == 2) &&
            is_digests(columns) && has_sound_precisions(manifest, floats, rounded) &&
-           rows >= alone && pap_digest_parse(sha256, &digest);
+           has_sound_dates(manifest, dates) && rows >= alone && pap_digest_parse(sha256, &digest);
 }
 
 static bool is_manifest(json_t *manifest)

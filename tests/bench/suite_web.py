@@ -14,7 +14,7 @@ JOBS: list[tuple[str, int, int, dict[str, object]]] = [
     ("heterogeneity", 20_000, 20, {"model": {"type": "heterogeneity", "outcome": "y"}, "term": "slope"})]
 
 
-def write_study(bench: Bench, rows: int, width: int, hypothesis: dict[str, object]) -> None:
+def write_data(bench: Bench, rows: int, width: int, hypothesis: dict[str, object]) -> None:
     rng, names = random.Random(rows), [f"x{j}" for j in range(width)]
     with (bench.folder / "data.csv").open("w") as file:
         out = csv.writer(file)
@@ -25,6 +25,9 @@ def write_study(bench: Bench, rows: int, width: int, hypothesis: dict[str, objec
     (bench.folder / "plan.json").write_text(json.dumps({
         "pap": 1, "title": f"{rows} rows", "design": {"type": "complete"},
         "data": {"id": "id", "treatment": "d", "covariates": names}, "hypotheses": [{"id": "h", **hypothesis}]}))
+
+
+def log_study(bench: Bench) -> None:
     study = json.loads(bench.pap("commit", "plan.json", "--json", runs=1).output)["study"]
     bench.pap("run", study, "data.csv", "--json", runs=1)
     bench.pap("export", study, "-o", "bundle.json", runs=1)
@@ -36,7 +39,8 @@ def run(bench: Bench) -> None:
         return
     bench.pap("keygen", "--no-password", runs=1)
     for name, rows, width, hypothesis in JOBS:
-        write_study(bench, rows, width, hypothesis)
+        write_data(bench, rows, width, hypothesis)
+        log_study(bench)
         native = bench.pap("verify", "bundle.json", "--data", "data.csv", "--threads", 1, statuses=(0, 3)).seconds
         page = json.loads(bench.time("node", HERE / "../web/time.mjs", "bundle.json", "data.csv", runs=1).output)
         bench.figure(f"Verify, {name}, {rows:,} x {width}",

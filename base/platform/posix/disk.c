@@ -149,6 +149,10 @@ bool pap_disk_list(const char *folder, void (*take)(void *context, const char *n
 
 bool pap_disk_sync_stream(FILE *stream)
 {
+#ifdef F_FULLFSYNC /* macOS's fsync leaves the bytes in the drive's cache */
+    if (fcntl(fileno(stream), F_FULLFSYNC) == 0)
+        return true;
+#endif
     return fsync(fileno(stream)) == 0;
 }
 

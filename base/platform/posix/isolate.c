@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/platform/posix/descriptors.h"
+
 static _Noreturn void be_sender(const pap_isolated_job *job, int pipe)
 {
     const rlim_t seconds = (rlim_t)job->seconds;
@@ -25,7 +27,7 @@ static _Noreturn void be_sender(const pap_isolated_job *job, int pipe)
 pap_status pap_isolate(const pap_isolated_job *job, pap_error *err)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (!pap_pipe_open(ends))
         return pap_fail(err, PAP_ESYSTEM, "cannot open a pipe: %s", strerror(errno));
 #ifdef F_SETPIPE_SZ
     fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);

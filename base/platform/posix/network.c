@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <signal.h>
 #include <stdint.h>
@@ -82,7 +83,8 @@ pap_status pap_listen(const char *where, int *descriptor, pap_buffer *url, pap_e
     pap_status status = resolve(where, &found, err);
     if (status != PAP_OK)
         return status;
-    const int yes = 1, listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    const int yes = 1, listener = socket(found->ai_family, SOCK_STREAM, 0);
+    fcntl(listener, F_SETFD, FD_CLOEXEC);
     char port[NI_MAXSERV];
     if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
         bind(listener, found->ai_addr, found->ai_addrlen) != 0 ||

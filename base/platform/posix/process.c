@@ -14,7 +14,12 @@
 
 #include "base/platform/disk.h"
 #include "base/platform/posix/bubblewrap.h"
+#include "base/platform/posix/descriptors.h"
 #include "base/platform/system.h"
+
+#ifdef __APPLE__
+extern char **environ;
+#endif
 
 struct pap_scratch {
     const char *path;
@@ -91,7 +96,7 @@ static int start_watcher(pap_scratch *scratch)
                                 "{ command -p sleep 1; command -p rm -rf -- \"$0\"; }; "
                                 "kill -s KILL 0";
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (!pap_pipe_open(ends))
         return errno;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

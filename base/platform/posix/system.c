@@ -4,10 +4,12 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
-void pap_system_start(void)
+void pap_system_start(int *count, char ***arguments)
 {
+    (void)count, (void)arguments;
     signal(SIGXFSZ, SIG_IGN);
 }
 
@@ -91,6 +93,18 @@ bool pap_calendar_date(int64_t seconds, struct tm *out)
 bool pap_name_fits(const char *pattern, const char *name, bool any_case)
 {
     return fnmatch(pattern, name, any_case ? FNM_CASEFOLD : 0) == 0;
+}
+
+const char *pap_iconv_name(const char *encoding)
+{
+#if !defined __GLIBC__ && !defined __APPLE__ /* musl, which the browser's build has too */
+    static const char *const names[][2] = {
+        {"CP936", "GBK"}, {"CP874", "ISO-8859-11"}, {"WINDOWS-874", "ISO-8859-11"}};
+    for (size_t i = 0; i < PAP_COUNT(names); i++)
+        if (strcasecmp(encoding, names[i][0]) == 0)
+            return names[i][1];
+#endif
+    return encoding;
 }
 
 bool pap_is_terminal(FILE *stream)

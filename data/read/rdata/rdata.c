@@ -3,6 +3,7 @@
 
 #include "data/read/header.h"
 #include "data/read/rdata/send.h"
+#include "data/read/settle/floats.h"
 
 enum { MOST_TABLES = 1000 };
 
@@ -156,6 +157,7 @@ static pap_status receive_column(reading *job, pap_sheet_column *column, const p
             pap_stream_store(sheet, column, row, value);
         }
     }
+    column->floats = !column->shapes && pap_floats_were_widened(column->cells, sheet->table->rows);
     return PAP_OK;
 }
 

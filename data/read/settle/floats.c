@@ -39,3 +39,16 @@ bool pap_floats_settle(const pap_sheet *sheet, pap_sheet_column *column)
         cells[row] = isnan(cells[row]) ? NAN : (float)cells[row];
     return column->floats = true;
 }
+
+bool pap_floats_were_widened(const double *cells, size_t rows)
+{
+    bool any_long = false;
+    for (const double *cell = cells; cell < cells + rows; cell++) {
+        if (isnan(*cell))
+            continue;
+        if (fabs(*cell) > FLT_MAX || *cell != (float)*cell)
+            return false;
+        any_long = any_long || (*cell != floor(*cell) && pap_decimal_name_float(*cell) != *cell);
+    }
+    return any_long;
+}

@@ -8,4 +8,7 @@
  * floats. */
 bool pap_floats_settle(const pap_sheet *sheet, pap_sheet_column *column);
 
+/* R has no floats, and widens Stata's. Whether all are such, and one is no short decimal. */
+bool pap_floats_were_widened(const double *cells, size_t rows);
+
 #endif

@@ -66,6 +66,25 @@ static pap_status count_missing(const pap_sheet *sheet, const pap_sheet_column *
                                  err);
 }
 
+/* A copy in another format counts time from another day, so it is given the logged file's count. */
+static void settle_dates(const pap_sheet *sheet, pap_sheet_column *raw, pap_column *column)
+{
+    const pap_date_scale own = raw->dates.units > 0 ? (pap_date_scale){1, 0} : raw->raw_dates;
+    const json_t *logged = json_object_get(sheet->request->logged.dates, raw->name);
+    const double units = json_number_value(json_array_get(logged, 0)),
+                 origin = json_number_value(json_array_get(logged, 1));
+    const bool moves = !sheet->request->dates && own.units > 0 && units > 0 &&
+                       (units != own.units || origin != own.origin);
+    for (size_t row = 0; moves && row < sheet->table->rows; row++)
+        if (!isnan(raw->cells[row])) {
+            const double count = (raw->cells[row] - own.origin) / own.units * units + origin;
+            raw->cells[row] = units > 1 ? round(count) : count; /* seconds, or their thousandths */
+        }
+    column->day = moves ? units : own.units;
+    column->epoch = moves ? origin : own.origin;
+    column->dates = (moves || raw->dates.units > 0) && column->day == 1 && column->epoch == 0;
+}
+
 static pap_status settle_column(void *context, size_t index, pap_error *err)
 {
     const settling *job = context;
@@ -80,7 +99,8 @@ static pap_status settle_column(void *context, size_t index, pap_error *err)
     if (count_missing(sheet, raw, column, err) != PAP_OK)
         return forgive(job, index, PAP_EINPUT);
     column->floats = raw->floats && !words;
-    column->dates = raw->dates.units > 0 && !words;
+    if (!words)
+        settle_dates(sheet, raw, column);
     if (words || raw->want & PAP_WANT_LABELS || index == job->id)
         pap_labels_build(sheet, raw->cells, column);
     if (!words && !pap_sheet_is_labels(raw)) {

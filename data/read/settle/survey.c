@@ -82,7 +82,9 @@ static unsigned shape_of_word(const surveying *job, const char *text)
         return PAP_SHAPE_ANSWER;
     if (job->codes && is_blank(job, text))
         return PAP_SHAPE_BLANK;
-    if (job->sheet->request->dates && pap_date_parse(text, &days))
+    const pap_table_request *request = job->sheet->request;
+    if ((request->dates || json_object_get(request->logged.dates, job->column->name)) &&
+        pap_date_parse(text, &days))
         return PAP_SHAPE_DATE;
     const bool numeric = !pap_sheet_is_old(job->sheet) && !pap_sheet_is_labels(job->column);
     return numeric && pap_amount_parse(text, &amount) ? PAP_SHAPE_AMOUNT : PAP_SHAPE_WORD;

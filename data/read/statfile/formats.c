@@ -6,9 +6,6 @@
 
 #include "base/memory.h"
 
-/* Days from each program's origin to 1970-01-01. SPSS counts from 1582-10-14. */
-enum { FROM_1960 = 3653, FROM_1582 = 141428 };
-
 static pap_date_scale counted(double units, double days_to_1970)
 {
     return (pap_date_scale){units, units * days_to_1970};
@@ -53,8 +50,8 @@ static pap_date_scale stata_dates(const char *format)
 {
     format += strspn(format, "%-");
     if (*format == 'd' || strncmp(format, "td", 2) == 0)
-        return counted(1, FROM_1960);
-    return strncasecmp(format, "tc", 2) == 0 ? counted(PAP_DAY_SECONDS * 1000.0, FROM_1960)
+        return counted(1, PAP_FROM_1960);
+    return strncasecmp(format, "tc", 2) == 0 ? counted(PAP_DAY_SECONDS * 1000.0, PAP_FROM_1960)
                                              : (pap_date_scale){0};
 }
 
@@ -73,7 +70,7 @@ static bool is_por(const pap_input *input)
 static pap_date_scale spss_dates(const char *format)
 {
     return is_named(format, "DATE ADATE EDATE JDATE SDATE QYR MOYR WKYR DATETIME YMDHMS")
-               ? counted(PAP_DAY_SECONDS, FROM_1582)
+               ? counted(PAP_DAY_SECONDS, PAP_FROM_1582)
                : (pap_date_scale){0};
 }
 
@@ -96,13 +93,13 @@ static pap_date_scale sas_dates(const char *format)
 {
     if (is_named(format, "DATETIME DATEAMPM DTDATE MDYAMPM NLDATM E8601DT B8601DT IS8601DT E8601DN "
                          "E8601DZ B8601DN B8601DZ"))
-        return counted(PAP_DAY_SECONDS, FROM_1960);
+        return counted(PAP_DAY_SECONDS, PAP_FROM_1960);
     const bool by_order =
         strncasecmp(format, "YYMM", 4) == 0 || strncasecmp(format, "MMDDYY", 6) == 0 ||
         strncasecmp(format, "DDMMYY", 6) == 0 || strncasecmp(format, "MMYY", 4) == 0;
     return by_order || is_named(format, "DATE E8601DA B8601DA IS8601DA MONYY YYMON YYQ WEEKDATE "
                                         "WEEKDATX WORDDATE WORDDATX NLDATE EURDFDD JULIAN YEAR")
-               ? counted(1, FROM_1960)
+               ? counted(1, PAP_FROM_1960)
                : (pap_date_scale){0};
 }
 

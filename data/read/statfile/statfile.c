@@ -70,7 +70,7 @@ static void receive_variable(reading *job, unsigned kind)
     variable one = {.labels = next_text(job), .kind = kind};
     const pap_statfile_format *format = job->statfile.format;
     const char *display = next_text(job);
-    if (!(kind & PAP_VARIABLE_TEXT) && (job->sheet->request->dates || !format->raw_dates))
+    if (!(kind & PAP_VARIABLE_TEXT))
         one.dates = format->dates(display);
     one.label = next_text(job);
     pap_buffer_add(&job->variables, &one, sizeof one);
@@ -174,7 +174,8 @@ static pap_status describe_column(reading *job, pap_sheet_column *column, pap_er
                            "Use `recast str2045`, or `saveold, version(14)`",
                            table->source, column->name);
     column->floats = one->kind & PAP_VARIABLE_FLOAT;
-    column->dates = one->dates;
+    const bool raw = job->statfile.format->raw_dates && !job->sheet->request->dates;
+    *(raw ? &column->raw_dates : &column->dates) = one->dates;
     if (*one->label && pap_spelling_utf8(one->label))
         column->label = pap_arena_printf(&table->arena, "%s", one->label);
     if (*one->labels)

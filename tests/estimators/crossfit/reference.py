@@ -76,8 +76,8 @@ def analyse(case):
     share = np.full(N, design["p"]) if known else rows.block.map(c.groupby("block").d.mean()).to_numpy()
     w = ((d - share) / (share * (1 - share))) ** 2
 
-    def model(k, l):
-        train = inside & (fold != k) & (fold != l)
+    def model(k, second):
+        train = inside & (fold != k) & (fold != second)
         if not learner.get("by_arm"):
             return predict(learner, train, w, block)
         return sum(part * predict(learner, train & (d == arm), w, block)
@@ -88,11 +88,11 @@ def analyse(case):
     p = share if known else rows.join(c.groupby(group).d.mean().rename("p"), on=group).p.to_numpy()
     phi = np.zeros(N)
     for k in set(fold):
-        for l in set(fold) if two else [k]:
-            f = model(k, l)
+        for second in set(fold) if two else [k]:
+            f = model(k, second)
             for i in np.flatnonzero(fold == k):
                 others = c.fold.values[(c.block.values == block[i]) & (c.d.values != d[i])]
-                phi[i] += f[i] * (np.mean(others == l) if two else 1)
+                phi[i] += f[i] * (np.mean(others == second) if two else 1)
     psi, n = (d - p) / (p * (1 - p)) * (Y - phi), inside.sum()
     tau = psi[inside].mean()
     c["u"] = pd.Series((psi - tau) * inside).groupby(rows.c).sum()
@@ -125,7 +125,7 @@ SETTINGS = [
     {"treatment": "d", "design": {"type": "bernoulli", "p": .4}, "folds": "many", "scheme": "one_fold", **WOMEN}]
 LEARNERS = [{"type": "mean"}, {"type": "ols"}, {"type": "ols", "by_arm": True},
             {"type": "ridge", "lambda": .3}, {"type": "lasso", "lambda": .05}]
-cases = [{**s, "estimator": {"learner": l, "known_p": "p" in s["design"]}} for s in SETTINGS for l in LEARNERS
-         if not (l["type"] == "lasso" and "where" in s)]  # among women, two columns are the same
+cases = [{**s, "estimator": {"learner": learner, "known_p": "p" in s["design"]}} for s in SETTINGS for learner in LEARNERS
+         if not (learner["type"] == "lasso" and "where" in s)]  # among women, two columns are the same
 with open("reference.json", "w") as out:
     out.write('{"cases": [\n' + ",\n".join(json.dumps({**c, **analyse(c)}) for c in cases) + "\n]}\n")

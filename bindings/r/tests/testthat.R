@@ -1,0 +1,4 @@
+library(testthat)
+library(pap)
+
+test_check("pap")
