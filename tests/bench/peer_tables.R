@@ -16,7 +16,10 @@ if (words[1] == "write") {
 } else if (words[1] == "data.table") {
   suppressMessages(library(data.table))
   setDTthreads(0)
-  read <- seconds({ m <- fread("members.csv"); h <- fread("households.csv") })
+  read <- seconds({
+    m <- fread("members.csv")
+    h <- fread("households.csv")
+  })
   steps <- seconds({
     for (name in names(expressions)) set(m, j = name, value = eval(expressions[[name]], m))
     m[h, on = "id", c("d", "w") := .(i.d, i.w)]

@@ -44,7 +44,8 @@ expected <- function(got) {
              if (length(got$conf.int)) list(ci = c(got$conf.int))))
   }
   if (inherits(got, "emmGrid")) return(with(summary(got), list(estimate = d.trend, se = SE, df = df)))
-  if (inherits(got, "difference_in_means")) return(list(estimate = got$coefficients[[1]], se = got$std.error[[1]], df = got$df[[1]]))
+  if (inherits(got, "difference_in_means"))
+    return(list(estimate = got$coefficients[[1]], se = got$std.error[[1]], df = got$df[[1]]))
   if (is.numeric(got)) return(as.list(got))
   by_term(got)
 }
@@ -96,7 +97,8 @@ case("model: {formula: y ~ d * female + arm, cluster: district}, terms: [d, 'd:f
 case("model: {formula: y ~ d + arm | village + year, cluster: district, weights: w}, terms: [d, 'arm[*]']",
      hotelling(lm(y ~ d + arm + factor(village) + factor(year), a, weights = w), c("d", "armloan", "armnone")))
 sum_cr2 <- linear_contrast(m, "CR2", rbind(c(0, 1, 0, 0, 0, 1)), cluster = district)
-case("model: {formula: y ~ d * female + arm, cluster: district}, term: 'female:d + d'", with(sum_cr2, list(estimate = Est, se = SE, df = df)))
+case("model: {formula: y ~ d * female + arm, cluster: district}, term: 'female:d + d'",
+     with(sum_cr2, list(estimate = Est, se = SE, df = df)))
 squares <- anova(lm(y ~ d * female, a), m)
 case("model: m, terms: ['arm[*]']", list(eta2 = squares[2, "Sum of Sq"] / squares[1, "RSS"]))
 

@@ -69,7 +69,8 @@ case("lin with a level that one arm lacks", row_of(lm_robust(y ~ d * scale(x1) +
 
 # Minimises the half sum of squares plus the sum of penalty times |b|, and says which b are not 0.
 lasso <- function(x, y, penalty)
-  as.vector(glmnet(x, y, lambda = mean(penalty) / n, penalty.factor = penalty, standardize = FALSE, control = list(thresh = 1e-14))$beta)
+  as.vector(glmnet(x, y, lambda = mean(penalty) / n, penalty.factor = penalty, standardize = FALSE,
+                   control = list(thresh = 1e-14))$beta)
 left <- function(x, y) lm.fit(cbind(1, x), y)$residuals
 post_lasso <- function(x, y, penalty, cluster) {
   x <- scale(x, scale = FALSE)
@@ -120,7 +121,8 @@ chosen <- post_lasso(left(x, z), left(x, a$dose), "plugin", a$id)$chosen
 case("selecting instruments", list(estimate = iv_robust(a$y ~ a$dose + x | z[, chosen] + x)$coefficients[[2]]),
      list(method = "lasso_iv", instruments = Z, select_controls = FALSE), X, "dose")
 kept <- model.matrix(~ x9 + factor(site), a)[, -1]
-chosen <- unlist(lapply(a[c("y", "dose")], function(y) post_lasso(left(kept, x[, -9]), left(kept, y), "plugin", a$village)$chosen))
+chosen <- unlist(lapply(a[c("y", "dose")],
+                        function(y) post_lasso(left(kept, x[, -9]), left(kept, y), "plugin", a$village)$chosen))
 both <- X[X %in% chosen]
 case("clusters, blocks and a kept control",
      c(row_of(lm_robust(y ~ dose + kept + x[, both], a, clusters = village), "dose"), list(selected = I(both))),
