@@ -168,12 +168,27 @@ static unsigned want_of(const pap_table_request *request, const pap_column_reque
     return want & PAP_WANT_VALUES ? want | PAP_WANT_EITHER | PAP_WANT_MIXED : want;
 }
 
+/* Stata and R tell `Age` from `age`, so among several the one that is spelt alike is meant. */
+static bool find_exact(const pap_names *header, const char *name, size_t *position)
+{
+    size_t count = 0, last = 0;
+    for (size_t i = 0; i < header->count; i++)
+        if (strcmp(header->items[i], name) == 0) {
+            last = i;
+            count++;
+        }
+    *position = count == 1 ? last : *position;
+    return count == 1;
+}
+
 static pap_status bind_column(pap_sheet *sheet, const pap_names *header, const json_t *index,
                               const pap_column_request *wanted, const char **absent, pap_error *err)
 {
     const char *source = sheet->table->source;
     size_t found[2];
-    const size_t count = look_up(index, wanted->name, found);
+    size_t count = look_up(index, wanted->name, found);
+    if (count > 1 && !sheet->request->closed && find_exact(header, wanted->name, &found[0]))
+        count = 1;
     if (!count && !*absent && !wanted->optional && !pap_wants_row_numbers(wanted))
         *absent = wanted->name;
     if (!count)

@@ -130,7 +130,8 @@ static void faults_are_named(void **state)
     const char *cases[][2] = {
         {"", "is empty"},
         {"id,d,netpy\n1,1,2\n", "Did you mean \"netpy\""},
-        {"id,d,net_pay,Net Pay\n1,1,2,3\n", "two columns"},
+        {"id,d,NET_PAY,Net Pay\n1,1,2,3\n", "two columns"},
+        {"id,d,net_pay,net_pay\n1,1,2,3\n", "two columns"},
         {"id,d,net_pay\n1,1,\"1,234\"\n2,0,5\n", "line 2, column \"net_pay\" holds \"1,234\""},
         {"id;d;net_pay\n1;1;5\n2;0;1.234\n", "line 3, column \"net_pay\": a point"},
         {"id;d;net_pay\n1;1;0,5\n2;0;1.234\n", "line 3, column \"net_pay\": a point"},
