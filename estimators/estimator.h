@@ -29,7 +29,7 @@ typedef struct {
     const double *const *predictions;
     bool scripts_precede_draw; /* the plan's scripts were logged before the registry's draw */
     bool guards_all;           /* guard the hypotheses that ask for the usual p too */
-    bool rough;                /* the guard makes fewer draws, as a simulation can afford */
+    bool rough;                /* fewer draws, trees and points, as a simulation can afford */
 } pap_services;
 
 typedef struct pap_peer pap_peer;
@@ -43,8 +43,9 @@ typedef struct {
     pap_digest seed;        /* the dataset's; key streams by it and the model's seed_key */
     const pap_services *services;
     bool wants_scores, wants_phi;
-    double least_level;    /* at which a test judges the hypothesis */
-    const pap_peer *peers; /* in a second run, for randomisation inference: those that share it */
+    const double *lent_phi; /* NULL, or in a simulation a cross-fit's adjustment, ready-made */
+    double least_level;     /* at which a test judges the hypothesis */
+    const pap_peer *peers;  /* in a second run, for randomisation inference: those that share it */
     size_t peer_count;
 } pap_job;
 

@@ -59,6 +59,7 @@ typedef struct {
     const pap_plan *plan; /* borrowed; findings and decisions are in its order */
     pap_digest seed, fold_seed;
     bool hides_fold_seed; /* it draws treatment too, so the JSON omits it */
+    bool rough;           /* a simulation's: its rules integrate with fewer points */
     size_t rows;
     pap_finding *findings;
     double *correlation; /* hypotheses by hypotheses; NaN where undefined */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/outputs.h"
+#include "base/platform/system.h"
 #include "mechanism/diagnosis/effects/term_effect.h"
 #include "mechanism/plan/resolver.h"
 #include "report/document/formats.h"
@@ -10,7 +11,7 @@
 
 enum { DEFAULT_DRAWS = 1000, LEAST_DRAWS = 2 };
 
-static const double LARGEST_EFFECT = 1e100;
+static const double LARGEST_EFFECT = 1e100, FIRST_BRIEFING_SECONDS = 0.5;
 
 static pap_status find_hypothesis(pap_call *call, const pap_plan *plan, const char *id, size_t *out,
                                   pap_error *err)
@@ -71,6 +72,31 @@ static pap_status read_effects(pap_call *call, const pap_plan *plan, double *eff
     return PAP_OK;
 }
 
+typedef struct {
+    const pap_plan *plan;
+    double due; /* on the steady clock */
+} briefing;
+
+/* A quick diagnosis says nothing; a slow one gives its first powers at once, and then seldom. */
+static void brief(void *context, size_t draws, const pap_figure *powers)
+{
+    enum { MOST_NAMED = 4, PAUSE_SECONDS = 10 };
+    briefing *state = context;
+    if (pap_steady_seconds() < state->due)
+        return;
+    state->due = pap_steady_seconds() + PAUSE_SECONDS;
+    pap_arena arena = {0};
+    pap_names parts = {0};
+    for (size_t i = 0; i < state->plan->hypothesis_count && parts.count < MOST_NAMED; i++)
+        if (!isnan(powers[i].value))
+            pap_names_add(&arena, &parts,
+                          pap_arena_printf(&arena, "%s %.0f%%", state->plan->hypotheses[i].id,
+                                           100 * powers[i].value));
+    pap_progress_clear();
+    pap_warn("Power so far, in %zu draws: %s\n", draws, pap_names_join(&arena, &parts));
+    pap_arena_free(&arena);
+}
+
 static pap_status report(pap_call *call, const pap_diagnosis *diagnosis, pap_error *err)
 {
     if (pap_call_has(call, "html")) {
@@ -114,6 +140,9 @@ static pap_status run(pap_call *call, pap_error *err)
     pap_diagnosis diagnosis = {0};
     simulation.effects = effects;
     simulation.pilot = &pilot;
+    simulation.may_stop = !pap_call_has(call, "draws");
+    simulation.interim = call->json ? NULL : brief;
+    simulation.context = &(briefing){plan, pap_steady_seconds() + FIRST_BRIEFING_SECONDS};
     status = read_effects(call, plan, effects, err);
     if (status == PAP_OK)
         status = pap_pilot_read(plan, pap_call_text(call, "dataset"), &files, take_up, call->pool,
@@ -136,7 +165,9 @@ static const pap_flag flags[] = {
      "standard "
      "deviations)",
      .repeats = true},
-    {.name = "draws", .value = "N", .help = "how many assignments to draw (default: 1000)"},
+    {.name = "draws",
+     .value = "N",
+     .help = "how many assignments to draw (default: 1000, or 500 with learners)"},
     {.name = "html",
      .value = "FILE",
      .help = "write the diagnosis as a page, with every power curve"},

@@ -98,8 +98,23 @@ static pap_status take_predictions(const pap_job *job, const pap_fold_cells *cel
     return PAP_OK;
 }
 
+/* False if the learner is to be fitted after all. */
+static bool borrow(const job_class *class)
+{
+    const pap_sample *summed = &class->cells.summed;
+    for (size_t t = 0; t < class->count; t++)
+        if (!class->jobs[t]->lent_phi || class->prepared->learner->quick)
+            return false;
+    for (size_t t = 0; t < class->count; t++)
+        for (size_t i = 0; i < summed->count; i++)
+            class->phi[t][summed->rows[i]] = class->jobs[t]->lent_phi[summed->rows[i]];
+    return true;
+}
+
 static pap_status adjust(const job_class *class, pap_error *err)
 {
+    if (borrow(class))
+        return PAP_OK;
     if (!pap_json_is(learner_options(class->jobs[0]->hypothesis), "type", "analysts"))
         return pap_adjustment_fit(class->prepared, &class->cells, class->jobs, class->count,
                                   class->phi, err);

@@ -6,7 +6,8 @@
  *     observed[a][b]  = y'P V_a P V_b P y / σ² − expected[a][b]
  *
  * (Harville 1977). The residual variance is profiled out while searching. For inference it is one
- * more parameter, the last, whose V_a is V itself. */
+ * more parameter, the last, whose V_a is V itself. The unrestricted likelihood has V⁻¹ for P in the
+ * traces. */
 #include "estimators/mixed/reml.h"
 
 #include <math.h>
@@ -36,12 +37,9 @@ pap_reml_basis pap_reml_basis_of(pap_arena *arena, const double *const *x, size_
         columns[i] = columns[i < factor.rank ? factor.kept[i] : count];
     vectors->solve(columns, factor.rank, factor.lower, count, 0, rows);
 
-    pap_reml_basis basis = {rows,
-                            factor.rank,
-                            (const double *const *)columns,
+    pap_reml_basis basis = {rows, factor.rank, (const double *const *)columns,
                             pap_dense_invert(arena, gram, PAP_COLLINEAR).whitener,
-                            PAP_NEW(arena, double, factor.rank),
-                            0};
+                            .least_squares = PAP_NEW(arena, double, factor.rank)};
     double *residual = columns[factor.rank];
     const double total = vectors->dot(residual, residual, rows);
     for (size_t i = 0; i < factor.rank; i++) {
@@ -63,7 +61,8 @@ typedef struct {
     const pap_covariance_structure *structure;
     pap_arena arena;
     pap_dense phi;
-    double *residual; /* the coefficients on B that give y − Xβ */
+    double restriction; /* how much of Φ the traces take: 1, or 0 if unrestricted */
+    double *residual;   /* the coefficients on B that give y − Xβ */
     double variance, df;
     pap_covariance_slopes slopes;
     pap_dense *phi_crosses;   /* Φ times each of the crosses */
@@ -92,7 +91,7 @@ static double restricted_likelihood(search *job, const double *roots)
     if (inversion.rank < rank || !(squares > 0))
         return NAN;
     job->variance = structure->relative ? squares / job->df : 1;
-    return -(log_determinant + inversion.log_determinant +
+    return -(log_determinant + job->restriction * inversion.log_determinant +
              (structure->relative ? job->df * pap_log(squares) : squares)) /
            2;
 }
@@ -113,7 +112,8 @@ static void differentiate(search *job)
     for (size_t a = 0; a < count; a++) {
         const pap_dense cross = job->slopes.crosses[a];
         job->phi_crosses[a] = pap_dense_cross(arena, job->phi, cross);
-        job->traces[a] = job->slopes.traces[a] - pap_dense_inner(job->phi, cross);
+        job->traces[a] =
+            job->slopes.traces[a] - job->restriction * pap_dense_inner(job->phi, cross);
         job->squares[a] = pap_dense_between(job->residual, cross, job->residual) / job->variance;
     }
 }
@@ -133,13 +133,13 @@ static pap_dense entry_information(search *job, bool observed)
     const pap_dense residual = pap_dense_of(arena, job->residual, 1, width);
     pap_dense_scale(residual, observed ? 1 / sqrt(job->variance) : 0);
     const pap_dense k = pap_dense_cross(arena, residual, residual);
-    pap_dense_add(k, 1, job->phi);
+    pap_dense_add(k, job->restriction, job->phi);
     const pap_dense out = pap_dense_new(arena, count, count);
     structure->contract(structure->context, k, out);
 
     /* The terms in two crosses are tr(Φ M_a Φ M_b) / 2 + r'M_a Φ M_b r = tr(M_a (K − Φ/2) M_b Φ).
      */
-    pap_dense_add(k, -0.5, job->phi);
+    pap_dense_add(k, -job->restriction / 2, job->phi);
     for (size_t a = 0; a < count; a++) {
         const pap_dense left = pap_dense_cross(arena, job->slopes.crosses[a], k);
         for (size_t b = 0; b <= a; b++) {
@@ -252,10 +252,14 @@ static void conclude(pap_arena *arena, search *job, const pap_maximum *maximum, 
 pap_reml_fit pap_reml_maximise(pap_arena *arena, const pap_reml_basis *basis,
                                const pap_covariance_structure *structure, pap_small_sample method)
 {
-    search job = {basis, structure, .df = (double)(basis->rows - basis->rank)};
+    search job = {basis, structure,
+                  .df = (double)(basis->rows - (basis->unrestricted ? 0 : basis->rank)),
+                  .restriction = !basis->unrestricted};
     const pap_likelihood likelihood = {structure->count, evaluate, &job, .unit = 1};
     const pap_maximum maximum = pap_maximise(arena, &likelihood, structure->start);
-    pap_reml_fit fit = {.state = maximum.state, .method = method};
+    pap_reml_fit fit = {.state = maximum.state,
+                        .method = method,
+                        .residual_df = (double)(basis->rows - basis->rank)};
     if (fit.state == PAP_CONVERGED)
         conclude(arena, &job, &maximum, &fit);
     pap_arena_free(&job.arena);

@@ -1,5 +1,5 @@
-/* Restricted maximum likelihood, for any covariance structure, by Newton's method on the exact
- * information. */
+/* Restricted or plain maximum likelihood, for any covariance structure, by Newton's method on the
+ * exact information. */
 #ifndef PAP_REML_H
 #define PAP_REML_H
 
@@ -14,6 +14,7 @@ typedef struct {
     pap_dense whitener;           /* each of the regressors in terms of the model's own */
     double *least_squares;        /* the coefficients, on these regressors */
     double residual_sd;           /* 0 if the fit is perfect, when REML has no maximum */
+    bool unrestricted;            /* the likelihood is the outcome's, not the residuals' */
 } pap_reml_basis;
 
 /* Each row is multiplied by its `root_weight`, which may be NULL. */
@@ -38,7 +39,7 @@ typedef struct {
     pap_dense *slopes, uncertainty;
 
     double *roots; /* in units of residual_sd */
-    double residual_sd;
+    double residual_sd, residual_df;
 } pap_reml_fit;
 
 pap_reml_fit pap_reml_maximise(pap_arena *arena, const pap_reml_basis *basis,

@@ -90,7 +90,10 @@ typedef struct {
 static contest contest_new(const pap_multinormal *normal)
 {
     const size_t n = normal->count;
-    contest c = {.normal = normal, .used = n, .points = pap_multinormal_points(n)};
+    enum { ROUGH_POINTS = 256 };
+    contest c = {.normal = normal,
+                 .used = n,
+                 .points = normal->rough ? ROUGH_POINTS : pap_multinormal_points(n)};
     c.draws = pap_multinormal_draws(normal, c.points);
     c.handicap = PAP_NEW(&c.arena, double, n);
     c.cuts = PAP_NEW(&c.arena, double, n);

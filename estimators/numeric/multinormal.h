@@ -12,6 +12,7 @@ typedef struct {
     const double *correlation; /* count by count; it must be possible, and may be singular */
     const bool *two_sided;     /* which count by their absolute value; NULL if all do */
     pap_pool *pool;            /* may be NULL */
+    bool rough;                /* fewer points, for an error of a few percent */
 } pap_multinormal;
 
 /* Whether the matrix is symmetric and, but for rounding, positive semidefinite. */

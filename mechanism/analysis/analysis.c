@@ -85,6 +85,7 @@ static void queue(const pap_analysis *analysis, size_t index, pap_result *result
                   .services = &analysis->services,
                   .wants_scores = frame->plan->hypothesis_count > 1,
                   .wants_phi = analysis->wants_units && frame == analysis->frame,
+                  .lent_phi = analysis->lender ? analysis->lender->findings[index].phi : NULL,
                   .least_level = pap_least_level(frame->plan, hypothesis)};
 }
 
@@ -339,6 +340,7 @@ pap_status pap_analyse(const pap_analysis *analysis, pap_result **out, pap_error
     result->seed = analysis->seed;
     result->fold_seed = analysis->fold_seed;
     result->rows = analysis->frame->layout.rows;
+    result->rough = analysis->services.rough;
 
     workload work = {0};
     queue_all(analysis, result, &work);

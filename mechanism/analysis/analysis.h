@@ -20,6 +20,7 @@ typedef struct {
     const pap_result *carried; /* under the same plan: findings of other datasets; or NULL */
     pap_services services;
     bool wants_units;         /* keep each row's fold and phi */
+    const pap_result *lender; /* NULL, or a result with units whose phi spares fitting learners */
     pap_sample_change change; /* with one, no two hypotheses share a fit */
 } pap_analysis;
 

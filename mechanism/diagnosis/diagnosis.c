@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "mechanism/analysis/least_p.h"
@@ -12,6 +13,9 @@
 
 /* If this many draws fail before one succeeds, the fault is the plan's or the file's. */
 enum { FIRST_DRAWS = 10 };
+
+/* These leave a simulation error under 1 point in a size of 5%, and under 2.3 in any power. */
+enum { ENOUGH_DRAWS = 500 };
 
 typedef struct {
     atomic_size_t false_alarms, detections, *each;
@@ -74,6 +78,7 @@ static pap_status analyse_draw(run *job, size_t draw, pap_arena *arena, pap_erro
     pap_analysis analysis = {
         .fold_seed = simulation->seed,
         .folds = job->folds.count ? &job->folds : NULL,
+        .wants_units = job->folds.count && job->has_effect,
         .services = {.run_script = simulation->services.run_script, .rough = true}};
     for (size_t i = 0; i < sizeof analysis.seed.bytes; i += sizeof(uint32_t))
         memcpy(analysis.seed.bytes + i, &(uint32_t){pap_random_word(&random)}, sizeof(uint32_t));
@@ -89,6 +94,8 @@ static pap_status analyse_draw(run *job, size_t draw, pap_arena *arena, pap_erro
     status = pap_analyse(&analysis, &without, err);
     if (status == PAP_OK && job->has_effect) {
         pap_scenario_give(&scenario, job->truth.effects, &analysis);
+        analysis.lender = without;
+        analysis.wants_units = false;
         status = pap_analyse(&analysis, &with, err);
     }
     if (status == PAP_OK)
@@ -113,19 +120,52 @@ static pap_status run_draw(void *context, size_t task, pap_error *err)
     return status == PAP_EINPUT ? PAP_OK : status;
 }
 
+static void tell(const run *job)
+{
+    const pap_simulation *simulation = job->simulation;
+    pap_figure *powers = pap_alloc(job->plan->hypothesis_count, sizeof *powers);
+    for (size_t i = 0; i < job->plan->hypothesis_count; i++) {
+        const pap_trace *traces = job->traces + i * simulation->draws;
+        size_t detections = 0;
+        for (size_t draw = 0; draw < job->first; draw++)
+            detections += traces[draw].detects;
+        powers[i] = job->truth.statuses[i] == PAP_REPORTED
+                        ? pap_figure_share(detections, job->first)
+                        : (pap_figure){NAN, NAN};
+    }
+    simulation->interim(simulation->context, job->first, powers);
+    free(powers);
+}
+
+static size_t end_of_round(size_t done, size_t most)
+{
+    const size_t end = !done ? FIRST_DRAWS : done + (done < 100 ? done : done / 2);
+    return end < most ? end : most;
+}
+
 static pap_status run_draws(run *job, pap_error *err)
 {
-    const pap_services *services = &job->simulation->services;
-    const size_t draws = job->simulation->draws, first = draws < FIRST_DRAWS ? draws : FIRST_DRAWS;
+    const pap_simulation *simulation = job->simulation;
+    const pap_services *services = &simulation->services;
+    const size_t most = simulation->may_stop && job->folds.count && simulation->draws > ENOUGH_DRAWS
+                            ? ENOUGH_DRAWS
+                            : simulation->draws;
     if (services->progress)
-        services->progress(draws, 0);
-    const pap_status status = pap_pool_try(services->pool, first, run_draw, job, err);
-    if (status != PAP_OK)
-        return status;
-    if (job->out->failed == first)
-        return pap_fail(err, PAP_EINPUT, "%s", job->failure.message);
-    job->first = first;
-    return pap_pool_try(services->pool, draws - first, run_draw, job, err);
+        services->progress(most, 0);
+    for (;;) {
+        const size_t end = end_of_round(job->first, most);
+        const pap_status status =
+            pap_pool_try(services->pool, end - job->first, run_draw, job, err);
+        if (status != PAP_OK)
+            return status;
+        if (!job->first && job->out->failed == end)
+            return pap_fail(err, PAP_EINPUT, "%s", job->failure.message);
+        job->out->draws = job->first = end;
+        if (end == most)
+            return PAP_OK;
+        if (simulation->interim)
+            tell(job);
+    }
 }
 
 static pap_status prepare(run *job, pap_arena *arena, pap_error *err)
@@ -169,7 +209,7 @@ static void summarise(void *context, size_t index)
     const run *job = context;
     const size_t draws = job->simulation->draws;
     pap_characteristics *found = &job->out->hypotheses[index];
-    pap_summarise(job->traces + index * draws, draws, found);
+    pap_summarise(job->traces + index * draws, job->out->draws, found);
     if (found->null != job->plan->hypotheses[index].null) /* no draw was under its null */
         found->size = (pap_figure){NAN, NAN};
 }

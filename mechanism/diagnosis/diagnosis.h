@@ -13,7 +13,12 @@ typedef struct {
     const pap_pilot *pilot;
     const double *effects; /* for each hypothesis, a ratio as its log; NaN takes the default */
     size_t draws;
+    bool may_stop; /* short of `draws`, where each fits learners and the figures are precise enough
+                    */
     pap_digest seed;
+    /* May be NULL. Told each hypothesis's power in the draws so far, or NaN, now and then. */
+    void (*interim)(void *context, size_t draws, const pap_figure *powers);
+    void *context;
     pap_services services; /* its pool shares out the draws, and its progress counts them */
 } pap_simulation;
 

@@ -185,6 +185,20 @@ static void mistakes_are_named(void **state)
     refused("endline", DIAGNOSE);
 }
 
+/* The learner's fits are shared between a draw's two analyses, and the effect must survive that. */
+static void a_plan_with_learners_stops_once_it_is_precise(void **state)
+{
+    (void)state;
+    write_plan(HALVES, "{'id': 'y', 'outcome': 'y', 'estimator': {'learner': 'lasso'}}", "");
+    const json_t *diagnosis = answer(0, DIAGNOSE "--effect 0.3");
+    assert_near(number_at(diagnosis, "draws"), 500, 0);
+    const double sd = figure(diagnosis, "sd");
+    assert_true(sd < SPREAD / 4);
+    assert_true(fabs(figure(diagnosis, "bias")) < 4 * sd / sqrt(500));
+    assert_true(fabs(figure(diagnosis, "power") - erfc((1.96 - 0.3 / sd) / sqrt(2)) / 2) < 0.07);
+    assert_near(number_at(answer(0, DIAGNOSE "--draws 600"), "draws"), 600, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +212,7 @@ int main(void)
         scratch_test(a_diagnosis_depends_on_its_seed_and_not_on_threads),
         scratch_test(assignments_that_cannot_be_analysed_are_counted),
         scratch_test(people_get_tables_and_a_curve),
+        scratch_test(a_plan_with_learners_stops_once_it_is_precise),
         scratch_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

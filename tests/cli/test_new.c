@@ -35,7 +35,7 @@ static void columns_that_cannot_serve_are_left_out(void **state)
 {
     (void)state;
     const json_t *plan =
-        plan_from("Name,Treated,pay19,Pay 2 (é),pay21,region,same,odd,x,X,\\351",
+        plan_from("Name,Treated,pay19,Pay 2 (é),pay21,region,same,odd,x,x,\\351",
                   "\"n\" i % 30, i % 2 ? \"yes\" : \"no\", i * i % 7, i % 5, i % 11, "
                   "i % 3 ? \"north\" : \"south\", 1, \"\\351\" i % 2, i, i, i");
     assert_json(plan, "data",

@@ -130,8 +130,8 @@ static wchar_t *environment_of(pap_arena *arena, const char *folder, const char 
     pap_buffer block = {0};
     wchar_t *own = GetEnvironmentStringsW();
     for (const wchar_t *at = own; *at; at += wcslen(at) + 1)
-        if (_wcsnicmp(at, L"PAP_", 4) && _wcsnicmp(at, L"TMP=", 4) && _wcsnicmp(at, L"TEMP=", 5) &&
-            _wcsnicmp(at, L"TMPDIR=", 7))
+        if (_wcsnicmp(at, L"PAP_", 4) != 0 && _wcsnicmp(at, L"TMP=", 4) != 0 &&
+            _wcsnicmp(at, L"TEMP=", 5) != 0 && _wcsnicmp(at, L"TMPDIR=", 7) != 0)
             add_setting(&block, at);
     FreeEnvironmentStringsW(own);
     for (size_t i = 0; i < PAP_COUNT(temporaries); i++)

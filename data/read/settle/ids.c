@@ -14,8 +14,11 @@ void pap_ids_number_rows(pap_sheet *sheet)
         double *cells = pap_resize(NULL, sheet->table->rows, sizeof *cells);
         for (size_t row = 0; row < sheet->table->rows; row++)
             cells[row] = (double)(row + 1);
-        sheet->columns[sheet->column_count++] = (pap_sheet_column){
-            .name = PAP_ROW_NUMBER, .want = request->columns[i].want, .cells = cells};
+        const unsigned want = request->columns[i].want;
+        sheet->columns[sheet->column_count++] =
+            (pap_sheet_column){.name = PAP_ROW_NUMBER,
+                               .want = want & PAP_WANT_VALUES ? want | PAP_WANT_EITHER : want,
+                               .cells = cells};
     }
 }
 

@@ -60,15 +60,15 @@ static int within(size_t value, int least, int most)
 
 /* These belong to the stack's version, whatever becomes of the members' defaults. The forest
  * matters most in short data; in long data boosting wins, and a coarse forest is enough. */
-static json_t *options_of(size_t member, size_t rows)
+static json_t *options_of(size_t member, size_t rows, bool rough)
 {
     if (member != FOREST)
         return member == BOOST
                    ? json_pack("{sfsi}", "rate", rows > LONG_ROWS ? 0.2 : 0.1, "min_leaf", 10)
                    : NULL;
     const int percent = within(800000 / rows, 5, 63);
-    return json_pack("{sisisi}", "trees", within(150000 / rows, percent < 20 ? 10 : 20, 100),
-                     "percent", percent, "min_leaf",
+    const int trees = within(150000 / rows, percent < 20 ? 10 : 20, rough ? 25 : 100);
+    return json_pack("{sisisi}", "trees", trees, "percent", percent, "min_leaf",
                      within(rows * (size_t)percent / 20000, 5, 1000));
 }
 
@@ -126,7 +126,7 @@ static pap_status add_member(panel *p, pap_query query, pap_error *err)
 {
     const size_t member = p->count;
     pap_training training = *p->training;
-    json_t *options = options_of(member, training.count);
+    json_t *options = options_of(member, training.count, training.rough);
     double *y = restore_levels(p);
     training.prepared = ((const preparations *)training.prepared)->of[member];
     training.options = options;

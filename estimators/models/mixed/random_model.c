@@ -2,11 +2,30 @@
 
 #include <math.h>
 
-static const char *const df_methods[] = {"satterthwaite", "kenward_roger", NULL};
+enum { SATTERTHWAITE, KENWARD_ROGER, RESIDUAL, NORMAL };
+static const char *const df_methods[] = {"satterthwaite", "kenward_roger", "residual", "normal",
+                                         NULL};
 
-const pap_option pap_reml_options[] = {{"df", PAP_OPTION_CHOICE, .help = "the degrees of freedom",
-                                        .fallback = "\"satterthwaite\"", .choices = df_methods},
-                                       {0}};
+const pap_option pap_reml_options[] = {
+    {"df", PAP_OPTION_CHOICE, .help = "the degrees of freedom", .fallback = "\"satterthwaite\"",
+     .choices = df_methods},
+    {"ml", PAP_OPTION_FLAG, .help = "fit by maximum likelihood, not REML"},
+    {0}};
+
+static size_t df_method(const pap_model *model)
+{
+    return (size_t)pap_option_choice(model->options, "df", df_methods);
+}
+
+pap_status pap_reml_model_check(const pap_model *model, const char *path, pap_error *err)
+{
+    if (pap_json_flag(model->options, "ml") && df_method(model) == KENWARD_ROGER)
+        return pap_fail_at(
+            err, PAP_EINPUT, PAP_AT(.path = path),
+            "%s: Kenward and Roger's correction is for REML. Remove ml, or choose another df",
+            path);
+    return PAP_OK;
+}
 
 pap_status pap_brackets_resolve(const pap_plan *plan, pap_model *model, pap_arena *arena,
                                 const char *path, pap_error *err)
@@ -102,6 +121,7 @@ pap_status pap_reml_model_start(pap_model_fit *fit, const double *root_weight,
     if (status != PAP_OK)
         return status;
     *basis = pap_reml_basis_of(&fit->arena, x, fit->count, sample->y, root_weight, sample->n);
+    basis->unrestricted = pap_json_flag(sample->model->options, "ml");
     if (basis->residual_sd == 0)
         fit->cause = "the regressors fit the outcome perfectly";
     return PAP_OK;
@@ -109,7 +129,7 @@ pap_status pap_reml_model_start(pap_model_fit *fit, const double *root_weight,
 
 pap_small_sample pap_reml_model_method(const pap_model *model, pap_small_sample kenward_roger)
 {
-    return pap_option_choice(model->options, "df", df_methods) ? kenward_roger : PAP_SATTERTHWAITE;
+    return df_method(model) == KENWARD_ROGER ? kenward_roger : PAP_SATTERTHWAITE;
 }
 
 bool pap_reml_model_take(pap_model_fit *fit, const pap_reml_fit *reml)
@@ -126,6 +146,12 @@ bool pap_reml_model_take(pap_model_fit *fit, const pap_reml_fit *reml)
 
 void pap_reml_model_df(const pap_model_fit *fit, pap_term_estimate *estimate)
 {
+    const size_t method = df_method(fit->sample->model);
+    if (method == RESIDUAL || method == NORMAL) {
+        const pap_reml_fit *reml = fit->state;
+        estimate->df = method == RESIDUAL ? reml->residual_df : INFINITY;
+        return;
+    }
     pap_arena arena = {0};
     const pap_joint_reference reference = pap_reml_joint(
         fit->state, pap_dense_of(&arena, estimate->gradients, estimate->q, fit->count));

@@ -27,6 +27,10 @@ PAP_MUST_USE pap_status pap_fit_brackets(pap_model_fit *fit, const double *root_
 void pap_fit_describe_brackets(pap_model_fit *fit, const pap_random_brackets *brackets,
                                const double *roots, double scale);
 
+/* Refuses values of pap_reml_options that do not go together. */
+PAP_MUST_USE pap_status pap_reml_model_check(const pap_model *model, const char *path,
+                                             pap_error *err);
+
 /* Adds the regressors and prepares them for REML, unless the fit gets a cause. */
 PAP_MUST_USE pap_status pap_reml_model_start(pap_model_fit *fit, const double *root_weight,
                                              pap_reml_basis *basis, pap_error *err);

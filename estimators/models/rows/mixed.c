@@ -26,6 +26,13 @@ static pap_status fit_mixed(const pap_model_job *job, pap_model_fit *fit, pap_er
     return PAP_OK;
 }
 
+static pap_status resolve(const pap_plan *plan, pap_model *model, pap_arena *arena,
+                          const char *path, pap_error *err)
+{
+    const pap_status status = pap_brackets_resolve(plan, model, arena, path, err);
+    return status == PAP_OK ? pap_reml_model_check(model, path, err) : status;
+}
+
 const pap_model_type pap_model_mixed = {.name = "mixed",
                                         .outputs = PAP_OUTPUTS(&pap_output_random_effects),
                                         .help = "a linear model with random effects, by REML",
@@ -34,7 +41,7 @@ const pap_model_type pap_model_mixed = {.name = "mixed",
                                         .formula_parts = PAP_FORMULA_RANDOM,
                                         .takes_weights = true,
                                         .clusters = PAP_CLUSTERS_IGNORED,
-                                        .resolve = pap_brackets_resolve,
+                                        .resolve = resolve,
                                         .promise = pap_covariance_model_promise,
                                         .fit = fit_mixed,
                                         .mean = pap_least_squares_mean,

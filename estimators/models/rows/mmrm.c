@@ -13,7 +13,7 @@ static pap_status resolve(const pap_plan *plan, pap_model *model, pap_arena *are
             "%s.formula: an mmrm model needs its visits and subjects, once. Add them as "
             "+ us(visit | id)",
             path);
-    return PAP_OK;
+    return pap_reml_model_check(model, path, err);
 }
 
 static pap_status refuse_repeats(pap_arena *arena, const pap_model_sample *sample,

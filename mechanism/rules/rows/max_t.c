@@ -36,7 +36,8 @@ static void decide(const pap_family *family, pap_decision *out)
             for (size_t l = 0; l < n; l++)
                 correlation[k * n + l] = estimated[i * n + ranks[n - 1 - l]];
         }
-        pap_multinormal_least_p(&(pap_multinormal){n, correlation, two_sided, NULL}, p, chances);
+        const pap_multinormal normal = {n, correlation, two_sided, .rough = family->result->rough};
+        pap_multinormal_least_p(&normal, p, chances);
         double least = 0;
         for (size_t r = 0; r < n; r++) {
             least = fmax(least, chances[n - 1 - r]);

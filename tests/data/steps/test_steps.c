@@ -32,6 +32,7 @@ static void expressions_mean_what_they_do_in_r(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
+        {"`_n` * 10", "10|20|30|40|"},
         {"round(x)", "2||-7|2|"},
         {"x %% 2", "0.5||1|1.5|"},
         {"-2^2 + x %/% 2", "-3||-8|-4|"},

@@ -267,5 +267,14 @@ for (model in list(c("logit", "right ~ cue + x + (1 + x | subject) + (1 | item)"
       wald("x", fixef(fit)[["x"]], 2 * solve(hessian)["x", "x"]))
 }
 
+formula <- "time ~ cue + x + (1 + x | subject) + (1 | item)"
+fit <- lme4::lmer(as.formula(formula), responses, REML = FALSE, control = tight)
+row <- coef(summary(fit))["x", ]
+for (df in c("residual", "normal")) {
+  freedom <- if (df == "normal") Inf else nobs(fit) - length(fixef(fit))
+  add("responses.csv", list(type = "mixed", formula = formula, ml = TRUE, df = df), 1e-4,
+      expect(list(term = "x"), estimate = row[[1]], se = row[[2]], p = 2 * pt(-abs(row[[3]]), freedom), residual_sd = sigma(fit)))
+}
+
 writeLines(c("{\"cases\": [", paste(sapply(cases, jsonlite::toJSON, auto_unbox = TRUE, digits = I(13)), collapse = ",\n"), "]}"),
            "reference.json")
