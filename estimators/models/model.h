@@ -125,6 +125,7 @@ typedef struct {
     bool own_names;   /* its coefficients are not named by the formula */
     bool is_test;     /* its hypotheses have no term */
     bool takes_weights;
+    bool settles_loosely; /* other programs stop its search early, so their digits differ */
     pap_cluster_use clusters;
     bool uses_folds;
     bool uses_scores; /* it works on each unit's effect score: varying/scores.h */

@@ -44,6 +44,19 @@ static void descriptions_alone_prove_no_finding(void **state)
     judge_claims(3, "id,estimate\nolder,0.442\n");
 }
 
+/* lme4 stops its search sooner than pap, and often prints another last digit. */
+static void a_mixed_models_last_digit_may_be_one_off(void **state)
+{
+    (void)state;
+    run_plan(ABOUT_D("'type': 'mixed', 'formula': 'y ~ d + (1 | arm)'"));
+    const double estimate =
+        number_at(answer(0, "pap estimate plan.json trial.csv"), "hypotheses.0.estimate");
+    for (int units = 0; units < 3; units++)
+        judge_claims(units == 2, pap_arena_printf(&test_arena, "id,estimate\ny,%.4f\n",
+                                                  estimate + units * 1e-4));
+    judge_claims(1, pap_arena_printf(&test_arena, "id,estimate\ny,%.1f\n", estimate + 0.1));
+}
+
 static void a_miss_names_the_option_that_would_match(void **state)
 {
     (void)state;
@@ -74,6 +87,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {scratch_test(statistics_and_means_are_checked),
                                        scratch_test(descriptions_alone_prove_no_finding),
+                                       scratch_test(a_mixed_models_last_digit_may_be_one_off),
                                        scratch_test(a_miss_names_the_option_that_would_match)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -193,6 +193,24 @@ static void a_pdf_whose_minus_reads_as_2_is_not_refuted(void **state)
     judge_paper(1, "--data trial.csv --paper paper.pdf");
 }
 
+/* 688.66 rounds to 689, which only a column of padded numbers prints as 689.000. */
+static void zeros_that_pad_a_column_claim_nothing(void **state)
+{
+    (void)state;
+    run_paper(BOTH);
+#define ROWS                                                                                       \
+    "Table 1: Effects\n\n| | Estimate | SE |\n|-|-|-|\n| Earnings | 689.000 | 218.391 |\n| Hours " \
+    "worked | 0.523 | 0.613 |\n"
+#define MORE(last)                                                                                 \
+    ROWS "| Age | 21.300 | 4.137 |\n| Female | 1.570 | 0.322 |\n| Constant | " last " | 9.481 |\n"
+    const char *const papers[] = {ROWS, MORE("103.004"), MORE("103.000")};
+    for (size_t i = 0; i < PAP_COUNT(papers); i++) {
+        write_text("paper.md", papers[i]);
+        judge_paper(i < 2 ? 1 : 3,
+                    "--data trial.csv --paper paper.md"); /* the rest are unplanned */
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +223,7 @@ int main(void)
         scratch_test(a_draft_has_the_numbers_as_printed),
         scratch_test(a_blind_page_redraws_the_tables_and_names_no_file),
         scratch_test(what_pap_writes_it_reads_back),
+        scratch_test(zeros_that_pad_a_column_claim_nothing),
         scratch_test(a_pdf_whose_minus_reads_as_2_is_not_refuted)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

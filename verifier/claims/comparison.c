@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "estimators/models/model.h"
 #include "verifier/claims/findings.h"
+#include "verifier/claims/paper.h"
 
 /* A test's own p: the joint one or, for a family, the level at which it first rejects. */
 static double p_of_test(const pap_test *test, const pap_decision *decision)
@@ -237,6 +239,16 @@ static pap_comparison compare_usual(const pap_report *report, const pap_claim *c
         .grade = misleads ? PAP_CHECK_UNPROVEN : PAP_CHECK_PASS};
 }
 
+bool pap_holds_loosely(const pap_hypothesis *hypothesis, const pap_printed *printed, double value)
+{
+    const double share = 0.005, slack = pap_printed_slack(printed);
+    const pap_model_type *type =
+        hypothesis && hypothesis->model ? pap_model_type_find(hypothesis->model->type) : NULL;
+    return type && type->settles_loosely && printed->relation == PAP_PRINTED_EQUAL &&
+           fabs(printed->value / printed->scale - value) <=
+               slack + fmin(2 * slack, share * fabs(value));
+}
+
 static pap_comparison compare_number(const pap_report *report, const pap_claim *claim,
                                      pap_claim_field field, const planned *plan)
 {
@@ -248,17 +260,21 @@ static pap_comparison compare_number(const pap_report *report, const pap_claim *
         return compare_usual(report, claim, field, plan);
     const bool unknown = !holds && adjusted && plan->beside_manual;
     const double value = unknown ? NAN : plan->numbers[field];
-    return (pap_comparison){.claim = claim,
-                            .field = pap_claim_field_name(field),
-                            .printed = printed->text,
-                            .number = printed,
-                            .value = value,
-                            .needs_manual = unknown,
-                            .planned = as_printed(report->arena, printed, field, value),
-                            .grade = holds                          ? PAP_CHECK_PASS
-                                     : unknown || printed->doubtful ? PAP_CHECK_UNPROVEN
-                                     : isnan(value)                 ? plan->lacking
-                                                                    : PAP_CHECK_FAIL};
+    pap_comparison out = {.claim = claim,
+                          .field = pap_claim_field_name(field),
+                          .printed = printed->text,
+                          .number = printed,
+                          .value = value,
+                          .needs_manual = unknown,
+                          .planned = as_printed(report->arena, printed, field, value),
+                          .grade = holds                          ? PAP_CHECK_PASS
+                                   : unknown || printed->doubtful ? PAP_CHECK_UNPROVEN
+                                   : isnan(value)                 ? plan->lacking
+                                                                  : PAP_CHECK_FAIL};
+    if (pap_claim_field_kind(field) != PAP_FIELD_COUNT && pap_is_last_digit(report->result, &out) &&
+        pap_holds_loosely(pap_plan_hypothesis(report->result->plan, claim->id), printed, value))
+        out.grade = PAP_CHECK_PASS;
+    return out;
 }
 
 /* Stars on an adjusted p speak of that, and any others of the plan's p. Gives whether some ask for

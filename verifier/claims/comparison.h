@@ -64,4 +64,8 @@ const char *pap_id_with_p(const pap_report *report, size_t hypothesis);
 void pap_correct_winners(const pap_report *report, pap_pool *pool, pap_verdict *verdict,
                          pap_check *check);
 
+/* Whether the number is one unit of its last digit off, and no more than two programs' fits of the
+ * hypothesis's model can differ by. `hypothesis` may be NULL. */
+bool pap_holds_loosely(const pap_hypothesis *hypothesis, const pap_printed *printed, double value);
+
 #endif

@@ -136,7 +136,8 @@ static size_t way_that_holds(const pair *both, pap_claim_field field, const pap_
     ways_of(both, field, form, ways);
     *units = INFINITY;
     for (size_t k = 0; k < WAYS; k++) {
-        if (pap_printed_holds(&number, ways[k]))
+        if (pap_printed_holds(&number, ways[k]) ||
+            pap_holds_loosely(both->hypothesis, &number, ways[k]))
             return k;
         if (number.relation == PAP_PRINTED_EQUAL)
             *units = fmin(*units, fabs(ways[k] - number.value / number.scale) /

@@ -64,6 +64,7 @@ const pap_model_type pap_model_glmer = {
     .help = "a logit or Poisson model with random effects, by Laplace's approximation",
     .options = options,
     .has_formula = true,
+    .settles_loosely = true,
     .formula_parts = PAP_FORMULA_RANDOM | PAP_FORMULA_OFFSET,
     .clusters = PAP_CLUSTERS_IGNORED,
     .resolve = pap_brackets_resolve,

@@ -67,6 +67,7 @@ const pap_model_type pap_model_mmrm = {
     .help = "repeated measures with an unstructured covariance between visits, by REML",
     .options = pap_reml_options,
     .has_formula = true,
+    .settles_loosely = true,
     .formula_parts = PAP_FORMULA_UNSTRUCTURED,
     .clusters = PAP_CLUSTERS_IGNORED,
     .resolve = resolve,

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "verifier/paper/printed/padding.h"
+
 /* How many more fractions read as 0,25 than as 0.25 or .25. That of [0,1] is none. */
 static long commas_over_points(const char *text)
 {
@@ -69,6 +71,7 @@ pap_status pap_printed_results_read(pap_arena *arena, const pap_paper *paper,
                         "the paper prints more than %d results, which is the limit. Leave out any "
                         "file that lists data",
                         PAP_PAPER_MAX_RESULTS);
+    pap_results_unpad(out);
     if (paper->has_pdf)
         allow_for_lost_minus(arena, out);
     return PAP_OK;
