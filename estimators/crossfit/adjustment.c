@@ -162,10 +162,11 @@ pap_status pap_adjustment_fit(const pap_prepared_learner *prepared, const pap_fo
     const model *models = list_models(&arena, &all, &model_count);
     pap_status status = pap_learner_expect_fits(prepared, model_count, count, err);
     if (status == PAP_OK) {
-        start_trainers(&all, (pap_training_set){
-                                 json_object_get(jobs[0]->hypothesis->model->options, "learner"),
-                                 summed->rows, summed->count, cells->d, cells->share, responses,
-                                 count, cells->unevenness});
+        start_trainers(&all,
+                       (pap_training_set){
+                           json_object_get(jobs[0]->hypothesis->model->options, "learner"),
+                           summed->rows, summed->count, cells->d, cells->share, responses, count,
+                           cells->unevenness, cells->two_fold ? cells->folds->count : 0});
         status = fit_models(&all, models, model_count, count, err);
     }
     pap_trainer_free(all.trainers[0]);

@@ -47,6 +47,7 @@ typedef struct {
     const double *means;      /* the weighted training mean of each block, or else of all blocks */
     const double *unevenness; /* as in pap_fold_cells; or NULL */
     bool probability;         /* the outcome is 0 or 1, and its chance is wanted, as a propensity */
+    size_t averaged;          /* a row's prediction is a mean over so many fits; or 0 */
     bool rough;               /* as in pap_services */
 
     const pap_batch *batches;

@@ -48,6 +48,7 @@ typedef struct {
     const pap_training_target *responses;
     size_t response_count;
     const double *unevenness; /* as in pap_fold_cells; or NULL */
+    size_t averaged;          /* as in pap_training */
 } pap_training_set;
 
 /* Borrows the prepared learner and the responses. Once built it is only read, so threads may share

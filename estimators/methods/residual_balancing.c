@@ -85,7 +85,8 @@ static void weigh(void *context, size_t arm)
     balancing *all = context;
     arm_weights *own = &all->arms[arm];
     own->converged = pap_balancing_weights(
-        &own->matrix, pap_json_double(all->model->options, "zeta"), all->model->pool, own->weights);
+        &own->matrix, pap_estimator_version(all->model->options) > 1,
+        pap_json_double(all->model->options, "zeta"), all->model->pool, own->weights);
 }
 
 static double widest_gap(pap_arena *arena, const arm_weights *own)

@@ -6,6 +6,7 @@
  * weighted Gram matrix, and time is linear in the rows. */
 #include "estimators/observational/balancing.h"
 
+#include "estimators/design/dummy_run.h"
 #include "estimators/numeric/least_squares.h"
 #include "estimators/regression/vector.h"
 
@@ -15,7 +16,7 @@ static const double FLOOR = 1e-4, TOLERANCE = 1e-12, TO_BOUNDARY = 0.995;
 
 /* The inequalities stand in one list: n floors, then p upper bounds, then p lower ones. */
 typedef struct {
-    const pap_matrix *matrix;
+    pap_dummy_run matrix;
     pap_pool *pool;
     size_t n, p, bounds;
     double kappa, t, *w, *slack, *dual;
@@ -70,8 +71,8 @@ static double *solve_multipliers(pap_arena *arena, const point *at, const step *
     const size_t p = at->p;
     double *system = PAP_NEW(arena, double, p *p), *multipliers = PAP_NEW(arena, double, p);
     double *floors = PAP_NEW(arena, double, p);
-    pap_matrix_gram(at->matrix, next->give, NULL, 1, at->pool, system);
-    pap_matrix_cross(at->matrix, next->push, multipliers);
+    pap_dummy_run_gram(&at->matrix, next->give, at->pool, system);
+    pap_dummy_run_cross(&at->matrix, next->push, multipliers);
     for (size_t j = 0; j < p; j++) {
         pap_vectors()->add_scaled(system + j * p, next->lean[j] / next->t_stiff, next->lean, p);
         system[j * p + j] += 1 / next->stiff[j];
@@ -89,7 +90,7 @@ static step find_step(pap_arena *arena, const point *at, double aim)
     step next = linearise(arena, at, aim);
     const double *multipliers = solve_multipliers(arena, at, &next);
     next.t = (next.t_pull + pap_vectors()->dot(next.lean, multipliers, at->p)) / next.t_stiff;
-    pap_matrix_times(at->matrix, multipliers, next.slack);
+    pap_dummy_run_times(&at->matrix, multipliers, next.slack);
     for (size_t i = 0; i < at->n; i++)
         next.slack[i] = next.push[i] - next.give[i] * next.slack[i];
     centre(at, next.give, next.slack);
@@ -136,7 +137,7 @@ static void start(pap_arena *arena, point *at)
         at->slack[i] = even * (1 - FLOOR);
     }
     double *gaps = at->slack + at->n;
-    pap_matrix_cross(at->matrix, at->w, gaps);
+    pap_dummy_run_cross(&at->matrix, at->w, gaps);
     for (size_t j = 0; j < at->p; j++)
         at->t = fmax(at->t, fabs(gaps[j]));
     at->t = 1.5 * at->t + sqrt(even);
@@ -149,10 +150,11 @@ static void start(pap_arena *arena, point *at)
         at->dual[k] = aim / at->slack[k];
 }
 
-bool pap_balancing_weights(const pap_matrix *matrix, double zeta, pap_pool *pool, double *weights)
+bool pap_balancing_weights(const pap_matrix *matrix, bool sparse, double zeta, pap_pool *pool,
+                           double *weights)
 {
     pap_arena kept = {0};
-    point at = {.matrix = matrix,
+    point at = {.matrix = pap_dummy_run_of(&kept, matrix, sparse),
                 .pool = pool,
                 .n = matrix->row_count,
                 .p = matrix->count,

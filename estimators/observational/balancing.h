@@ -6,8 +6,8 @@
 #include "estimators/design/matrix.h"
 
 /* The columns of `matrix` are centred on the means to be reached, and `zeta` lies strictly between
- * 0 and 1. Returns false if it did not converge. */
-PAP_MUST_USE bool pap_balancing_weights(const pap_matrix *matrix, double zeta, pap_pool *pool,
-                                        double *weights);
+ * 0 and 1. `sparse` is as in pap_dummy_run_of. Returns false if it did not converge. */
+PAP_MUST_USE bool pap_balancing_weights(const pap_matrix *matrix, bool sparse, double zeta,
+                                        pap_pool *pool, double *weights);
 
 #endif

@@ -23,7 +23,9 @@ static pap_status predict(const pap_training *training, const pap_query *query, 
     const pap_boost_options chosen = {.rounds = pap_json_count(training->options, "rounds"),
                                       .leaves = pap_json_count(training->options, "leaves"),
                                       .min_leaf = pap_json_count(training->options, "min_leaf"),
-                                      .rate = pap_json_double(training->options, "rate")};
+                                      .rate = pap_json_double(training->options, "rate"),
+                                      .shortlists =
+                                          pap_json_count(training->options, "version") > 1};
     const pap_tree_task task = pap_tree_task_open(training, query);
     pap_boost_fit(&task, &chosen);
     pap_tree_task_close(training, &task);
@@ -34,7 +36,7 @@ const pap_learner pap_learner_boost = {
     .name = "boost",
     .help = "gradient-boosted trees",
     .options = options,
-    .version = 1,
+    .version = 2,
     .prepare = prepare,
     .predict = predict,
 };

@@ -13,6 +13,8 @@ enum { MEAN, LASSO, FOREST, BOOST, MEMBERS };
 /* Beyond, the trees share their bins, and boosting can take longer steps. */
 enum { LONG_ROWS = 100000 };
 
+enum { MANY_FITS = 10 };
+
 /* A category of more levels is left to the trees, which shrink its effects at far less cost. */
 enum { LASSO_LEVELS = 600 };
 
@@ -60,14 +62,22 @@ static int within(size_t value, int least, int most)
 
 /* These belong to the stack's version, whatever becomes of the members' defaults. The forest
  * matters most in short data; in long data boosting wins, and a coarse forest is enough. */
-static json_t *options_of(size_t member, size_t rows, bool rough)
+static json_t *options_of(size_t member, const pap_training *training)
 {
-    if (member != FOREST)
-        return member == BOOST
-                   ? json_pack("{sfsi}", "rate", rows > LONG_ROWS ? 0.2 : 0.1, "min_leaf", 10)
-                   : NULL;
+    const size_t rows = training->count;
+    const int version = (int)pap_json_count(training->options, "version");
+    /* A mean over many fits smooths as more trees and shorter steps would. */
+    const bool is_one_of_many = version > 1 && training->averaged > MANY_FITS;
+    if (member == LASSO)
+        return NULL;
+    if (member == BOOST)
+        return json_pack("{sfsisi}", "rate", rows > LONG_ROWS || is_one_of_many ? 0.2 : 0.1,
+                         "min_leaf", 10, "version", version);
     const int percent = within(800000 / rows, 5, 63);
-    const int trees = within(150000 / rows, percent < 20 ? 10 : 20, rough ? 25 : 100);
+    const int trees = within(150000 / rows, percent < 20 ? 10 : 20,
+                             is_one_of_many    ? 20
+                             : training->rough ? 25
+                                               : 100);
     return json_pack("{sisisi}", "trees", trees, "percent", percent, "min_leaf",
                      within(rows * (size_t)percent / 20000, 5, 1000));
 }
@@ -126,7 +136,7 @@ static pap_status add_member(panel *p, pap_query query, pap_error *err)
 {
     const size_t member = p->count;
     pap_training training = *p->training;
-    json_t *options = options_of(member, training.count, training.rough);
+    json_t *options = options_of(member, &training);
     double *y = restore_levels(p);
     training.prepared = ((const preparations *)training.prepared)->of[member];
     training.options = options;
@@ -178,7 +188,7 @@ static pap_status predict(const pap_training *training, const pap_query *query, 
 const pap_learner pap_learner_stack = {
     .name = "stack",
     .help = "the mix of mean, lasso, forest and boost that cross-validates best",
-    .version = 1,
+    .version = 2,
     .prepare = prepare,
     .summarise = summarise,
     .predict = predict,

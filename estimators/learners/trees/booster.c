@@ -20,10 +20,23 @@ static void raise_scores(pap_booster *booster, pap_row_span span, double amount)
         booster->scores[span.rows[i]] += amount;
 }
 
+static void look_at(pap_booster *booster, const pap_bins *bins)
+{
+    pap_histogram_shape *shape = &booster->shape;
+    shape->bins = bins;
+    shape->size = 0;
+    for (size_t j = 0; j < bins->columns; j += PAP_BLOCK)
+        shape->size += bins->heights[j] * PAP_BLOCK;
+    booster->stale = true;
+}
+
 /* Steps are rounded towards 0, so the sum of squared residuals never grows, and no cell overflows.
  */
 static void add_tree(pap_booster *booster)
 {
+    const pap_bins *bins = pap_shortlist_choose(booster);
+    if (bins != booster->shape.bins)
+        look_at(booster, bins);
     const size_t count = pap_booster_grow(booster);
     const unsigned shift = booster->shape.shift;
     pap_bin_total *cells = booster->cells, *root = booster->spares[0];
@@ -151,8 +164,7 @@ static void set_shape(pap_booster *booster, double start)
         booster->options.min_leaf > 1 ? ((double)booster->options.min_leaf - 0.5) * row_weight : 1;
     while (booster->data->total >> shape->shift)
         shape->shift++;
-    for (size_t j = 0; j < bins->columns; j += PAP_BLOCK)
-        shape->size += bins->heights[j] * PAP_BLOCK;
+    look_at(booster, bins);
     booster->scale = ldexp(1, 61 - (int)shape->shift) / (double)booster->data->total;
     shape->margin = MARGIN_ROWS * booster->data->row_weight * booster->scale * booster->scale;
     booster->carries = !booster->task->probability &&
@@ -197,6 +209,7 @@ pap_booster *pap_booster_new(const pap_tree_task *task, const pap_tree_data *dat
     booster->stream = pap_tree_hash(data->stream, (uint64_t)UINT32_MAX + held);
     list_rows(booster, parts, held);
     set_shape(booster, start);
+    pap_shortlist_start(booster);
     booster->leaves = PAP_NEW(arena, pap_leaf, options->leaves);
     for (size_t i = 0; i < options->leaves; i++)
         booster->leaves[i].histogram = new_histogram(booster);

@@ -9,6 +9,7 @@ typedef struct {
     size_t leaves; /* 0 chooses by the number of rows */
     size_t min_leaf;
     double rate;
+    bool shortlists; /* among many columns, most trees try only those that have been of use */
 } pap_boost_options;
 
 typedef struct pap_booster pap_booster;

@@ -13,13 +13,23 @@ typedef struct {
     pap_cut cut;
 } pap_leaf;
 
+/* The columns that a booster has cut, as bins of their own that lack `by_column`. */
+typedef struct {
+    pap_bins bins;
+    uint32_t *columns; /* the task's, for each of these */
+    bool *was_cut;     /* for each of the task's */
+    uint8_t *by_row;
+    uint16_t *heights;
+} pap_shortlist;
+
 struct pap_booster {
     const pap_tree_task *task;
     const pap_tree_data *data;
     pap_boost_options options;
-    pap_histogram_shape shape;
-    double scale;      /* of residuals in fixed point */
-    uint32_t *members; /* the training rows that it fits, as places in the task */
+    pap_histogram_shape shape; /* its bins are the task's or the shortlist's */
+    pap_shortlist *shortlist;  /* or NULL */
+    double scale;              /* of residuals in fixed point */
+    uint32_t *members;         /* the training rows that it fits, as places in the task */
     size_t count, held_out_count, rounds;
     uint64_t stream, searches;
     uint32_t *rows;       /* the members' rows, then the held-out ones */
@@ -43,5 +53,18 @@ static inline double pap_leaf_weight(const pap_booster *booster, const pap_leaf 
 
 /* Grows a tree on the present cells, into `leaves`, and returns how many it has. */
 size_t pap_booster_grow(pap_booster *booster);
+
+/* The task's column that a cut's column stands for. */
+static inline uint32_t pap_booster_column(const pap_booster *booster, uint32_t column)
+{
+    return booster->shape.bins == booster->task->bins ? column
+                                                      : booster->shortlist->columns[column];
+}
+
+/* Gives the booster a shortlist, if its options and its columns call for one. */
+void pap_shortlist_start(pap_booster *booster);
+
+/* The bins for the next tree, in whose columns it restates `lead`. */
+const pap_bins *pap_shortlist_choose(pap_booster *booster);
 
 #endif

@@ -54,7 +54,10 @@ static void divide(pap_booster *booster, pap_leaf *parent, pap_leaf *added, bool
 {
     const pap_bins *bins = booster->task->bins;
     const pap_cut cut = parent->cut;
-    const uint8_t *column = bins->by_column + cut.column * bins->rows;
+    const uint32_t which = pap_booster_column(booster, cut.column);
+    const uint8_t *column = bins->by_column + which * bins->rows;
+    if (booster->shortlist)
+        booster->shortlist->was_cut[which] = true;
     pap_leaf sides[2] = {{.total = cut.left}, {.total = parent->total - cut.left}};
     pap_row_span_split(parent->sample, column, 1, (int)cut.threshold, &sides[0].sample,
                        &sides[1].sample);
@@ -115,7 +118,7 @@ size_t pap_booster_grow(pap_booster *booster)
         (pap_row_span){rows + booster->count, spare + booster->count, booster->held_out_count};
     if (booster->stale)
         fill(booster, leaves);
-    leaves->total = leaves->histogram[(booster->task->bins->heights[0] - 1) * PAP_BLOCK];
+    leaves->total = leaves->histogram[(booster->shape.bins->heights[0] - 1) * PAP_BLOCK];
     find_cut(booster, leaves);
     follow_lead(booster, leaves);
     booster->lead = (pap_cut){0};

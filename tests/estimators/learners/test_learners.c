@@ -26,8 +26,10 @@ static const struct {
             {"'ridge'", "5f24502357b307d3"},
             {"'lasso'", "3b82d6268f9ef8e4"},
             {"{'type': 'forest', 'trees': 20}", "70ef24375cf429ec"},
-            {"{'type': 'boost', 'rounds': 20}", "6ffa16411bd778e9"},
-            {"'stack'", "5192f48de8a8d38b"},
+            {"{'type': 'boost', 'rounds': 20, 'version': 1}", "6ffa16411bd778e9"},
+            {"{'type': 'boost', 'rounds': 20}", "502a2158e5b5667d"},
+            {"{'type': 'stack', 'version': 1}", "5192f48de8a8d38b"},
+            {"'stack'", "9090690dd9624fc0"},
             {"{'type': 'lasso', 'by_arm': true}", "dcdc5386a8ab9d82"}};
 
 static experiment shaped(const shape *s, const char *learner)
@@ -168,6 +170,19 @@ static void each_finds_what_it_should(void **state)
     assert_true(se_of(&wide, "'ridge'") < 1.02 * se_of(&wide, "'mean'"));
 }
 
+static void shortlists_and_many_folds_cost_no_precision(void **state)
+{
+    (void)state;
+    const shape many_columns = {3000, 3000, 100, ""},
+                many_folds = {600, 600, 0, "'folds': {'count': 20}"};
+    assert_near(se_of(&many_columns, "'boost'") /
+                    se_of(&many_columns, "{'type': 'boost', 'version': 1}"),
+                1, 0.02);
+    assert_near(se_of(&many_folds, "'stack'") /
+                    se_of(&many_folds, "{'type': 'stack', 'version': 1}"),
+                1, 0.03);
+}
+
 static void the_stack_learns_a_whole_curve_from_pairs(void **state)
 {
     (void)state;
@@ -217,6 +232,7 @@ int main(void)
         cmocka_unit_test(no_bit_depends_on_the_outcomes_that_share_the_work),
         cmocka_unit_test(leaving_out_one_of_many_rows_gives_the_press_residuals),
         cmocka_unit_test(each_finds_what_it_should),
+        cmocka_unit_test(shortlists_and_many_folds_cost_no_precision),
         cmocka_unit_test(the_stack_learns_a_whole_curve_from_pairs),
         cmocka_unit_test(any_training_set_gives_a_finite_estimate),
         cmocka_unit_test(extreme_numbers_give_an_estimate_or_a_refusal)};

@@ -63,8 +63,37 @@ static void a_category_is_selected_as_its_dummies_are(void **state)
     pap_buffer_free(&dummies);
 }
 
+static void balancing_weights_are_those_of_the_dummies(void **state)
+{
+    (void)state;
+    pap_random random;
+    pap_random_start(&random, &(pap_digest){{1}}, 0);
+    pap_buffer csv = {0};
+    pap_buffer_puts(&csv, "id,d,y,block,x\n");
+    for (int row = 0; row < 900; row++) {
+        const double x = pap_random_uniform(&random), noise = pap_random_uniform(&random);
+        pap_buffer_printf(&csv, "%d,%d,%.4f,b%d,%.4f\n", row, row / 45 % 3 == 0,
+                          x + row % 45 % 4 + noise, row % 45, x);
+    }
+    write_text("data.csv", csv.data);
+    pap_buffer_free(&csv);
+    const json_t *found[2];
+    for (int version = 1; version <= 2; version++) {
+        write_json("plan.json",
+                   json_of("{'pap': 1, 'title': 't', 'design': {'type': 'complete', 'block': "
+                           "'block'}, 'data': {'id': 'id', 'treatment': 'd', 'covariates': 'x'}, "
+                           "'hypotheses': [{'id': 'y', 'outcome': 'y', 'estimator': {'method': "
+                           "'residual_balancing', 'learner': 'none', 'version': %d}}]}",
+                           version));
+        found[version - 1] = json_at(answer(0, "pap estimate plan.json data.csv"), "hypotheses.0");
+    }
+    assert_close(number_at(found[1], "estimate"), number_at(found[0], "estimate"), 1e-8);
+    assert_close(number_at(found[1], "se"), number_at(found[0], "se"), 1e-8);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(a_category_is_selected_as_its_dummies_are)};
+    const struct CMUnitTest tests[] = {scratch_test(a_category_is_selected_as_its_dummies_are),
+                                       scratch_test(balancing_weights_are_those_of_the_dummies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
