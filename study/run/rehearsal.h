@@ -4,7 +4,8 @@
 
 #include "study/run/inputs.h"
 
-/* Runs the analysis with a quick learner in place of each slow one, and keeps only its status. */
+/* Runs the analysis with a quick learner in place of each slow one, few draws and no script, and
+ * keeps only its status. */
 PAP_MUST_USE pap_status pap_rehearse(const pap_inputs *inputs, pap_error *err);
 
 #endif

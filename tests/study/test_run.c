@@ -78,6 +78,25 @@ static void data_that_an_estimator_refuses_are_not_logged(void **state)
     assert_int_equal(logged_entries(), 1);
 }
 
+static void data_that_a_model_refuses_are_not_logged(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{'formula': 'y ~ d', 'weights': 'x - 100'}", "negative"},
+        {"{'formula': 'y ~ d', 'inference': 'wild', 'cluster': []}", "wild"},
+        {"{'formula': 'y ~ d', 'type': 'logit'}", "1"},
+        {"{'formula': 'y ~ d', 'type': 'logit', 'missing': 'impute'}", "1"}};
+    write_units("data.csv", 96, NULL);
+    for (size_t i = 0; i < PAP_COUNT(cases); i++) {
+        write_study_plan("plan.json",
+                         pap_arena_printf(&test_arena,
+                                          "'hypotheses': [{'id': 'y', 'term': 'd', 'model': %s}]",
+                                          cases[i][0]));
+        refused(cases[i][1], ANN "run %s data.csv", commit_study(""));
+        assert_int_equal(logged_entries(), i + 1);
+    }
+}
+
 static void a_failed_script_leaves_a_run_that_finishes_when_repeated(void **state)
 {
     (void)state;
@@ -266,6 +285,7 @@ int main(void)
         people_test(a_repeated_step_logs_nothing_more),
         people_test(bad_input_logs_nothing),
         people_test(data_that_an_estimator_refuses_are_not_logged),
+        people_test(data_that_a_model_refuses_are_not_logged),
         people_test(a_failed_script_leaves_a_run_that_finishes_when_repeated),
         people_test(a_correction_keeps_every_fold_and_deals_new_clusters_after),
         people_test(a_dataset_is_carried_over_until_its_hypotheses_change),
