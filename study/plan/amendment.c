@@ -4,22 +4,38 @@
 #include "study/history/standing.h"
 #include "study/plan/changes.h"
 
+/* Gives each learner that is of the same type `now` as `before` the version that it had then. */
+static void keep_learners(json_t *hypothesis, const json_t *now, json_t *before)
+{
+    const char *key;
+    json_t *old;
+    json_object_foreach (before, key, old) {
+        json_t *version = json_object_get(old, "version"), *type = json_object_get(old, "type");
+        const json_t *resolved = json_object_get(now, key);
+        if (!version || !json_equal(type, json_object_get(resolved, "type")) ||
+            json_equal(version, json_object_get(resolved, "version")))
+            continue;
+        if (!json_object_get(hypothesis, "estimator"))
+            json_object_set_new(hypothesis, "estimator", json_object());
+        json_t *estimator = json_object_get(hypothesis, "estimator");
+        if (!json_is_object(json_object_get(estimator, key)))
+            json_object_set_new(estimator, key, json_pack("{sO}", "type", type));
+        json_t *own = json_object_get(estimator, key);
+        if (!json_object_get(own, "version"))
+            json_object_set(own, "version", version);
+    }
+}
+
 /* Writes in the defaults that resolving a logged plan does not: each learner's version, and the
  * usual p of an estimator that is older than the guard. */
-static void keep_versions(json_t *estimator, const json_t *before)
+static void keep_versions(json_t *hypothesis, const pap_hypothesis *now, const pap_hypothesis *old)
 {
+    json_t *before = json_object_get(old->json, "estimator");
+    json_t *estimator = json_object_get(hypothesis, "estimator");
     if (pap_json_is(before, "inference", "t") && !json_object_get(before, "version") &&
         json_is_object(estimator) && !json_object_get(estimator, "inference"))
         json_object_set_new(estimator, "inference", json_string("t"));
-    for (void *at = json_object_iter(estimator); at; at = json_object_iter_next(estimator, at)) {
-        const json_t *old = json_object_get(before, json_object_iter_key(at));
-        json_t *version = json_object_get(old, "version"), *own = json_object_iter_value(at);
-        if (version && json_is_string(own))
-            json_object_iter_set_new(estimator, at, own = json_pack("{sO}", "type", own));
-        if (version && !json_object_get(own, "version") &&
-            json_equal(json_object_get(own, "type"), json_object_get(old, "type")))
-            json_object_set(own, "version", version);
-    }
+    keep_learners(hypothesis, json_object_get(now->json, "estimator"), before);
 }
 
 /* Before estimators had versions, an index was scaled by the control arm unless it said otherwise.
@@ -46,9 +62,9 @@ static pap_plan *read_as_then(const pap_plan *in_force, const pap_plan *plan)
     for (size_t i = 0; i < json_array_size(all); i++) {
         const char *id = pap_json_text(json_array_get(all, i), "id");
         const pap_hypothesis *old = id ? pap_plan_hypothesis(in_force, id) : NULL;
-        if (old)
-            keep_versions(json_object_get(json_array_get(all, i), "estimator"),
-                          json_object_get(old->json, "estimator"));
+        const pap_hypothesis *now = id ? pap_plan_hypothesis(plan, id) : NULL;
+        if (old && now)
+            keep_versions(json_array_get(all, i), now, old);
     }
     keep_references(json_object_get(written, "derive"), in_force);
     pap_plan *as_then;

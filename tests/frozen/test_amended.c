@@ -4,7 +4,7 @@
 static void later_defaults_are_no_change(void **state)
 {
     (void)state;
-    assert_int_equal(shell("cp -R '%s'/. . && cp '%s'/* .", source_path("tests/frozen/format1"),
+    assert_int_equal(shell("cp -R '%s'/. . && cp -R '%s'/. .", source_path("tests/frozen/format1"),
                            source_path("tests/frozen/plans"))
                          .status,
                      0);

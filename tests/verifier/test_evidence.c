@@ -85,7 +85,7 @@ static void so_must_the_columns_that_effects_may_vary_with(void **state)
     DRAWN "," HYPOTHESES("{'id': 'y', 'term': '" term "', 'model': {'outcome': 'y', "              \
                          "'learner': 'mean', " model "}}")
     const char *const plans[] = {
-        SEARCH("'type': 'best_subgroup', 'subgroups': {'low': 'x < 5', 'high': 'x >= 5'}",
+        SEARCH("'type': 'best_subgroup', 'subgroups': {'low': 'x < 48', 'high': 'x >= 48'}",
                "effect"),
         SEARCH("'type': 'heterogeneity', 'covariates': ['x'], 'groups': 2", "group[2]")};
     for (size_t i = 0; i < PAP_COUNT(plans); i++) {
