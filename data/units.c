@@ -13,11 +13,11 @@ pap_status pap_units_check_named(const pap_table *table, const pap_column *id, p
     pap_status status = PAP_OK;
     for (size_t row = 0; status == PAP_OK && row < table->rows; row++)
         if (id->codes[row] == PAP_NO_CODE)
-            status =
-                pap_fail_at(err, PAP_EINPUT, pap_table_at(table, id, row),
-                            "%s is empty or missing. Give every row its own id, or remove the row "
-                            "and any note beside it. A plan's table can drop it, with keep: !is.na(%s)",
-                            pap_table_cell(&arena, table, id, row), id->name);
+            status = pap_fail_at(
+                err, PAP_EINPUT, pap_table_at(table, id, row),
+                "%s is empty or missing. Give every row its own id, or remove the row "
+                "and any note beside it. A plan's table can drop it, with keep: !is.na(%s)",
+                pap_table_cell(&arena, table, id, row), id->name);
     pap_arena_free(&arena);
     return status;
 }

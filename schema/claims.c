@@ -27,6 +27,7 @@ static const struct {
                               [PAP_CLAIM_DF] = {"df", PAP_FIELD_RATIO, true},
                               [PAP_CLAIM_D] = {"d", PAP_FIELD_RATIO, false},
                               [PAP_CLAIM_ETA2] = {"eta2", PAP_FIELD_RATIO, false},
+                              [PAP_CLAIM_BETA] = {"beta", PAP_FIELD_RATIO, false},
                               [PAP_CLAIM_CONTROL_MEAN] = {"control_mean", PAP_FIELD_EFFECT, true},
                               [PAP_CLAIM_TREATED_MEAN] = {"treated_mean", PAP_FIELD_EFFECT, true}};
 

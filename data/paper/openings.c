@@ -20,10 +20,13 @@ bool pap_opens_with(const char *text, const char *words)
     return opening_length(text, words) > 0;
 }
 
-/* The length of "3", "A.2", "S1b" or "IV"; or 0. */
+/* The length of "3", "A.2", "S1b", "IV" or "IV.A"; or 0. */
 static size_t numeral_length(const char *text)
 {
     const size_t roman = strspn(text, "IVXL");
+    if (roman && text[roman] == '.' && isupper((unsigned char)text[roman + 1]) &&
+        !isalnum((unsigned char)text[roman + 2]))
+        return roman + 2;
     if (roman && !isalnum((unsigned char)text[roman]))
         return roman;
     size_t at = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");

@@ -53,7 +53,7 @@ static void define_finding(pap_arena *arena, const pap_result *result, size_t in
         define(id, "df", pap_digits(finding->df, finding->df == round(finding->df) ? 100 : 10).text,
                out);
     define(id, "df1", pap_digits(pap_json_double(finding->details, "df1"), 100).text, out);
-    for (const char *const *field = PAP_CHOICES("statistic", "d", "eta2"); *field; field++)
+    for (const char *const *field = PAP_CHOICES("statistic", "d", "eta2", "beta"); *field; field++)
         define(id, *field, pap_digits(pap_json_double(finding->details, *field), 1).text, out);
 }
 

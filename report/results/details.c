@@ -17,8 +17,9 @@ static void add_each(pap_arena *arena, const char *id, const char *lead, const j
 /* Takes `rest`, a copy of the details. Keys that nothing has words for are listed as they are. */
 static void add_rest(pap_arena *arena, const char *id, json_t *rest, pap_names *notes)
 {
-    static const char *const elsewhere[] = {"reason",    "notes", "warnings", "missing", "plot",
-                                            "statistic", "df1",   "arms",     "d",       "eta2"};
+    static const char *const elsewhere[] = {"reason", "notes",     "warnings", "missing",
+                                            "plot",   "statistic", "df1",      "arms",
+                                            "d",      "eta2",      "beta"};
     json_t *unsaid = json_object(), *value;
     const char *key;
     json_object_foreach (rest, key, value)

@@ -57,6 +57,19 @@ static void a_mixed_models_last_digit_may_be_one_off(void **state)
     judge_claims(1, pap_arena_printf(&test_arena, "id,estimate\ny,%.1f\n", estimate + 0.1));
 }
 
+static void another_programs_bootstrap_refutes_nothing(void **state)
+{
+    (void)state;
+    run_plan(ABOUT_D("'formula': 'y ~ d', 'cluster': 'village', 'inference': 'wild'"));
+    const json_t *found = json_at(answer(0, "pap run $STUDY trial.csv"), "hypotheses.0");
+    const double errors_off[] = {0, 0.05, 0.5};
+    const int statuses[] = {0, 3, 1};
+    for (size_t i = 0; i < PAP_COUNT(statuses); i++)
+        judge_claims(statuses[i], pap_arena_printf(&test_arena, "id,ci_high\ny,%.4f\n",
+                                                   number_at(found, "ci.1") +
+                                                       errors_off[i] * number_at(found, "se")));
+}
+
 static void a_miss_names_the_option_that_would_match(void **state)
 {
     (void)state;
@@ -88,6 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {scratch_test(statistics_and_means_are_checked),
                                        scratch_test(descriptions_alone_prove_no_finding),
                                        scratch_test(a_mixed_models_last_digit_may_be_one_off),
+                                       scratch_test(another_programs_bootstrap_refutes_nothing),
                                        scratch_test(a_miss_names_the_option_that_would_match)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

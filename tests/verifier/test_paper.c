@@ -97,6 +97,32 @@ static void controls_and_balance_tests_are_set_aside(void **state)
         "| Age known (Yes = 1) | 43.7 (10.2) |\n| Constant | 5017.5 (402.8) |\n");
 }
 
+static void a_standardised_coefficient_stands_alone_or_beside_the_plain_one(void **state)
+{
+    (void)state;
+    run_paper("'hypotheses': [{'id': 'earnings', 'term': 'treated', "
+              "'model': {'formula': 'earnings ~ treated + age', " USUAL "}}]");
+    const char *const sentences[] = {"Earnings rose, β = .137, t(597) = 3.42, p < .001.\n",
+                                     "Earnings rose, β = .137, SE = 0.040, 95% CI [.058, .216].\n",
+                                     "Earnings rose, β = .137, SE = 215.6, 95% CI [315, 1162].\n"};
+    for (size_t i = 0; i < PAP_COUNT(sentences); i++)
+        assert_read(0, "found earnings", sentences[i]);
+    assert_read(3, "differs earnings", "Earnings rose, β = .237, t(597) = 3.42, p < .001.\n");
+#define SPSS(b, beta)                                                                              \
+    "Table 1: Earnings\n\n| | B | SE B | β | t | p |\n|-|-|-|-|-|-|\n| Treated | " b               \
+    " | 215.58 | " beta " | 3.42 | .001 |\n"
+    assert_read(0, "found earnings", SPSS("738.18", ".137"));
+    assert_read(3, "found earnings", SPSS("738.18", ".237"));
+    assert_read(1, "differs earnings", SPSS("738.13", ".137"));
+}
+
+static void a_sentence_about_a_table_is_no_caption(void **state)
+{
+    (void)state;
+    run_paper(BOTH);
+    assert_read(0, "found earnings, found hours", HONEST "\nTable IV.A reports the effects.\n");
+}
+
 static void ratios_and_tests_are_read_from_sentences(void **state)
 {
     (void)state;
@@ -218,6 +244,8 @@ int main(void)
         scratch_test(each_planted_change_is_caught),
         scratch_test(an_unplanned_result_needs_a_caveat_or_a_claims_row),
         scratch_test(controls_and_balance_tests_are_set_aside),
+        scratch_test(a_standardised_coefficient_stands_alone_or_beside_the_plain_one),
+        scratch_test(a_sentence_about_a_table_is_no_caption),
         scratch_test(ratios_and_tests_are_read_from_sentences),
         scratch_test(an_f_on_one_degree_of_freedom_is_the_square_of_t),
         scratch_test(a_draft_has_the_numbers_as_printed),

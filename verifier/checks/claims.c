@@ -44,7 +44,9 @@ static void say_mismatch(pap_verification *verification, pap_comparison *c, cons
     }
     c->last_digit = pap_is_last_digit(verdict->result, c);
     const char *ask =
-        c->last_digit ? "Ask the authors to correct the last digit."
+        c->other_draws  ? "Other draws of the bootstrap could give that. Ask the authors to print "
+                          "the plan's number."
+        : c->last_digit ? "Ask the authors to correct the last digit."
         : c->grade == PAP_CHECK_UNPROVEN && !c->number && strcmp(c->field, "reject") == 0 &&
                 *c->planned
             ? "Ask the authors to call it exploratory, or to print its p without a decision."

@@ -84,8 +84,11 @@ static void find_mislabelled(pap_matcher *matcher, size_t first, size_t end)
     for (size_t i = first; labels.right && labels.wrong == 1 && i < end; i++) {
         const pap_candidate *c = &matcher->candidates[i];
         const size_t named = named_instead(matcher, i);
-        if (named != PAP_NO_HYPOTHESIS && c->named.firm && !table_gives(matcher, c, named))
-            differ(matcher, i, named, PAP_DIFFERS_BY_SWAP, true);
+        if (named == PAP_NO_HYPOTHESIS || !c->named.firm || table_gives(matcher, c, named))
+            continue;
+        const bool slip =
+            pap_fit_values(&matcher->planned, named, &c->printed).closeness == PAP_FITS_BUT_A_UNIT;
+        differ(matcher, i, named, slip ? PAP_DIFFERS_BY_DIGIT : PAP_DIFFERS_BY_SWAP, true);
     }
 }
 

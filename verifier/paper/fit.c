@@ -59,6 +59,14 @@ static double transform(const pair *both, double value)
     return both->hypothesis->term.exponentiate ? log(value) : exp(value);
 }
 
+/* An estimate or a limit in the paper's form, before its scale. */
+static double in_form(const pair *both, const pap_value_fit *form, double value)
+{
+    if (form->standardised)
+        return value * both->numbers[PAP_CLAIM_BETA] / both->finding->estimate;
+    return form->transformed ? transform(both, value) : form->negated ? -value : value;
+}
+
 /* A limit at the level that the paper states, where that is not the plan's. */
 static double limit_at_level(const pair *both, pap_claim_field field)
 {
@@ -110,8 +118,13 @@ static void ways_of(const pair *both, pap_claim_field field, const pap_value_fit
     if (field == PAP_CLAIM_SE && both->hypothesis->term.exponentiate != form->transformed)
         ways[2] =
             ways[0] * (form->transformed ? exp(both->finding->estimate) : both->finding->estimate);
+    /* The error or the interval beside a β may be standardised too, or may not. */
+    if (field == PAP_CLAIM_SE && form->standardised)
+        ways[2] = in_form(both, form, ways[0]);
     for (size_t k = 0; located && k < WAYS; k++)
-        ways[k] = form->transformed ? transform(both, ways[k]) : form->negated ? -ways[k] : ways[k];
+        ways[k] = in_form(both, form, ways[k]);
+    if (is_limit(field) && form->standardised && !usual->replaced)
+        ways[1] = both->numbers[field];
 }
 
 static pap_printed scaled(const pair *both, pap_claim_field field, const pap_value_fit *form)
@@ -203,7 +216,8 @@ pap_value_fit pap_fit_values(const pap_planned *planned, size_t hypothesis,
                                           {.scale = 100},
                                           {.scale = 1, .negated = true},
                                           {.scale = 100, .negated = true},
-                                          {.scale = 1, .transformed = true}};
+                                          {.scale = 1, .transformed = true},
+                                          {.scale = 1, .standardised = true}};
     const pair both = pair_of(planned, hypothesis, printed);
     const pap_printed *estimate = &printed->own.numbers[PAP_CLAIM_ESTIMATE];
     const double planned_estimate = both.finding->estimate;
@@ -217,9 +231,7 @@ pap_value_fit pap_fit_values(const pap_planned *planned, size_t hypothesis,
         if ((form->negated && (!printed->decrease || estimate->value <= 0)) ||
             (form->transformed && both.hypothesis->kind != PAP_HYPOTHESIS_TERM))
             continue;
-        const double shown = form->transformed
-                                 ? transform(&both, planned_estimate)
-                                 : planned_estimate * (form->negated ? -form->scale : form->scale);
+        const double shown = in_form(&both, form, planned_estimate) * form->scale;
         if (estimate->text && !(fabs(shown - estimate->value) <= reach))
             continue;
         const pap_value_fit fit = fit_in_form(&both, *form);
@@ -261,11 +273,15 @@ void pap_fit_claim(const pap_planned *planned, size_t hypothesis, const pap_prin
                                         ? PAP_CLAIM_ADJUSTED_P
                                     : fit->negated && is_limit(field) ? other_limit(field)
                                                                       : field;
-        if (way < WAYS && (way > 1 || (located && fit->transformed)))
-            number = restated(number, both.numbers[own]);
+        const pap_usual *usual = &both.finding->usual;
+        if (way < WAYS && (way > 1 || (located && (fit->transformed || fit->standardised))))
+            number =
+                restated(number, way == 1 && usual->replaced ? usual->ci[own == PAP_CLAIM_CI_HIGH]
+                                                             : both.numbers[own]);
         else if (located && fit->negated)
             number.value = -number.value;
-        number.doubtful = printed->recognised || printed->own.unsure & 1U << field;
+        number.doubtful = printed->recognised || printed->own.unsure & 1U << field ||
+                          (fit->standardised && pap_claim_field_kind(field) <= PAP_FIELD_ERROR);
         out[own] = number;
     }
 }

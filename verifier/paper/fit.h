@@ -22,11 +22,12 @@ typedef enum {
 
 typedef struct {
     pap_closeness closeness;
-    unsigned digits;  /* the significant digits that agree, or nearly */
-    unsigned failing; /* how many of its numbers do not hold */
-    double scale;     /* 1 or 100 */
-    bool negated;     /* its sign is in words */
-    bool transformed; /* it is a ratio where the plan has a logarithm, or the reverse */
+    unsigned digits;   /* the significant digits that agree, or nearly */
+    unsigned failing;  /* how many of its numbers do not hold */
+    double scale;      /* 1 or 100 */
+    bool negated;      /* its sign is in words */
+    bool transformed;  /* it is a ratio where the plan has a logarithm, or the reverse */
+    bool standardised; /* it is a β: in standard deviations of the outcome and the regressor */
 } pap_value_fit;
 
 /* The best of the ways in which a paper may print the hypothesis. */

@@ -21,6 +21,7 @@ const double *pap_fit_option_column(pap_model_fit *fit, const char *option);
 
 /* The option `covariates` in fit->sample, with a dummy for each level of a category but its first.
  */
-PAP_MUST_USE pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariate_columns *out, pap_error *err);
+PAP_MUST_USE pap_status pap_fit_covariates(pap_model_fit *fit, pap_covariate_columns *out,
+                                           pap_error *err);
 
 #endif

@@ -102,6 +102,40 @@ void pap_linear_influence(const pap_model_fit *fit, const double *gradient, doub
     pap_vectors()->multiply(by_row, by_row, own->residuals, fit->sample->n);
 }
 
+/* The weighted sum of squares of a vector of the basis about its mean. */
+static double spread(const pap_linear_design *design, double *x)
+{
+    const pap_vector_ops *ops = pap_vectors();
+    const pap_basis *basis = &design->basis;
+    if (basis->root)
+        ops->add_scaled(x, -ops->dot(x, basis->root, basis->n) / design->mass, basis->root,
+                        basis->n);
+    else
+        ops->shift_scale(x, ops->sum(x, basis->n) / design->mass, 1, basis->n);
+    return ops->dot(x, x, basis->n);
+}
+
+double pap_linear_beta(const pap_model_fit *fit, const pap_term_estimate *estimate)
+{
+    const pap_linear_design *design = ((const pap_linear_fit *)fit->state)->design;
+    size_t slope = 0, used = 0;
+    for (size_t j = 0; j < fit->count; j++)
+        if (estimate->gradients[j] != 0) {
+            slope = j;
+            used++;
+        }
+    if (used != 1 || estimate->values[0] != fit->coefficients[slope].estimate || !design->centred ||
+        !design->matrix.columns[slope].coding_count)
+        return NAN;
+    pap_arena arena = {0};
+    double *x = pap_basis_take(&arena, &design->basis, fit->sample->y);
+    const double outcome = spread(design, x);
+    pap_linear_column(&design->basis, fit->sample, &design->matrix.columns[slope], x);
+    const double beta = estimate->values[0] * sqrt(spread(design, x) / outcome);
+    pap_arena_free(&arena);
+    return beta;
+}
+
 void pap_estimate_by_sandwich(const pap_piece *pieces, const pap_errors *errors,
                               pap_term_estimate *estimate)
 {

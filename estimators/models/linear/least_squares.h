@@ -17,6 +17,10 @@ PAP_MUST_USE pap_status pap_linear_estimate(const pap_model_job *job, pap_model_
 /* The term with this gradient, as a sum over the outcomes. */
 pap_piece pap_linear_piece(pap_arena *arena, const pap_model_fit *fit, const double *gradient);
 
+/* The standardised coefficient, as SPSS and Stata's `regress, beta` give it. NaN unless the term is
+ * one slope. */
+double pap_linear_beta(const pap_model_fit *fit, const pap_term_estimate *estimate);
+
 /* Sets the covariance and degrees of freedom of terms, from a piece for each. */
 void pap_estimate_by_sandwich(const pap_piece *pieces, const pap_errors *errors,
                               pap_term_estimate *estimate);

@@ -12,6 +12,10 @@
 /* With fewer clusters than this, signs alone give too few different draws (Webb 2023). */
 enum { FEWEST_FOR_SIGNS = 12, DRAWS_FOR_A_TASK = 256 };
 
+/* Scores are linear in the weights. With few clusters that map is tabulated, and spares each draw a
+ * pass over the rows. */
+enum { MOST_TABULATED = 1000 };
+
 typedef struct {
     double estimate[2], variance[3]; /* polynomials in the gap */
 } wild_draw;
@@ -20,32 +24,55 @@ typedef struct {
     pap_piece piece;
     pap_grouping clusters;
     const double
-        *parts[2];      /* the residuals under a null are the first, plus gap times the second */
-    double *totals[2];  /* each cluster's sum of a times each part */
-    double **scores[2]; /* [h][g]: the score of cluster h when the outcome is g's rows of a part */
-    double variance;    /* the observed sum of squared scores */
+        *parts[2];     /* the residuals under a null are the first, plus gap times the second */
+    double *totals[2]; /* each cluster's sum of a times each part */
+    double **table[2]; /* [h][g]: the score of cluster h if only g has a weight, of 1; or NULL */
+    double variance;   /* the observed sum of squared scores */
     pap_digest key;
     bool enumerated;
     wild_draw *draws;
     size_t count;
 } bootstrap;
 
-static void score_cluster(void *context, size_t g)
+/* Room for one draw at a time. */
+typedef struct {
+    double *weights, **outcomes, **scores;
+} workspace;
+
+static workspace workspace_for(pap_arena *arena, const bootstrap *job)
 {
-    const bootstrap *job = context;
+    const size_t size = job->clusters.count;
+    return (workspace){PAP_NEW(arena, double, size), pap_basis_vectors(arena, &job->piece.basis, 2),
+                       pap_basis_vectors(arena, &(pap_basis){.n = size}, 2)};
+}
+
+/* Each cluster's score when the outcome is a part times the clusters' weights. */
+static void score_by_rows(const bootstrap *job, const workspace *own)
+{
     const pap_basis *basis = &job->piece.basis;
     const uint32_t *codes = job->clusters.codes;
-    const double *factors = job->piece.influence;
-    pap_arena arena = {0};
-    double *outcome = PAP_NEW(&arena, double, basis->n + 1);
+    double squares[2];
+    for (size_t part = 0; part < 2; part++)
+        for (size_t i = 0; i < basis->n; i++)
+            own->outcomes[part][i] = own->weights[codes[i]] * job->parts[part][i];
+    pap_basis_residuals(basis, own->outcomes, 2, 0, squares);
     for (size_t part = 0; part < 2; part++) {
+        memset(own->scores[part], 0, job->clusters.count * sizeof(double));
         for (size_t i = 0; i < basis->n; i++)
-            outcome[i] = codes[i] == g ? job->parts[part][i] : 0;
-        job->totals[part][g] = pap_vectors()->dot(factors, outcome, basis->n);
-        pap_basis_residual(basis, outcome, 0);
-        for (size_t i = 0; i < basis->n; i++)
-            job->scores[part][codes[i]][g] += factors[i] * outcome[i];
+            own->scores[part][codes[i]] += job->piece.influence[i] * own->outcomes[part][i];
     }
+}
+
+static void tabulate_cluster(void *context, size_t g)
+{
+    const bootstrap *job = context;
+    pap_arena arena = {0};
+    const workspace own = workspace_for(&arena, job);
+    own.weights[g] = 1;
+    score_by_rows(job, &own);
+    for (size_t part = 0; part < 2; part++)
+        for (size_t h = 0; h < job->clusters.count; h++)
+            job->table[part][h][g] = own.scores[part][h];
     pap_arena_free(&arena);
 }
 
@@ -66,19 +93,25 @@ static void make_draws(void *context, size_t task)
     const bootstrap *job = context;
     const pap_vector_ops *ops = pap_vectors();
     const size_t size = job->clusters.count, end = (task + 1) * DRAWS_FOR_A_TASK;
-    double weights[PAP_MAX_WILD_CLUSTERS], scores[2][PAP_MAX_WILD_CLUSTERS];
+    pap_arena arena = {0};
+    const workspace room = workspace_for(&arena, job);
+    double *const *scores = room.scores;
     for (size_t draw = task * DRAWS_FOR_A_TASK; draw < end && draw < job->count; draw++) {
         wild_draw *own = &job->draws[draw];
-        draw_weights(job, draw, weights);
+        draw_weights(job, draw, room.weights);
+        if (!job->table[0])
+            score_by_rows(job, &room);
         for (size_t part = 0; part < 2; part++) {
-            own->estimate[part] = ops->dot(weights, job->totals[part], size);
-            ops->cross((const double *const *)job->scores[part], size, (const double *[]){weights},
-                       1, size, (double *[]){scores[part]});
+            own->estimate[part] = ops->dot(room.weights, job->totals[part], size);
+            if (job->table[part])
+                ops->cross((const double *const *)job->table[part], size,
+                           (const double *[]){room.weights}, 1, size, &scores[part]);
         }
         own->variance[0] = ops->dot(scores[0], scores[0], size);
         own->variance[1] = 2 * ops->dot(scores[0], scores[1], size);
         own->variance[2] = ops->dot(scores[1], scores[1], size);
     }
+    pap_arena_free(&arena);
 }
 
 /* The share of draws at least as extreme, ties included. Sampled draws count the observed one too.
@@ -126,9 +159,13 @@ static void score_clusters(pap_arena *arena, bootstrap *job, pap_pool *pool)
     job->parts[1] = shift;
     for (size_t part = 0; part < 2; part++) {
         job->totals[part] = PAP_NEW(arena, double, size);
-        job->scores[part] = pap_basis_vectors(arena, &(pap_basis){.n = size}, size);
+        for (size_t i = 0; i < n; i++)
+            job->totals[part][job->clusters.codes[i]] += piece->influence[i] * job->parts[part][i];
+        if (size <= MOST_TABULATED)
+            job->table[part] = pap_basis_vectors(arena, &(pap_basis){.n = size}, size);
     }
-    pap_pool_run(pool, size, score_cluster, job);
+    if (job->table[0])
+        pap_pool_run(pool, size, tabulate_cluster, job);
     job->variance = pap_vectors()->dot(job->totals[0], job->totals[0], size);
 }
 
@@ -139,11 +176,10 @@ pap_status pap_wild_bootstrap(const pap_model_fit *fit, const pap_hypothesis *hy
     const pap_model_sample *sample = fit->sample;
     const size_t size = sample->cluster_count ? sample->clusters[0].count : 0;
     const size_t draws = pap_json_count(sample->model->options, "draws");
-    if (!size || size > PAP_MAX_WILD_CLUSTERS)
+    if (!size)
         return pap_fail(err, PAP_EINPUT,
-                        "the wild bootstrap is for 2 to %d clusters, and the model has %zu. Name a "
-                        "\"cluster\", or remove \"inference\"",
-                        PAP_MAX_WILD_CLUSTERS, size);
+                        "the wild bootstrap is for clusters, and the model has none. Name a "
+                        "\"cluster\", or remove \"inference\"");
     pap_arena arena = {0};
     bootstrap job = {.piece = pap_linear_piece(&arena, fit, estimate->gradients),
                      .clusters = sample->clusters[0],

@@ -5,8 +5,6 @@
 
 #include "estimators/models/linear/least_squares.h"
 
-enum { PAP_MAX_WILD_CLUSTERS = 1000 };
-
 /* Replaces the p and interval of a single term that has an error. */
 PAP_MUST_USE pap_status pap_wild_bootstrap(const pap_model_fit *fit,
                                            const pap_hypothesis *hypothesis,

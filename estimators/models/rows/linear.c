@@ -97,6 +97,11 @@ static pap_status infer(const pap_model_fit *fit, const pap_hypothesis *hypothes
     if (hypothesis->term.kind == PAP_TERM_JOINT && own->design->errors.kind == PAP_CLASSICAL)
         json_object_set_new(finding->details, "eta2",
                             pap_json_number(explained / (explained + estimate->df)));
+    if (hypothesis->term.kind == PAP_TERM_SINGLE && !hypothesis->term.exponentiate) {
+        const double beta = pap_linear_beta(fit, estimate);
+        if (isfinite(beta))
+            json_object_set_new(finding->details, "beta", json_real(beta));
+    }
     return finding->se > 0 && pap_json_is(fit->sample->model->options, "inference", "wild")
                ? pap_wild_bootstrap(fit, hypothesis, estimate, finding, err)
                : PAP_OK;

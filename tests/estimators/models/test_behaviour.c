@@ -2,6 +2,8 @@
  * each rule. */
 #include "tests/support/support.h"
 
+#include "base/random.h"
+
 static void write_plan(const char *rest)
 {
     write_text("plan.yaml", pap_arena_printf(&test_arena,
@@ -125,13 +127,37 @@ static void best_ranks_by_distance_from_the_null(void **state)
                 0.01);
 }
 
+static void with_many_clusters_the_bootstrap_gives_the_usual_interval(void **state)
+{
+    (void)state;
+    pap_random random;
+    pap_random_start(&random, &(pap_digest){{0}}, 0);
+    pap_buffer csv = {0};
+    pap_buffer_puts(&csv, "id,d,y,home,year\n");
+    for (int home = 0; home < 1200; home++) {
+        const double shared = pap_random_uniform(&random);
+        for (int k = 0; k < 2; k++)
+            pap_buffer_printf(&csv, "%d,%d,%.4f,%d,%d\n", 2 * home + k, home % 2,
+                              3 * shared + pap_random_uniform(&random), home, (home + k) % 7);
+    }
+    write_text("homes.csv", csv.data);
+    pap_buffer_free(&csv);
+    write_term("formula: y ~ d | year, cluster: home, se: cr1, inference: wild", "d");
+    const json_t *found = json_at(answer(0, "pap estimate plan.yaml homes.csv"), "hypotheses.0");
+    const double estimate = number_at(found, "estimate"), se = number_at(found, "se");
+    assert_near((number_at(found, "ci.1") - estimate) / se, 1.96, 0.08);
+    assert_near((number_at(found, "ci.0") - estimate) / se, -1.96, 0.08);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(check_refuses_what_the_plan_alone_shows),
-                                       scratch_test(the_data_show_the_rest),
-                                       scratch_test(a_term_with_no_estimate_says_why),
-                                       scratch_test(rows_order_threads_and_company_change_no_bit),
-                                       scratch_test(every_kind_of_term_can_be_tested),
-                                       scratch_test(best_ranks_by_distance_from_the_null)};
+    const struct CMUnitTest tests[] = {
+        scratch_test(check_refuses_what_the_plan_alone_shows),
+        scratch_test(the_data_show_the_rest),
+        scratch_test(with_many_clusters_the_bootstrap_gives_the_usual_interval),
+        scratch_test(a_term_with_no_estimate_says_why),
+        scratch_test(rows_order_threads_and_company_change_no_bit),
+        scratch_test(every_kind_of_term_can_be_tested),
+        scratch_test(best_ranks_by_distance_from_the_null)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

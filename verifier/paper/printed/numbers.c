@@ -16,9 +16,10 @@ static const struct {
               [PAP_Q_LOW] = {PAP_CLAIM_CI_LOW, false},
               [PAP_Q_HIGH] = {PAP_CLAIM_CI_HIGH, false},
               [PAP_Q_DF] = {PAP_CLAIM_DF, false},
-              /* Each of these two has several definitions. */
+              /* Each of these three has several definitions. */
               [PAP_Q_D] = {PAP_CLAIM_D, true},
               [PAP_Q_ETA2] = {PAP_CLAIM_ETA2, true},
+              [PAP_Q_BETA] = {PAP_CLAIM_BETA, true},
               [PAP_Q_T] = {PAP_CLAIM_STATISTIC, false},
               [PAP_Q_F] = {PAP_CLAIM_STATISTIC, false},
               [PAP_Q_CHI2] = {PAP_CLAIM_STATISTIC, false},

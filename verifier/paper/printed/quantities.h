@@ -21,6 +21,7 @@ typedef enum {
     PAP_Q_DF,
     PAP_Q_D,
     PAP_Q_ETA2,
+    PAP_Q_BETA, /* a standardised coefficient beside the plain one; alone, it is the estimate */
 
     /* These may also stand alone. */
     PAP_Q_T, /* or z */

@@ -183,6 +183,20 @@ static void share_sample(reading *job, size_t r, pap_quantity quantity)
                               cell_number(job, r, giver));
 }
 
+static bool names_beta(reading *job, const char *label)
+{
+    return pap_wording_find(pap_wording(&job->scratch, label), "β|beta");
+}
+
+/* As in SPSS's columns B, SE, β, t and p. */
+static bool is_beta_of(reading *job, const pap_printed_result *result, const char *label)
+{
+    return result && result->kind == PAP_PRINTS_EFFECT &&
+           pap_result_prints(result, PAP_CLAIM_ESTIMATE) &&
+           !pap_result_prints(result, PAP_CLAIM_P) && !pap_result_prints(result, PAP_CLAIM_BETA) &&
+           names_beta(job, label) && !names_beta(job, result->column);
+}
+
 static void read_across(reading *job, size_t r)
 {
     const pap_table_row_layout *row = &job->layout.rows[r];
@@ -193,8 +207,9 @@ static void read_across(reading *job, size_t r)
         const pap_mention *lead = row->cells[c].items;
         if (!row->cells[c].count)
             continue;
-        const pap_quantity said =
-            lead->quantity ? lead->quantity : row->columns[c].heading.quantity;
+        pap_quantity said = lead->quantity ? lead->quantity : row->columns[c].heading.quantity;
+        if (said <= PAP_Q_ESTIMATE && is_beta_of(job, current, row->columns[c].label))
+            said = PAP_Q_BETA;
         const bool joins =
             current && (current->kind == PAP_PRINTS_EFFECT || !pap_quantity_is_test(said));
         if (said == PAP_Q_N || said == PAP_Q_FIT)
