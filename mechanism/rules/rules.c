@@ -42,6 +42,14 @@ static pap_status check_signed(const pap_family *family, const char *path, pap_e
     return PAP_OK;
 }
 
+bool pap_tests_need_correlation(const pap_plan *plan)
+{
+    for (const pap_test *test = plan->tests; test < plan->tests + plan->test_count; test++)
+        if (pap_rule_find(test->rule)->needs_correlation)
+            return true;
+    return false;
+}
+
 pap_status pap_test_resolve(pap_plan *plan, pap_test *test, const char *path, pap_error *err)
 {
     const pap_rule *rule = pap_rule_find(test->rule);

@@ -20,6 +20,9 @@ void pap_test_decide(const pap_result *result, const pap_test *test, const bool 
  * NULL before there is data; with it, the estimated correlation and df count too. */
 void pap_tests_prove(const pap_plan *plan, const pap_result *result, pap_check *check);
 
+/* Whether any of the plan's tests reads the correlation of its estimates. */
+bool pap_tests_need_correlation(const pap_plan *plan);
+
 /* What the test does, as a sentence. */
 const char *pap_test_describe(pap_arena *arena, const pap_plan *plan, const pap_test *test);
 

@@ -6,6 +6,7 @@
 #include "estimators/design/uses.h"
 #include "estimators/learners/learner.h"
 #include "estimators/script/script.h"
+#include "mechanism/rules/rules.h"
 #include "study/analyst/predictions.h"
 #include "study/draw/enrolment.h"
 #include "study/draw/kept_folds.h"
@@ -214,9 +215,26 @@ pap_result *pap_result_carried(const pap_history *history, size_t earlier,
     return out;
 }
 
+/* The correlations grow with the square of the hypotheses, and a replay gives them again. So a
+ * large result goes without, unless a test or a later dataset needs them, or its plan is from
+ * before estimators had versions, when they were always logged. */
+static bool logs_correlation(const pap_plan *plan)
+{
+    enum { MOST_HYPOTHESES = 100 };
+    bool logs = plan->hypothesis_count <= MOST_HYPOTHESES || plan->datasets.count ||
+                pap_tests_need_correlation(plan);
+    for (size_t i = 0; !logs && i < plan->hypothesis_count; i++) {
+        const json_t *estimator = json_object_get(plan->hypotheses[i].json, "estimator");
+        logs = estimator && !json_object_get(estimator, "version");
+    }
+    return logs;
+}
+
 json_t *pap_logged_json(const pap_history *history, const pap_result *result)
 {
     json_t *json = json_pack("{ss}", "study", pap_digest_hex(&history->study->id).text);
     json_object_update_new(json, pap_result_json(result));
+    if (!logs_correlation(result->plan))
+        json_object_del(json, "correlation");
     return json;
 }

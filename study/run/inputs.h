@@ -40,7 +40,7 @@ PAP_MUST_USE pap_status pap_inputs_analyse(const pap_inputs *inputs, pap_result 
 pap_result *pap_result_carried(const pap_history *history, size_t earlier,
                                const pap_logged_result *result);
 
-/* A result as it is logged: pap_result_json, with `study`. */
+/* A result as it is logged: pap_result_json, with `study`, and perhaps without `correlation`. */
 json_t *pap_logged_json(const pap_history *history, const pap_result *result);
 
 #endif

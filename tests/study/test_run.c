@@ -97,6 +97,29 @@ static void data_that_a_model_refuses_are_not_logged(void **state)
     }
 }
 
+static void many_hypotheses_log_their_correlation_only_for_a_test(void **state)
+{
+    (void)state;
+    const char *numbers = "0";
+    for (int k = 1; k <= 100; k++)
+        numbers = pap_arena_printf(&test_arena, "%s, %d", numbers, k);
+    write_units("data.csv", 96, NULL);
+    for (int needed = 0; needed < 2; needed++) {
+        write_study_plan("plan.json",
+                         "'hypotheses': [{'for': {'k': [%s]}, 'id': 'y{k}', 'outcome': 'y', "
+                         "'estimator': {'method': 'difference'}}], "
+                         "'tests': [{'id': 't', 'of': ['y0', 'y1'], 'rule': '%s'}]",
+                         numbers, needed ? "max_t" : "holm");
+        const char *study = commit_study("");
+        const json_t *result = answer(0, ANN "run %s data.csv", study);
+        assert_int_equal(json_array_size(json_at(result, "correlation")), needed ? 101 : 0);
+        /* The second study is of the first one's units, and does not say so. */
+        assert_string_equal(
+            check_of(verdict_of(needed ? 3 : 0, "ann", study, "--data data.csv"), "replay"),
+            "pass");
+    }
+}
+
 static void a_failed_script_leaves_a_run_that_finishes_when_repeated(void **state)
 {
     (void)state;
@@ -286,6 +309,7 @@ int main(void)
         people_test(bad_input_logs_nothing),
         people_test(data_that_an_estimator_refuses_are_not_logged),
         people_test(data_that_a_model_refuses_are_not_logged),
+        people_test(many_hypotheses_log_their_correlation_only_for_a_test),
         people_test(a_failed_script_leaves_a_run_that_finishes_when_repeated),
         people_test(a_correction_keeps_every_fold_and_deals_new_clusters_after),
         people_test(a_dataset_is_carried_over_until_its_hypotheses_change),
