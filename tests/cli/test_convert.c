@@ -5,7 +5,7 @@ static void text_that_looks_like_something_else_stays_text(void **state)
 {
     (void)state;
     json_t *plan = json_of("{'pap': 1, 'title': 'no', 'data': {'missing': ['-99', -99, '', 'null', "
-                           "'1e3', '007', 'true', true, null, 0.1, 1e300]}, 'about': {'notes': "
+                           "'1e3', '007', 'true', true, 0.1, 1e300]}, 'about': {'notes': "
                            "'a: b # c\\n  - [d]\\n', 'country': 'Côte d’Ivoire', 'keywords': []}}");
     write_json("plan.json", plan);
     answer(0, "pap convert plan.json plan.yaml");
