@@ -93,7 +93,7 @@ static void the_manuals_comparison_is_what_pap_computes(void **state)
     (void)state;
     static const char *const examples[] = {"docs/examples/design/two.json",
                                            "docs/examples/design/ten.json"};
-    const char *manual = read_text(source_path("docs/design.md"));
+    const char *manual = read_text(source_path("docs/optimal-test.md"));
     for (size_t i = 0; i < PAP_COUNT(examples); i++) {
         const outcome table =
             shell("pap design '%s' --compare | sed '/^$/,$d'", source_path(examples[i]));

@@ -1,5 +1,5 @@
 /* Gradient boosting, for a set number of rounds or until held-out rows stop gaining:
- * docs/trees.md. */
+ * docs/learners.md. */
 #ifndef PAP_BOOST_H
 #define PAP_BOOST_H
 

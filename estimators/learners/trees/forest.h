@@ -1,4 +1,4 @@
-/* A random forest, tuned on its out-of-bag error: docs/trees.md. */
+/* A random forest, tuned on its out-of-bag error: docs/learners.md. */
 #ifndef PAP_FOREST_H
 #define PAP_FOREST_H
 
