@@ -61,8 +61,12 @@ static inline pap_vector each_one(double (*function)(double), pap_vector a)
 #define SLEEF(name, a) Sleef_cinz_##name##d4_u10avx(a)
 #define SLEEF_POWER(a, b) Sleef_cinz_powd4_u10avx(a, b)
 #else
-#define SLEEF(name, a) each_one(Sleef_cinz_##name##d1_u10purec, a)
-#define SLEEF_POWER(a, b) each(Sleef_cinz_powd1_u10purec, a, b)
+/* SLEEF declares a const result, so to clang its functions do not fit `each`. */
+#define LANE(name, a, lane) Sleef_cinz_##name##d1_u10purec((a)[lane])
+#define SLEEF(name, a) ((pap_vector){LANE(name, a, 0), LANE(name, a, 1)})
+#define POWER_LANE(a, b, lane) Sleef_cinz_powd1_u10purec((a)[lane], (b)[lane])
+#define SLEEF_POWER(a, b) ((pap_vector){POWER_LANE(a, b, 0), POWER_LANE(a, b, 1)})
+_Static_assert(PAP_LANES == 2, "the narrowest vector has two lanes");
 #endif
 
 /* As in R, a square is a product. */

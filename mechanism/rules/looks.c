@@ -38,19 +38,6 @@ double pap_dataset_information(const pap_plan *plan, const char *dataset)
     return share > 0 ? share : 1;
 }
 
-bool pap_dataset_follows_stop(const pap_result *result, const char *dataset)
-{
-    bool planned = false;
-    for (size_t t = 0; t < result->plan->test_count; t++) {
-        const pap_test *test = &result->plan->tests[t];
-        const size_t look = look_at(result->plan, test, dataset);
-        if (look < test->count && stop_of(result, t) >= look)
-            return false;
-        planned |= look < test->count;
-    }
-    return planned;
-}
-
 bool pap_hypothesis_is_stop(const pap_result *result, size_t hypothesis)
 {
     for (size_t t = 0; t < result->plan->test_count; t++) {

@@ -11,10 +11,6 @@ const pap_boundaries *pap_test_boundaries(const pap_test *test);
 /* The planned share of the information in a dataset: 1 unless it is an interim look's. */
 double pap_dataset_information(const pap_plan *plan, const char *dataset);
 
-/* Whether the dataset is that of a look, and every test that planned a look at it stopped earlier.
- */
-bool pap_dataset_follows_stop(const pap_result *result, const char *dataset);
-
 /* Whether a test stopped at this hypothesis, which biases its estimate away from the null. */
 bool pap_hypothesis_is_stop(const pap_result *result, size_t hypothesis);
 

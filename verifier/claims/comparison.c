@@ -260,7 +260,7 @@ static bool suits_other_draws(const pap_result *result, const pap_claim *claim,
     const pap_finding *finding = h ? &result->findings[h - result->plan->hypotheses] : NULL;
     const double draws = finding ? (double)pap_json_count(finding->details, "wild_draws") : 0;
     const pap_printed *printed = &claim->numbers[field];
-    if (!draws || printed->relation != PAP_PRINTED_EQUAL ||
+    if (draws == 0 || printed->relation != PAP_PRINTED_EQUAL ||
         (field != PAP_CLAIM_P && field != PAP_CLAIM_CI_LOW && field != PAP_CLAIM_CI_HIGH))
         return false;
     const double error =

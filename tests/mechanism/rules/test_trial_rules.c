@@ -161,10 +161,9 @@ static void a_stop_excuses_only_the_looks_after_it(void **state)
     assert_string_equal(text_at(result->decisions->details, "stopped"), "b");
     assert_true(number_at(result->decisions->details, "estimate") < 3);
     assert_true(pap_hypothesis_is_stop(result, 1) && !pap_hypothesis_is_stop(result, 0));
-    assert_true(pap_dataset_follows_stop(result, "c") && !pap_dataset_follows_stop(result, "b"));
     family_report(result, (double[]){2, 1, NAN}, 0);
     pap_test_decide(result, result->plan->tests, NULL, result->decisions);
-    assert_false(pap_dataset_follows_stop(result, "c"));
+    assert_false(pap_hypothesis_is_stop(result, 1));
     assert_true(json_is_null(json_at(result->decisions->details, "estimate")));
     family_free(result);
 }

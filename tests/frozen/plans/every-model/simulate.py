@@ -1,13 +1,18 @@
-"""Writes the made-up files of the frozen study that has every model, step and learner."""
+"""Writes the made-up files of the frozen study that has every model, step and learner.
+
+An argument gives another number of units, for timing.
+"""
 import csv
 import math
 import random
+import sys
 
 rng = random.Random(24)
-rows = []
-for unit in range(1, 361):
-    site, d, x, w = unit % 18, unit // 18 % 2, rng.gauss(0, 1), rng.uniform(-1, 1)
-    level = 0.4 * d + 0.5 * x + 0.05 * site + rng.gauss(0, 0.6)
+units = int(sys.argv[1]) if sys.argv[1:] else 360
+sites, rows = units // 20, []
+for unit in range(1, units + 1):
+    site, d, x, w = unit % sites, unit // sites % 2, rng.gauss(0, 1), rng.uniform(-1, 1)
+    level = 0.4 * d + 0.5 * x + 0.05 * (site % 18) + rng.gauss(0, 0.6)
     visits = [round(level + 0.2 * visit * d + rng.gauss(0, 1), 2) for visit in range(3)]
     rows.append([unit, site, unit % 5, d, round(x, 2), round(w, 3), rng.choice("abc"),
                  round(level + (w >= 0) + rng.gauss(0, 1), 2), *visits,
