@@ -12,8 +12,8 @@ static size_t words_of(const pap_lineages *all)
 
 pap_lineage pap_lineage_new(pap_arena *arena, const pap_lineages *all)
 {
-    uint64_t *sets = PAP_NEW(arena, uint64_t, 2 * words_of(all));
-    return (pap_lineage){.inputs = sets, .depends = sets + words_of(all)};
+    uint64_t *sets = PAP_NEW(arena, uint64_t, 3 * words_of(all));
+    return (pap_lineage){.inputs = sets, .depends = sets + words_of(all), .own = sets + 2 * words_of(all)};
 }
 
 /* Makes `to` depend on `on`, which is none of its inputs. */
@@ -26,9 +26,16 @@ static void depend(const pap_lineages *all, pap_lineage *to, const pap_lineage *
     to->across = to->across || on->across;
 }
 
+static void add_own(const pap_lineages *all, pap_lineage *to, const pap_lineage *from)
+{
+    for (size_t i = 0; i < words_of(all); i++)
+        to->own[i] |= from->own[i];
+}
+
 void pap_lineage_add(const pap_lineages *all, pap_lineage *to, const pap_lineage *input)
 {
     depend(all, to, input);
+    add_own(all, to, input);
     for (size_t i = 0; i < words_of(all); i++)
         to->inputs[i] |= input->inputs[i];
     to->built = to->built || input->built;
@@ -81,7 +88,25 @@ static void depend_on_columns(const pap_lineages *all, const pap_table_lineage *
     for (size_t i = 0; i < names->count; i++)
         add_column(all, table, names->items[i], &keys);
     depend(all, to, &keys);
+    add_own(all, to, &keys);
     pap_arena_free(&scratch);
+}
+
+/* Whether each of the step's groups may lie within one unit or cluster, and so within one arm. */
+static bool groups_units(const pap_lineages *all, const pap_table_lineage *table,
+                         const pap_table_step *step)
+{
+    if (!step)
+        return false;
+    pap_arena scratch = {0};
+    pap_lineage keys = pap_lineage_new(&scratch, all);
+    for (size_t i = 0; i < step->by.count; i++)
+        add_column(all, table, step->by.items[i], &keys);
+    bool units = step->order.count || pap_names_has(&step->by, all->pipeline->id);
+    for (size_t i = 0; i < all->raw_count; i++)
+        units = units || (all->raw[i].names_units && pap_lineage_has(keys.inputs, i));
+    pap_arena_free(&scratch);
+    return units;
 }
 
 /* That a row exists at all is news, if it is a row of a file made after treatment. */
@@ -92,12 +117,31 @@ static void depend_on_rows(const pap_lineages *all, const pap_table_lineage *tab
         to->later = to->surely_later = true;
 }
 
+/* Whether a source's column is filled says nothing of its value. A survey's export may show a unit's
+ * arm only by which question it answered. */
+static void add_presence(const pap_lineages *all, const pap_table_lineage *table, const char *name,
+                         pap_lineage *to)
+{
+    pap_arena scratch = {0};
+    pap_lineage column = pap_lineage_new(&scratch, all);
+    add_column(all, table, name, &column);
+    if (!column.built)
+        memset(column.own, 0, words_of(all) * sizeof *column.own);
+    pap_lineage_add(all, to, &column);
+    pap_arena_free(&scratch);
+}
+
 /* `step` gives the groups and their order, and is NULL for the whole table. */
 static void add_expression(const pap_lineages *all, const pap_table_lineage *table,
                            const pap_table_step *step, const pap_node *node, pap_lineage *to)
 {
     if (node->kind == PAP_NODE_NAME)
         add_column(all, table, node->text, to);
+    if (pap_node_calls(node, "is.na") && node->count == 1 &&
+        node->arguments[0]->kind == PAP_NODE_NAME) {
+        add_presence(all, table, node->arguments[0]->text, to);
+        return;
+    }
     if (!pap_node_spans_rows(node)) {
         for (size_t i = 0; i < node->count; i++)
             add_expression(all, table, step, node->arguments[i], to);
@@ -108,6 +152,8 @@ static void add_expression(const pap_lineages *all, const pap_table_lineage *tab
     for (size_t i = 0; i < node->count; i++)
         add_expression(all, table, step, node->arguments[i], &summary);
     depend_on_rows(all, table, &summary);
+    if (!groups_units(all, table, step))
+        memset(summary.own, 0, words_of(all) * sizeof *summary.own);
     if (step) {
         depend_on_columns(all, table, &step->by, &summary);
         depend_on_columns(all, table, &step->order, &summary);
@@ -221,6 +267,7 @@ static void join(pap_lineages *all, pap_table_lineage *left, const pap_table_ste
             pap_lineage lineage = pap_lineage_of_column(&all->arena, all, step->other, name);
             depend_on_rows(all, right, &lineage);
             depend(all, &lineage, &keys);
+            add_own(all, &lineage, &keys);
             lineage.certain = !k && (lineage.certain || step->columns.count);
             bring(all, to[k], pap_arena_printf(&all->arena, "%s%s", step->prefix, name), lineage);
         }
@@ -330,7 +377,7 @@ void pap_lineages_trace(pap_lineages *all)
     for (size_t i = 0; i < all->raw_count; i++) {
         const pap_raw_column *raw = &all->raw[i];
         pap_lineage lineage = pap_lineage_new(&all->arena, all);
-        lineage.inputs[i / 64] = lineage.depends[i / 64] = UINT64_C(1) << i % 64;
+        lineage.inputs[i / 64] = lineage.depends[i / 64] = lineage.own[i / 64] = UINT64_C(1) << i % 64;
         lineage.later = lineage.surely_later = !raw->baseline;
         lineage.measured = raw->baseline && !raw->layout;
         lineage.certain = raw->certain;

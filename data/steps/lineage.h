@@ -13,6 +13,7 @@ typedef struct {
     const char *name;
     bool baseline; /* the plan says that it was measured before treatment */
     bool layout;   /* it is the id, block or cluster, which later files repeat */
+    bool names_units; /* it is the id or the cluster */
     bool certain;  /* the source is known to have it */
 } pap_raw_column;
 
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
     uint64_t *inputs;  /* its values are computed from these, */
     uint64_t *depends; /* and depend on these too: keys, and what chose the rows */
+    uint64_t *own;     /* a unit's own values of these bear on its value, and not just a mean's */
     bool built;        /* a step computed it */
     bool later;        /* it depends on something that is not baseline */
     bool surely_later; /* whichever source turns out to have a column that is not `certain` */

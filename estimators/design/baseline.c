@@ -26,6 +26,7 @@ static pap_raw_column raw_column(const pap_plan *plan, size_t source, const char
         .name = name,
         .baseline = layout || pap_source_is_baseline(&plan->sources[source], name),
         .layout = layout,
+        .names_units = is_named(name, plan->id) || is_named(name, plan->design.cluster),
         .certain = read || pap_names_has(&plan->sources[source].baseline, name)};
 }
 

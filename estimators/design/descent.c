@@ -70,22 +70,47 @@ static bool steers_rows(const tracing *job, size_t table, const pap_node *condit
     return steered;
 }
 
+static const char *keep_words(const tracing *job, const pap_exclusion *keep)
+{
+    const pap_table_spec *table = &job->lineages->all.pipeline->tables[keep->table];
+    return pap_arena_printf(job->arena, "step %zu of %s (keep %.200s)", keep->step + 1, table->name,
+                            pap_node_text(job->arena, table->steps[keep->step].expressions->node));
+}
+
+static void trace_steering(const tracing *job, const pap_exclusion *keep)
+{
+    const pap_node *condition =
+        job->lineages->all.pipeline->tables[keep->table].steps[keep->step].expressions->node;
+    if (is_steered(job, &keep->condition) &&
+        (!pap_node_calls(condition, "&") || steers_rows(job, keep->table, condition)))
+        pap_names_add(job->arena, &job->out->steered, keep_words(job, keep));
+}
+
+/* A keep in a table that the outcome is joined from leaves it missing. */
+static void trace_joined_keeps(const tracing *job)
+{
+    const pap_lineages *all = &job->lineages->all;
+    if (!pap_lineage_follows_treatment(job->lineages, &job->outcome))
+        return;
+    for (size_t t = 0; t < all->pipeline->count; t++)
+        for (const pap_exclusion *keep = all->tables[t].exclusions; keep; keep = keep->earlier) {
+            bool bears = keep->table == t && keep->condition.later;
+            for (size_t i = 0; bears && i < all->raw_count; i++)
+                bears = !pap_lineage_has(keep->condition.depends, i) ||
+                        pap_lineage_has(job->outcome.depends, i);
+            if (bears && reads_treatment(job->lineages, &keep->condition))
+                trace_steering(job, keep);
+        }
+}
+
 static void trace_keeps(const tracing *job, const pap_exclusion *latest)
 {
-    const pap_pipeline *pipeline = job->lineages->all.pipeline;
     pap_names *listed = &job->out->not_baseline;
     const size_t start = listed->count;
     for (const pap_exclusion *keep = latest; keep; keep = keep->earlier)
         if (keep->condition.later) {
-            const pap_table_spec *table = &pipeline->tables[keep->table];
-            const pap_node *condition = table->steps[keep->step].expressions->node;
-            const char *words =
-                pap_arena_printf(job->arena, "step %zu of %s (keep %.200s)", keep->step + 1,
-                                 table->name, pap_node_text(job->arena, condition));
-            blame(job, &keep->condition, PAP_ASSUME_LATER_KEEP, words);
-            if (is_steered(job, &keep->condition) &&
-                (!pap_node_calls(condition, "&") || steers_rows(job, keep->table, condition)))
-                pap_names_add(job->arena, &job->out->steered, words);
+            blame(job, &keep->condition, PAP_ASSUME_LATER_KEEP, keep_words(job, keep));
+            trace_steering(job, keep);
         }
     for (size_t low = start, high = listed->count; low + 1 < high; low++, high--) {
         const char *first = listed->items[low];
@@ -118,6 +143,41 @@ static void trace_outcome(tracing *job, pap_arena *scratch)
         pap_promise_assume(&job->out->promise, PAP_ASSUME_OUTCOME_FOLLOWS_TREATMENT);
     else if (job->outcome.across)
         pap_promise_assume(&job->out->promise, PAP_ASSUME_OUTCOME_SPANS_UNITS);
+}
+
+/* Whether a unit's own arm bears on the value. Scaling by the control arm's mean does not. */
+static bool follows_own_arm(const tracing *job, pap_arena *scratch, const pap_lineage *lineage)
+{
+    const pap_lineages *all = &job->lineages->all;
+    const char *treatment = job->hypothesis->treatment;
+    if (!treatment || job->lineages->plan->design.type == PAP_OBSERVATIONAL)
+        return false;
+    const pap_lineage arm = pap_lineage_of_column(scratch, all, job->table, treatment);
+    for (size_t i = 0; i < all->raw_count; i++)
+        if (job->lineages->of_treatment[i] && pap_lineage_has(arm.inputs, i) &&
+            pap_lineage_has(arm.own, i) && pap_lineage_has(lineage->own, i))
+            return true;
+    return false;
+}
+
+static void trace_own_arm(const tracing *job, pap_arena *scratch, const pap_model *model)
+{
+    const pap_lineages *all = &job->lineages->all;
+    const pap_names *built = &job->out->built;
+    for (size_t i = 0; i < built->count; i++) {
+        const pap_lineage own = pap_lineage_of_column(scratch, all, job->table, built->items[i]);
+        if (!pap_plan_is_treatment(job->lineages->plan, built->items[i]) &&
+            follows_own_arm(job, scratch, &own))
+            pap_names_add(job->arena, &job->out->by_arm, built->items[i]);
+    }
+    for (size_t i = 0; i < model->read_count; i++) {
+        const pap_node *node = model->reads[i].node;
+        if (!(model->reads[i].use & PAP_USE_OUTCOME) || node->kind == PAP_NODE_NAME)
+            continue;
+        const pap_lineage own = pap_lineage_of_expression(scratch, all, job->table, node);
+        if (follows_own_arm(job, scratch, &own))
+            pap_names_add(job->arena, &job->out->by_arm, pap_node_text(job->arena, node));
+    }
 }
 
 /* In a plan that calls nothing baseline a control is taken to be, unless it is plainly made of the
@@ -182,7 +242,9 @@ static void trace_table(pap_arena *arena, const pap_plan_lineages *lineages,
     for (size_t i = 0; job.table == plan->table && i < plan->derive_count; i++)
         json_object_del(job.uses, plan->derive[i].name);
     trace_outcome(&job, &scratch);
+    trace_own_arm(&job, &scratch, model);
     trace_keeps(&job, job.lineages->all.tables[job.table].exclusions);
+    trace_joined_keeps(&job);
     if (model->filter && steers_rows(&job, job.table, model->filter))
         pap_names_add(
             job.arena, &job.out->steered,

@@ -9,6 +9,7 @@ typedef struct pap_descent {
     pap_promise promise;    /* with its parts' */
     pap_names not_baseline; /* the steps and columns that weaken it, in words */
     pap_names steered;      /* those of them that draw on both the treatment and the outcome */
+    pap_names by_arm;       /* its outcome's columns that are computed otherwise in each arm */
     pap_names raw; /* the sources' columns behind its outcome, as pap_source_column names */
     pap_names built, ready_made; /* its outcome's columns, by whether a step computes them */
 } pap_descent;

@@ -171,6 +171,71 @@ static void and_a_models_where_on_both(void **state)
         "no effect: where");
 }
 
+#define EARNINGS_AS(value) "{'set': 'earnings = " value "'"
+#define IN_FORMULA(formula)                                                                        \
+    "'hypotheses': [{'id': 'earnings', 'term': 'treated', 'model': {" formula "}}]"
+
+/* Each is a study of its own, in a home of its own. */
+static void try_outcomes(const char *const *plans, int status, const char *cause)
+{
+    for (; *plans; plans++) {
+        assert_int_equal(shell("rm -rf home").status, 0);
+        run_paper(*plans);
+        const json_t *verdict = judge_claims(status, "id,reject\nearnings,yes\n");
+        if (cause)
+            assert_check(verdict, "unbiased", "unproven", cause);
+        assert_int_equal(strstr(shell("pap check plan.json").out, "A finding on") != NULL,
+                         cause != NULL);
+    }
+}
+
+static void an_outcome_that_follows_its_own_arm_leaves_a_finding_unproven(void **state)
+{
+    (void)state;
+    try_outcomes(
+        (const char *const[]){
+            BY_STEPS(EARNINGS_AS("ifelse(treated == 1 & earnings < 1500, NA, earnings)") "}", ""),
+            BY_STEPS(EARNINGS_AS("pmin(earnings, quantile(earnings, 0.99, na.rm = TRUE))")
+                     ", 'by': 'treated'}", ""),
+            BY_STEPS("{'set': 'mine = mean(treated)', 'by': 'id'}, "
+                     EARNINGS_AS("earnings + mine") "}", ""),
+            IN_FORMULA("'type': 'logit', 'formula': 'earnings + 500 * treated > 7000 ~ treated'"),
+            NULL},
+        3, "own treatment");
+    try_outcomes(
+        (const char *const[]){
+            "'sources': {'s': {}}, 'tables': {'kept': [{'from': 's'}, {'keep': 'treated == 0 | "
+            "earnings > 1500'}, {'set': 'y = earnings'}], 't': [{'from': 's'}, {'join': 'kept', "
+            "'by': 'id', 'columns': ['y']}]}, 'data': {'table': 't', 'id': 'id', 'treatment': "
+            "'treated'}, 'hypotheses': [{'id': 'earnings', 'outcome': 'y', " BY_DIFFERENCE "}]",
+            NULL},
+        3, "step 2 of kept");
+}
+
+static void one_that_is_scaled_by_the_control_arm_is_verified(void **state)
+{
+    (void)state;
+    try_outcomes(
+        (const char *const[]){
+            BY_STEPS(EARNINGS_AS("earnings / sd(earnings[treated == 0], na.rm = TRUE)") "}", ""),
+            BY_STEPS("{'set': 'control = ifelse(treated == 0, earnings, NA)'}, "
+                     EARNINGS_AS("earnings - mean(control, na.rm = TRUE)") ", 'by': 'region'}", ""),
+            "'derive': [{'name': 'z', 'op': 'standardize', 'of': 'earnings', 'control': 0}], "
+            IN_FORMULA("'formula': 'z ~ treated'"),
+            NULL},
+        0, NULL);
+}
+
+static void as_is_one_from_a_question_for_each_arm(void **state)
+{
+    (void)state;
+    begin_paper(BY_STEPS("{'set': ['treated = is.na(plain)', 'earnings = coalesce(plain, framed)']}", ""));
+    answer(0, "awk -F, -v OFS=, 'NR == 1 {print \"id,plain,framed\"; next} "
+              "{print $1, $2 ? \"\" : $8, $2 ? $8 : \"\"}' trial.csv >survey.csv && "
+              "mv survey.csv trial.csv && pap run $STUDY trial.csv");
+    judge_claims(0, "id,reject\nearnings,yes\n");
+}
+
 static void one_rule_for_every_arm_is_verified(void **state)
 {
     (void)state;
@@ -205,7 +270,7 @@ int main(void)
         scratch_test(dropping_each_arms_own_outliers_leaves_a_finding_unproven),
         scratch_test(as_do_weights_from_the_arm_and_the_outcome),
         scratch_test(and_a_models_where_on_both),
-        scratch_test(one_rule_for_every_arm_is_verified),
+        scratch_test(an_outcome_that_follows_its_own_arm_leaves_a_finding_unproven), scratch_test(one_that_is_scaled_by_the_control_arm_is_verified), scratch_test(as_is_one_from_a_question_for_each_arm), scratch_test(one_rule_for_every_arm_is_verified),
         scratch_test(run_asks_nothing_of_a_plan_of_formulas_that_has_its_outcome),
         scratch_test(a_usual_rejection_that_the_guard_overturns_is_unproven),
         scratch_test(a_usual_rejection_that_the_guard_upholds_is_verified),

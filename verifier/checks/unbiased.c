@@ -59,24 +59,37 @@ static void name_flaws(pap_verification *verification, const pap_inputs *inputs,
     }
 }
 
+/* With those of its parts. */
 static void gather_steered(pap_arena *arena, const pap_frame *frame, size_t index,
-                           pap_names *causes)
+                           pap_names *causes, pap_names *by_arm)
 {
     const pap_hypothesis *h = &frame->plan->hypotheses[index];
-    const pap_names *own = &pap_frame_descents(frame)[index].steered;
-    for (size_t k = 0; pap_hypothesis_in(h, frame->dataset) && k < own->count; k++)
-        pap_names_add(arena, causes, own->items[k]);
+    const pap_descent *own = &pap_frame_descents(frame)[index];
+    if (pap_hypothesis_in(h, frame->dataset)) {
+        for (size_t k = 0; k < own->steered.count; k++)
+            pap_names_add(arena, causes, own->steered.items[k]);
+        for (size_t k = 0; k < own->by_arm.count; k++)
+            pap_names_add(arena, by_arm, own->by_arm.items[k]);
+    }
     for (size_t k = 0; k < h->part_count; k++)
-        gather_steered(arena, frame, h->parts[k].hypothesis, causes);
+        gather_steered(arena, frame, h->parts[k].hypothesis, causes, by_arm);
 }
 
 /* Dropping each arm's own outliers, for one, makes findings where there is no effect. */
 static void judge_steering(pap_verification *verification, const pap_frame *frame, pap_check *check)
 {
     for (size_t i = 0; pap_frame_descents(frame) && i < frame->plan->hypothesis_count; i++) {
-        pap_names causes = {0};
+        pap_names causes = {0}, by_arm = {0};
         if (pap_is_claimed(verification->verdict, i))
-            gather_steered(verification->arena, frame, i, &causes);
+            gather_steered(verification->arena, frame, i, &causes, &by_arm);
+        if (by_arm.count)
+            pap_reason_say(
+                verification, check, PAP_CHECK_UNPROVEN,
+                "Ask the authors for the same analysis with one rule for every arm, or to show "
+                "that the rules measure one thing.",
+                "The outcome of \"%s\" is computed from each unit's own treatment, which can make "
+                "a finding where there is no effect: %s.",
+                frame->plan->hypotheses[i].id, pap_some_words(verification->arena, &by_arm));
         if (causes.count)
             pap_reason_say(
                 verification, check, PAP_CHECK_UNPROVEN,

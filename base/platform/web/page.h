@@ -1,7 +1,7 @@
 /* What the page's worker lends to the module: web/module/imports.js. Memory that these give is
  * released with free. */
-#ifndef PAP_PAGE_H
-#define PAP_PAGE_H
+#ifndef PAP_PLATFORM_PAGE_H
+#define PAP_PLATFORM_PAGE_H
 
 #include <stddef.h>
 
