@@ -43,11 +43,12 @@ static void check_promises(pap_arena *arena, const pap_plan *plan, const pap_des
                           "the outcome: %.500s. Use one rule for every arm.",
                           id, pap_names_join(arena, &descents[i].steered));
         if (descents[i].by_arm.count)
-            pap_check_say(check, PAP_CHECK_NOTE,
-                          "A finding on %s will be unproven, as its outcome is computed from each "
-                          "unit's own treatment: %.500s. Use one rule for every arm; where each arm "
-                          "has a column of its own, join them with coalesce.",
-                          id, pap_names_join(arena, &descents[i].by_arm));
+            pap_check_say(
+                check, PAP_CHECK_NOTE,
+                "A finding on %s will be unproven, as its outcome is computed from each "
+                "unit's own treatment: %.500s. Use one rule for every arm; where each arm "
+                "has a column of its own, join them with coalesce.",
+                id, pap_names_join(arena, &descents[i].by_arm));
     }
     if (later.count)
         pap_check_say(check, grade, "Not known to be baseline: %.1500s.",

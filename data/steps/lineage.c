@@ -13,7 +13,8 @@ static size_t words_of(const pap_lineages *all)
 pap_lineage pap_lineage_new(pap_arena *arena, const pap_lineages *all)
 {
     uint64_t *sets = PAP_NEW(arena, uint64_t, 3 * words_of(all));
-    return (pap_lineage){.inputs = sets, .depends = sets + words_of(all), .own = sets + 2 * words_of(all)};
+    return (pap_lineage){
+        .inputs = sets, .depends = sets + words_of(all), .own = sets + 2 * words_of(all)};
 }
 
 /* Makes `to` depend on `on`, which is none of its inputs. */
@@ -117,8 +118,8 @@ static void depend_on_rows(const pap_lineages *all, const pap_table_lineage *tab
         to->later = to->surely_later = true;
 }
 
-/* Whether a source's column is filled says nothing of its value. A survey's export may show a unit's
- * arm only by which question it answered. */
+/* Whether a source's column is filled says nothing of its value. A survey's export may show a
+ * unit's arm only by which question it answered. */
 static void add_presence(const pap_lineages *all, const pap_table_lineage *table, const char *name,
                          pap_lineage *to)
 {
@@ -377,7 +378,8 @@ void pap_lineages_trace(pap_lineages *all)
     for (size_t i = 0; i < all->raw_count; i++) {
         const pap_raw_column *raw = &all->raw[i];
         pap_lineage lineage = pap_lineage_new(&all->arena, all);
-        lineage.inputs[i / 64] = lineage.depends[i / 64] = lineage.own[i / 64] = UINT64_C(1) << i % 64;
+        lineage.inputs[i / 64] = lineage.depends[i / 64] = lineage.own[i / 64] = UINT64_C(1)
+                                                                                 << i % 64;
         lineage.later = lineage.surely_later = !raw->baseline;
         lineage.measured = raw->baseline && !raw->layout;
         lineage.certain = raw->certain;

@@ -11,10 +11,10 @@
 typedef struct {
     size_t source;
     const char *name;
-    bool baseline; /* the plan says that it was measured before treatment */
-    bool layout;   /* it is the id, block or cluster, which later files repeat */
+    bool baseline;    /* the plan says that it was measured before treatment */
+    bool layout;      /* it is the id, block or cluster, which later files repeat */
     bool names_units; /* it is the id or the cluster */
-    bool certain;  /* the source is known to have it */
+    bool certain;     /* the source is known to have it */
 } pap_raw_column;
 
 /* Sets of raw columns have a bit for each. */

@@ -1,6 +1,8 @@
 /* What a verdict makes of the guard, and of plans that lack it. */
 #include "tests/support/paper.h"
 
+#include <string.h>
+
 #define HOURS_BY(options)                                                                          \
     "'hypotheses': [{'id': 'hours', 'outcome': 'hours', 'estimator': {" options "}}]"
 
@@ -195,10 +197,13 @@ static void an_outcome_that_follows_its_own_arm_leaves_a_finding_unproven(void *
     try_outcomes(
         (const char *const[]){
             BY_STEPS(EARNINGS_AS("ifelse(treated == 1 & earnings < 1500, NA, earnings)") "}", ""),
-            BY_STEPS(EARNINGS_AS("pmin(earnings, quantile(earnings, 0.99, na.rm = TRUE))")
-                     ", 'by': 'treated'}", ""),
-            BY_STEPS("{'set': 'mine = mean(treated)', 'by': 'id'}, "
-                     EARNINGS_AS("earnings + mine") "}", ""),
+            BY_STEPS(
+                EARNINGS_AS(
+                    "pmin(earnings, quantile(earnings, 0.99, na.rm = TRUE))") ", 'by': 'treated'}",
+                ""),
+            BY_STEPS(
+                "{'set': 'mine = mean(treated)', 'by': 'id'}, " EARNINGS_AS("earnings + mine") "}",
+                ""),
             IN_FORMULA("'type': 'logit', 'formula': 'earnings + 500 * treated > 7000 ~ treated'"),
             NULL},
         3, "own treatment");
@@ -218,10 +223,11 @@ static void one_that_is_scaled_by_the_control_arm_is_verified(void **state)
     try_outcomes(
         (const char *const[]){
             BY_STEPS(EARNINGS_AS("earnings / sd(earnings[treated == 0], na.rm = TRUE)") "}", ""),
-            BY_STEPS("{'set': 'control = ifelse(treated == 0, earnings, NA)'}, "
-                     EARNINGS_AS("earnings - mean(control, na.rm = TRUE)") ", 'by': 'region'}", ""),
-            "'derive': [{'name': 'z', 'op': 'standardize', 'of': 'earnings', 'control': 0}], "
-            IN_FORMULA("'formula': 'z ~ treated'"),
+            BY_STEPS("{'set': 'control = ifelse(treated == 0, earnings, NA)'}, " EARNINGS_AS(
+                         "earnings - mean(control, na.rm = TRUE)") ", 'by': 'region'}",
+                     ""),
+            "'derive': [{'name': 'z', 'op': 'standardize', 'of': 'earnings', 'control': "
+            "0}], " IN_FORMULA("'formula': 'z ~ treated'"),
             NULL},
         0, NULL);
 }
@@ -229,7 +235,8 @@ static void one_that_is_scaled_by_the_control_arm_is_verified(void **state)
 static void as_is_one_from_a_question_for_each_arm(void **state)
 {
     (void)state;
-    begin_paper(BY_STEPS("{'set': ['treated = is.na(plain)', 'earnings = coalesce(plain, framed)']}", ""));
+    begin_paper(
+        BY_STEPS("{'set': ['treated = is.na(plain)', 'earnings = coalesce(plain, framed)']}", ""));
     answer(0, "awk -F, -v OFS=, 'NR == 1 {print \"id,plain,framed\"; next} "
               "{print $1, $2 ? \"\" : $8, $2 ? $8 : \"\"}' trial.csv >survey.csv && "
               "mv survey.csv trial.csv && pap run $STUDY trial.csv");
@@ -270,7 +277,10 @@ int main(void)
         scratch_test(dropping_each_arms_own_outliers_leaves_a_finding_unproven),
         scratch_test(as_do_weights_from_the_arm_and_the_outcome),
         scratch_test(and_a_models_where_on_both),
-        scratch_test(an_outcome_that_follows_its_own_arm_leaves_a_finding_unproven), scratch_test(one_that_is_scaled_by_the_control_arm_is_verified), scratch_test(as_is_one_from_a_question_for_each_arm), scratch_test(one_rule_for_every_arm_is_verified),
+        scratch_test(an_outcome_that_follows_its_own_arm_leaves_a_finding_unproven),
+        scratch_test(one_that_is_scaled_by_the_control_arm_is_verified),
+        scratch_test(as_is_one_from_a_question_for_each_arm),
+        scratch_test(one_rule_for_every_arm_is_verified),
         scratch_test(run_asks_nothing_of_a_plan_of_formulas_that_has_its_outcome),
         scratch_test(a_usual_rejection_that_the_guard_overturns_is_unproven),
         scratch_test(a_usual_rejection_that_the_guard_upholds_is_verified),
