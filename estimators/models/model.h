@@ -77,7 +77,7 @@ typedef struct {
 typedef struct {
     size_t q;
     double *values;
-    double *gradients;  /* q by pap_fit_parameters; NULL across models */
+    double *gradients;  /* q by pap_fit_parameters; across models, theirs in turn */
     double *covariance; /* q by q; NaN where there is none */
     double df;          /* of the t, or of the F's denominator; INFINITY for normal inference */
     double f_scale;     /* F is this times Wald's statistic over q; it starts as 1 */

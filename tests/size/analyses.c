@@ -6,6 +6,9 @@
 #define HALF(id, side)                                                                             \
     "{'id': '@" id "', 'where': {'column': 'half', 'equals': " side "}, " METHOD("'difference'") "}"
 #define MODEL(formula) "[{'id': 'm@', 'formula': '" formula "'}]"
+#define HALVES                                                                                     \
+    "[{'id': 'a@', 'formula': '@ ~ d + x0', 'where': 'half == 0'}, "                               \
+    "{'id': 'b@', 'formula': '@ ~ d + x0', 'where': 'half == 1'}]"
 #define TEN_INSTRUMENTS "'instruments': ['d', 'z0', 'z1', 'z2', 'z3', 'z4', 'z5', 'z6', 'z7', 'z8']"
 
 #define TYPED(type, formula) "'model': {'type': '" type "', 'formula': '" formula "'}"
@@ -41,6 +44,10 @@ const size_analysis size_analyses[] = {
      .models = MODEL("@ ~ d * half + x0")},
     {"joint", "'model': 'm@', 'terms': ['d', 'd:half']",
      .shuns = SIZE_BLOCKED | SIZE_CONTROLS | SIZE_ONE_SIDED, .models = MODEL("@ ~ d * half + x0")},
+    {"across", "'term': '(a@$d + b@$d) / 2'", .shuns = SIZE_BLOCKED | SIZE_CONTROLS,
+     .models = HALVES},
+    {"joint across", "'terms': ['a@$d', 'b@$d']",
+     .shuns = SIZE_BLOCKED | SIZE_CONTROLS | SIZE_ONE_SIDED, .models = HALVES},
     {"lin", METHOD("'lin'"), .shuns = SIZE_LONE},
     {"lin", METHOD("'lin', 'weights': 'w'"), .needs = SIZE_WEIGHTED},
     {"double_selection", METHOD("'double_selection'"), .needs = 0},

@@ -27,6 +27,7 @@ static void the_guard_holds_the_level_where_the_usual_test_does_not(void **state
                                            {"20 of 200, 5% events", "lin"},
                                            {"20 of 200, 5% events", "aipw"},
                                            {"20 of 200, 5% events", "joint"},
+                                           {"20 of 200, 5% events", "across"},
                                            {"10 pairs of unequal clusters", "residual_balancing"},
                                            {"15 of 150, log-normal, one-sided", "difference"},
                                            {"30 of 200, weights, 5% events", "ols"},

@@ -7,6 +7,8 @@
 static bool lacks_guard(const pap_plan *plan, const pap_hypothesis *h)
 {
     bool lacks = pap_hypothesis_reads_data(h) && pap_inference_is_usual(h->model->options);
+    for (size_t m = 0; m < h->term.model_count; m++)
+        lacks = lacks || pap_inference_is_usual(h->term.models[m]->options);
     for (size_t k = 0; k < h->part_count; k++)
         lacks = lacks || lacks_guard(plan, &plan->hypotheses[h->parts[k].hypothesis]);
     return lacks;

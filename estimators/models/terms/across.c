@@ -114,7 +114,17 @@ pap_status pap_term_across(pap_arena *arena, const pap_model_fit *fits, const pa
         pap_term_drop_redundant(arena, &out->estimate, parameters);
     if (!out->estimate.cause)
         find_covariance(arena, &all, out);
-    out->estimate.gradients = NULL;
+    out->parameters = parameters;
     out->n = rows_in_any(&all);
     return PAP_OK;
+}
+
+double pap_across_variance(pap_arena *arena, const pap_model_fit *fit, double *gradient)
+{
+    double variance;
+    const stacked_fits alone = stack(arena, fit, 1);
+    find_covariance(
+        arena, &alone,
+        &(pap_across){.estimate = {.q = 1, .gradients = gradient, .covariance = &variance}});
+    return variance;
 }

@@ -82,7 +82,7 @@ static void covariance_by_sandwich(const pap_model_fit *fit, const pap_model_typ
     pap_arena_free(&arena);
 }
 
-static void find_covariance(const pap_model_fit *fit, pap_term_estimate *estimate)
+void pap_term_covariance(const pap_model_fit *fit, pap_term_estimate *estimate)
 {
     const pap_model_type *type = pap_model_type_find(fit->job->model->type);
     const size_t size = pap_fit_parameters(fit);
@@ -159,7 +159,7 @@ pap_status pap_term_estimate_of(pap_arena *arena, const pap_model_fit *fit,
     if (!out->cause && out->q > 1)
         pap_term_drop_redundant(arena, out, pap_fit_parameters(fit));
     if (!out->cause)
-        find_covariance(fit, out);
+        pap_term_covariance(fit, out);
     return PAP_OK;
 }
 

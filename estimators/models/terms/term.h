@@ -11,6 +11,9 @@ PAP_MUST_USE pap_status pap_term_estimate_of(pap_arena *arena, const pap_model_f
                                              const pap_hypothesis *hypothesis,
                                              pap_term_estimate *out, pap_error *err);
 
+/* Sets the covariance and degrees of freedom from the gradients, by the model's own errors. */
+void pap_term_covariance(const pap_model_fit *fit, pap_term_estimate *estimate);
+
 /* Sets the status, and Wald's estimate, error, statistic, p and interval; or the F of a joint
  * test. `finding->details` must be an object. */
 void pap_term_infer(const pap_term_estimate *estimate, const pap_hypothesis *hypothesis,
