@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The browser's module as a command, so that the command line's tests can try it. The module sees
-// a copy of PAP_HOME, and of each folder in which a file is named.
+// a copy of PAP_HOME, and of each folder in which a file or the registry is named.
 const fs = require("node:fs");
 const path = require("node:path");
 
@@ -45,6 +45,7 @@ async function main(words) {
   const wasm = fs.readFileSync(path.join(built, "pap.wasm"));
   const pap = await loadPap(wasm, PAP_REGISTRY ? { PAP_REGISTRY } : {});
   const folders = new Map(PAP_HOME ? [[PAP_HOME, "/home"]] : []);
+  if (PAP_REGISTRY && !PAP_REGISTRY.includes("/")) folders.set(".", "/work");
   const inside = words.map((word) => {
     const [, source, file] = /^(\w+=)?([^]*)$/.exec(word);
     if (!/^[^+]*\.[a-z][\w]*$/i.test(file)) return word;
