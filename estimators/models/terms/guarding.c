@@ -217,3 +217,9 @@ void pap_term_guard_apply(const pap_term_report *report)
     else if (report->joint.t > 0)
         apply_joint_guard(report, report->finding);
 }
+
+void pap_term_report_free(pap_term_report *report)
+{
+    pap_guard_free(report->guard);
+    pap_arena_free(&report->arena);
+}

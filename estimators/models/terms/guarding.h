@@ -39,4 +39,6 @@ void pap_term_guard_across(pap_arena *scratch, const pap_model_fit *fits, const 
 /* Once the guard has drawn. */
 void pap_term_guard_apply(const pap_term_report *report);
 
+void pap_term_report_free(pap_term_report *report);
+
 #endif

@@ -159,9 +159,3 @@ void pap_term_report_finish(pap_term_report *report)
     if (report->hypothesis->term.exponentiate)
         pap_finding_exponentiate(report->finding);
 }
-
-void pap_term_report_free(pap_term_report *report)
-{
-    pap_guard_free(report->guard);
-    pap_arena_free(&report->arena);
-}

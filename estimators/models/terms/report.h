@@ -10,6 +10,5 @@ PAP_MUST_USE pap_status pap_term_report_of(const pap_model_fit *fits, pap_term_r
 
 /* Follows the guard's draws: guards the finding, and takes it out of logs. */
 void pap_term_report_finish(pap_term_report *report);
-void pap_term_report_free(pap_term_report *report);
 
 #endif
