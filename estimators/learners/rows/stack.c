@@ -13,7 +13,7 @@ enum { MEAN, LASSO, FOREST, BOOST, MEMBERS };
 /* Beyond, the trees share their bins, and boosting can take longer steps. */
 enum { LONG_ROWS = 100000 };
 
-enum { MANY_FITS = 10 };
+enum { MANY_FITS = 10, MANY_ROWS = 10000, MANY_COLUMNS = 48 };
 
 /* A category of more levels is left to the trees, which shrink its effects at far less cost. */
 enum { LASSO_LEVELS = 600 };
@@ -68,16 +68,17 @@ static json_t *options_of(size_t member, const pap_training *training)
     const int version = (int)pap_json_count(training->options, "version");
     /* A mean over many fits smooths as more trees and shorter steps would. */
     const bool is_one_of_many = version > 1 && training->averaged > MANY_FITS;
+    const bool is_large =
+        version > 1 && rows > MANY_ROWS && training->covariates->features->count >= MANY_COLUMNS;
     if (member == LASSO)
         return NULL;
     if (member == BOOST)
-        return json_pack("{sfsisi}", "rate", rows > LONG_ROWS || is_one_of_many ? 0.2 : 0.1,
-                         "min_leaf", 10, "version", version);
+        return json_pack("{sfsisi}", "rate",
+                         rows > LONG_ROWS || is_one_of_many || is_large ? 0.2 : 0.1, "min_leaf", 10,
+                         "version", version);
     const int percent = within(800000 / rows, 5, 63);
-    const int trees = within(150000 / rows, percent < 20 ? 10 : 20,
-                             is_one_of_many    ? 20
-                             : training->rough ? 25
-                                               : 100);
+    const int most_trees = is_one_of_many ? 20 : training->rough ? 25 : 100;
+    const int trees = within(150000 / rows, percent < 20 || is_large ? 10 : 20, most_trees);
     return json_pack("{sisisi}", "trees", trees, "percent", percent, "min_leaf",
                      within(rows * (size_t)percent / 20000, 5, 1000));
 }
@@ -132,12 +133,41 @@ static void weigh(panel *p, const bool *seen)
     pap_convex_mix(products, p->count, p->weights);
 }
 
+/* Boosting needs hundreds of trees to draw a line in many columns. So where the lasso leads, it
+ * starts from the lasso, and learns what that leaves. */
+static bool starts_from_lasso(const panel *p, size_t member)
+{
+    return member == BOOST && pap_json_count(p->training->options, "version") > 1 &&
+           p->weights[LASSO] >= 0.5;
+}
+
+static double *left_by_lasso(const panel *p)
+{
+    const pap_training *training = p->training;
+    double *y = pap_alloc(training->count, sizeof *y);
+    for (size_t i = 0; i < training->count; i++)
+        y[i] = training->y[i] - p->queries[LASSO].held_out[i];
+    return y;
+}
+
+static void add_lasso(panel *p, size_t member)
+{
+    const pap_query *lasso = &p->queries[LASSO], *own = &p->queries[member];
+    for (size_t i = 0; i < p->training->count; i++)
+        own->held_out[i] += lasso->held_out[i];
+    for (size_t i = 0; i < own->count; i++)
+        own->out[i] += lasso->out[i];
+    for (size_t b = 0; b < p->training->covariates->layout->blocks; b++)
+        p->levels[member][b] += p->levels[LASSO][b];
+}
+
 static pap_status add_member(panel *p, pap_query query, pap_error *err)
 {
     const size_t member = p->count;
     pap_training training = *p->training;
     json_t *options = options_of(member, &training);
-    double *y = restore_levels(p);
+    const bool from_lasso = starts_from_lasso(p, member);
+    double *y = from_lasso ? left_by_lasso(p) : restore_levels(p);
     training.prepared = ((const preparations *)training.prepared)->of[member];
     training.options = options;
     training.y = y ? y : training.y;
@@ -148,6 +178,8 @@ static pap_status add_member(panel *p, pap_query query, pap_error *err)
     json_decref(options);
     free(y);
     centre(p, member);
+    if (from_lasso)
+        add_lasso(p, member);
     weigh(p, query.seen);
     return status;
 }

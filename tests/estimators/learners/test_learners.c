@@ -29,7 +29,7 @@ static const struct {
             {"{'type': 'boost', 'rounds': 20, 'version': 1}", "6ffa16411bd778e9"},
             {"{'type': 'boost', 'rounds': 20}", "502a2158e5b5667d"},
             {"{'type': 'stack', 'version': 1}", "5192f48de8a8d38b"},
-            {"'stack'", "9090690dd9624fc0"},
+            {"'stack'", "e1f074e308c4f49c"},
             {"{'type': 'lasso', 'by_arm': true}", "dcdc5386a8ab9d82"}};
 
 static experiment shaped(const shape *s, const char *learner)
