@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { PAP_MIX_MOST = 4 };
+enum { PAP_MIX_MOST = 5 };
 
 /* `products` is the Gram matrix of the predictions' misses, `count` by `count`. Sets weights that
  * are not negative and add up to 1. Of equally good mixes, it takes the one of the first members.

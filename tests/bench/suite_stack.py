@@ -26,6 +26,18 @@ def add_columns(bench: Bench, outcomes: int, block_size: int) -> None:
     path.write_text("".join(",".join(line) + "\n" for line in lines))
 
 
+def race_versions(bench: Bench, rows: int, width: int, outcomes: int) -> None:
+    names = write_table(bench.folder / "data.csv", survey, rows, width)
+    add_columns(bench, outcomes, rows)
+    plan, seconds = bench.folder / "plan.json", []
+    for learner in ({"type": "stack"}, {"type": "stack", "version": 1}):
+        write_plan(plan, names, {})
+        hypotheses = [{"id": f"y{j}", "outcome": f"y{j}", "estimator": {"learner": learner}} for j in range(outcomes)]
+        plan.write_text(json.dumps({**json.loads(plan.read_text()), "folds": {}, "hypotheses": hypotheses}))
+        seconds.append(bench.pap("estimate", "plan.json", "data.csv", runs=1).cpu_seconds)
+    bench.race(f"stack, {rows:,} x {width}, {outcomes} outcomes, CPU", seconds[0], "version 1", seconds[1], goal=3)
+
+
 def run(bench: Bench) -> None:
     data, plan = bench.folder / "data.csv", bench.folder / "plan.json"
     for rows, levels in ((500, 0), (5000, 500), (5000, 0)):
@@ -40,6 +52,7 @@ def run(bench: Bench) -> None:
     plan.write_text(json.dumps({**json.loads(plan.read_text()), "hypotheses": hypotheses}))
     time_alone(bench, "5,000 rows, 20 outcomes")
 
+    race_versions(bench, 20_000, 150, 12)
     write_plan(plan, write_table(data, survey, 500_000, WIDTH), {})
     plan.write_text(json.dumps({**json.loads(plan.read_text()), "folds": {}}))
     job = f"survey 500,000 x {WIDTH}"

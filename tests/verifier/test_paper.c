@@ -146,6 +146,16 @@ static void an_f_on_one_degree_of_freedom_is_the_square_of_t(void **state)
                 "0.73, p = .393.\n");
 }
 
+static void a_rank_correlation_is_read_from_a_matrix(void **state)
+{
+    (void)state;
+    run_paper("'hypotheses': [{'id': 'ranks', 'term': 'r', 'model': {'type': 'correlation', "
+              "'formula': 'earnings ~ hours', 'method': 'spearman'}}]");
+    assert_read(0, "found ranks",
+                "Table 1: Correlations\n\n| | Hours |\n|-|-|\n| Earnings | rho = 0.1085 |\n| | p = "
+                "0.008 |\n");
+}
+
 static void a_draft_has_the_numbers_as_printed(void **state)
 {
     (void)state;
@@ -248,6 +258,7 @@ int main(void)
         scratch_test(a_sentence_about_a_table_is_no_caption),
         scratch_test(ratios_and_tests_are_read_from_sentences),
         scratch_test(an_f_on_one_degree_of_freedom_is_the_square_of_t),
+        scratch_test(a_rank_correlation_is_read_from_a_matrix),
         scratch_test(a_draft_has_the_numbers_as_printed),
         scratch_test(a_blind_page_redraws_the_tables_and_names_no_file),
         scratch_test(what_pap_writes_it_reads_back),

@@ -8,7 +8,9 @@
 
 extern const pap_learner pap_learner_mean, pap_learner_lasso, pap_learner_forest, pap_learner_boost;
 
-enum { MEAN, LASSO, FOREST, BOOST, MEMBERS };
+/* The last is boosting again, if the first started from the lasso and that was not enough. */
+enum { MEAN, LASSO, FOREST, BOOST, FRESH_BOOST, MEMBERS };
+_Static_assert((int)MEMBERS <= (int)PAP_MIX_MOST, "the mix has room for every member");
 
 /* Beyond, the trees share their bins, and boosting can take longer steps. */
 enum { LONG_ROWS = 100000 };
@@ -19,7 +21,8 @@ enum { MANY_FITS = 10, MANY_ROWS = 10000, MANY_COLUMNS = 48 };
 enum { LASSO_LEVELS = 600 };
 
 static const pap_learner *const members[MEMBERS] = {&pap_learner_mean, &pap_learner_lasso,
-                                                    &pap_learner_forest, &pap_learner_boost};
+                                                    &pap_learner_forest, &pap_learner_boost,
+                                                    &pap_learner_boost};
 
 typedef struct {
     const void *of[MEMBERS];
@@ -31,7 +34,8 @@ typedef struct {
     size_t count;
     pap_query queries[MEMBERS]; /* held-out predictions are centred on their blocks */
     double *levels[MEMBERS];    /* the means that were taken from those, for each block */
-    double weights[MEMBERS];
+    double weights[MEMBERS], errors[MEMBERS];
+    bool from_lasso; /* boosting started there */
     double *block_weights;
     pap_arena arena;
 } panel;
@@ -40,7 +44,7 @@ static const void *prepare(const pap_covariates *covariates, pap_arena *arena)
 {
     preparations *all = PAP_NEW(arena, preparations, 1);
     all->of[LASSO] = pap_terms_build(covariates, LASSO_LEVELS, arena);
-    all->of[BOOST] = members[BOOST]->prepare(covariates, arena);
+    all->of[BOOST] = all->of[FRESH_BOOST] = members[BOOST]->prepare(covariates, arena);
     all->of[FOREST] = covariates->layout->rows > LONG_ROWS
                           ? all->of[BOOST]
                           : members[FOREST]->prepare(covariates, arena);
@@ -72,7 +76,7 @@ static json_t *options_of(size_t member, const pap_training *training)
         version > 1 && rows > MANY_ROWS && training->covariates->features->count >= MANY_COLUMNS;
     if (member == LASSO)
         return NULL;
-    if (member == BOOST)
+    if (member >= BOOST)
         return json_pack("{sfsisi}", "rate",
                          rows > LONG_ROWS || is_one_of_many || is_large ? 0.2 : 0.1, "min_leaf", 10,
                          "version", version);
@@ -130,6 +134,8 @@ static void weigh(panel *p, const bool *seen)
             for (size_t k = 0; k < p->count; k++)
                 products[j * p->count + k] += training->weight[i] * misses[j] * misses[k];
     }
+    for (size_t m = 0; m < p->count; m++)
+        p->errors[m] = products[m * p->count + m];
     pap_convex_mix(products, p->count, p->weights);
 }
 
@@ -166,7 +172,7 @@ static pap_status add_member(panel *p, pap_query query, pap_error *err)
     const size_t member = p->count;
     pap_training training = *p->training;
     json_t *options = options_of(member, &training);
-    const bool from_lasso = starts_from_lasso(p, member);
+    const bool from_lasso = p->from_lasso = starts_from_lasso(p, member);
     double *y = from_lasso ? left_by_lasso(p) : restore_levels(p);
     training.prepared = ((const preparations *)training.prepared)->of[member];
     training.options = options;
@@ -196,6 +202,13 @@ static void shrink_intercepts(panel *p, const pap_query *query)
     pap_intercepts_shrink(training, fitted, query);
 }
 
+/* If trees improve much on the lasso, its line may be a poor start, as it is for steps. */
+static bool wants_member(const panel *p)
+{
+    const double much = 0.98;
+    return p->count < FRESH_BOOST || (p->from_lasso && p->errors[BOOST] < much * p->errors[LASSO]);
+}
+
 static pap_status predict(const pap_training *training, const pap_query *query, pap_error *err)
 {
     const pap_layout *layout = training->covariates->layout;
@@ -206,7 +219,7 @@ static pap_status predict(const pap_training *training, const pap_query *query, 
     const pap_query asked = {query->count, query->rows,
                              .seen = PAP_NEW(&p.arena, bool, training->count)};
     pap_status status = PAP_OK;
-    while (status == PAP_OK && p.count < MEMBERS && training->covariates->features->count)
+    while (status == PAP_OK && wants_member(&p) && training->covariates->features->count)
         status = add_member(&p, asked, err);
     for (size_t m = LASSO; m < p.count; m++)
         for (size_t i = 0; i < query->count; i++)

@@ -2,7 +2,7 @@
  * some trees look at all of them; those between look at the columns that have been cut so far. */
 #include "estimators/learners/trees/booster_state.h"
 
-enum { LEAST_COLUMNS = 48, FIRST_LOOKS = 3, ROUNDS_A_LOOK = 10 };
+enum { LEAST_COLUMNS = 48, FIRST_LOOKS = 2, ROUNDS_A_LOOK = 15 };
 
 void pap_shortlist_start(pap_booster *booster)
 {

@@ -27,9 +27,9 @@ static const struct {
             {"'lasso'", "3b82d6268f9ef8e4"},
             {"{'type': 'forest', 'trees': 20}", "70ef24375cf429ec"},
             {"{'type': 'boost', 'rounds': 20, 'version': 1}", "6ffa16411bd778e9"},
-            {"{'type': 'boost', 'rounds': 20}", "502a2158e5b5667d"},
+            {"{'type': 'boost', 'rounds': 20}", "8ec4ea70aad2fb57"},
             {"{'type': 'stack', 'version': 1}", "5192f48de8a8d38b"},
-            {"'stack'", "e1f074e308c4f49c"},
+            {"'stack'", "4a280e9809c30fa2"},
             {"{'type': 'lasso', 'by_arm': true}", "dcdc5386a8ab9d82"}};
 
 static experiment shaped(const shape *s, const char *learner)

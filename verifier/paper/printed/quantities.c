@@ -33,7 +33,8 @@ static const struct {
     {PAP_Q_HIGH, "ul|upper|high|ucl|ulci|ub|97.5 %|conf high",
      "upper limit|upper bound|ci high|ci upper|upper 95"},
     {PAP_Q_ESTIMATE,
-     "b|β|beta|coef|coeff|est|or|aor|hr|ahr|rr|arr|irr|rd|md|amd|Δ|δ|r|ate|att|itt|late|tot|mdiff|"
+     "b|β|beta|coef|coeff|est|or|aor|hr|ahr|rr|arr|irr|rd|md|amd|Δ|δ|r|rho|ρ|rs|ate|att|itt|late|"
+     "tot|mdiff|"
      "difference|estimate|coefficient|effect|ratio|slope|relative risk",
      "difference*|diff|effect|effects|impact*|estimate*|coefficient*|odds ratio*|hazard "
      "ratio*|risk "
