@@ -12,6 +12,7 @@
 #include "report/terminal/checks.h"
 #include "report/terminal/print.h"
 #include "study/plan/plan_files.h"
+#include "study/run/rehearsal.h"
 #include "verifier/policy.h"
 
 enum { UNBIASED, SIZE, POLICY, CHECKS };
@@ -111,6 +112,17 @@ static pap_status report(pap_call *call, const pap_plan *plan, const pap_frame *
     return written == PAP_OK ? status : written;
 }
 
+/* Only data show a formula's levels, and what its columns hold. */
+static pap_status try_models(const pap_call *call, const pap_frame *frame, pap_error *err)
+{
+    const pap_plan *plan = frame->plan;
+    bool typed = false;
+    for (size_t m = 0; m < plan->model_count; m++)
+        typed = typed || plan->models[m].kind == PAP_MODEL_TYPED;
+    return typed ? pap_rehearse(&(pap_analysis){.frame = frame, .services.pool = call->pool}, err)
+                 : PAP_OK;
+}
+
 /* Takes the steps that the files allow, and builds the frame if they are all there. */
 static pap_status try_data(pap_call *call, const pap_plan *plan, const pap_names *files,
                            pap_dataset *data, json_t **tables, pap_error *err)
@@ -126,6 +138,8 @@ static pap_status try_data(pap_call *call, const pap_plan *plan, const pap_names
     pap_steps_free(&whole);
     if (status == PAP_OK && data->whole)
         status = pap_dataset_build(data, err);
+    if (status == PAP_OK && data->frame)
+        status = try_models(call, data->frame, err);
     if (status != PAP_OK && *tables && !call->json)
         pap_tables_preview_print(*tables);
     if (status == PAP_OK && data->frame)

@@ -39,7 +39,8 @@ static pap_status refuse_text(pap_evaluation *evaluation, const pap_operand *tex
     if (text->extent == PAP_FOR_ALL)
         return pap_node_fail(text->node, evaluation->err,
                              "%.100s is text, %s. Write a number without quotes, and a date as "
-                             "as.Date('2020-05-01'). A column of yes and no is read as 1 and 0",
+                             "as.Date('2020-05-01'). A column of yes and no is read as 1 and 0. "
+                             "For a Stata or SPSS value's label, compare label(column)",
                              name, problem);
     for (size_t row = 0; row < pap_extent_size(evaluation, text->extent); row++) {
         const char *value = pap_series_text(&evaluation->scratch, series, series->values[row]);

@@ -193,6 +193,47 @@ static pap_status check_column(const matching *job, const pap_column *column, pa
                               : "The roster pinned it before the draw, so use the roster's values");
 }
 
+/* A row that has this cell, from among the `known` ones or else from the table; or `otherwise`. */
+static uint32_t row_with(const pap_column *column, size_t rows, pap_cell cell, pap_buffer *known,
+                         uint32_t otherwise)
+{
+    for (size_t k = 0; k < known->size / sizeof(uint32_t); k++)
+        if (pap_cells_equal(pap_cell_at(column, ((const uint32_t *)known->data)[k]), cell))
+            return ((const uint32_t *)known->data)[k];
+    for (uint32_t row = 0; row < rows; row++)
+        if (pap_cells_equal(pap_cell_at(column, row), cell)) {
+            pap_buffer_add(known, &row, sizeof row);
+            return row;
+        }
+    return otherwise;
+}
+
+/* A unit that a joined file lacks comes with no arm. It gets the one that was drawn. */
+static void fill_arms(matching *job, const pap_column *column)
+{
+    const treatment_draw *treatment = draws_of(job, column);
+    const size_t count = job->table->rows;
+    if (!treatment || !column->missing || !pap_plan_has_tables(job->plan))
+        return;
+    pap_buffer known = {0};
+    uint32_t *from = PAP_NEW(job->arena, uint32_t, count);
+    bool spelled = true; /* each arm so far is somewhere in the column */
+    for (uint32_t row = 0; row < count; row++) {
+        const pap_cell own = pap_cell_at(column, row);
+        from[row] = row;
+        if (spelled && !own.label && isnan(own.number)) {
+            from[row] =
+                row_with(column, count, drawn_cell(job, treatment, job->seats[row]), &known, row);
+            spelled = from[row] != row;
+        }
+    }
+    pap_buffer_free(&known);
+    const pap_column filled = pap_column_gather(job->arena, column, from, count);
+    pap_table *table = pap_table_share(job->arena, job->table);
+    pap_table_put(job->arena, table, &filled);
+    job->table = table;
+}
+
 static pap_cell absent_cell(const void *context, const pap_column *column, size_t index)
 {
     const matching *job = context;
@@ -264,9 +305,11 @@ pap_status pap_enrolment_build(const pap_history *history, size_t count, const p
     seat_by(&job, true);
     json_decref(job.excluded);
     pap_status status = check_seated(&job, err);
-    for (size_t i = 0; status == PAP_OK && i < table->column_count; i++)
-        status = check_column(&job, &table->columns[i], err);
-    *out = (pap_enrolment){table, job.seats, job.absent_count};
+    for (size_t i = 0; status == PAP_OK && i < table->column_count; i++) {
+        fill_arms(&job, &table->columns[i]);
+        status = check_column(&job, &job.table->columns[i], err);
+    }
+    *out = (pap_enrolment){job.table, job.seats, job.absent_count};
     if (status == PAP_OK && job.absent_count)
         status = add_absent(&job, out, err);
     free(job.absent);

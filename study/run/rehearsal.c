@@ -61,20 +61,19 @@ static pap_status lighten_plan(pap_arena *arena, pap_plan *plan, json_t *owned, 
     return status;
 }
 
-pap_status pap_rehearse(const pap_inputs *inputs, pap_error *err)
+pap_status pap_rehearse(const pap_analysis *real, pap_error *err)
 {
     pap_arena arena = {0};
-    pap_plan plan = *inputs->frame->plan;
+    pap_plan plan = *real->frame->plan;
     json_t *owned = json_array();
     pap_status status = lighten_plan(&arena, &plan, owned, err);
-    pap_frame frame = *inputs->frame;
+    pap_frame frame = *real->frame;
     frame.plan = &plan;
-    const pap_analysis analysis = {
-        .frame = &frame,
-        .folds = &inputs->folds,
-        .services = {.pool = inputs->analysis.services.pool,
-                     .predictions = inputs->analysis.services.predictions,
-                     .rough = true}};
+    const pap_analysis analysis = {.frame = &frame,
+                                   .folds = real->folds,
+                                   .services = {.pool = real->services.pool,
+                                                .predictions = real->services.predictions,
+                                                .rough = true}};
     pap_result *result = NULL;
     if (status == PAP_OK)
         status = pap_analyse(&analysis, &result, err);

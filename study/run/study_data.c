@@ -329,7 +329,7 @@ pap_status pap_study_data_read(pap_workspace *workspace, pap_study_data *study_d
         return status;
     check_size(workspace, study_data);
     status = check_pins(workspace, study_data, err);
-    return status == PAP_OK ? pap_rehearse(study_data->inputs, err) : status;
+    return status == PAP_OK ? pap_rehearse(&study_data->inputs->analysis, err) : status;
 }
 
 pap_status pap_study_data_log(pap_workspace *workspace, pap_study_data *study_data, pap_step *out,

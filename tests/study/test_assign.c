@@ -213,9 +213,30 @@ static void nothing_is_drawn_without_shares_or_after_the_data(void **state)
     assert_int_equal(logged_entries(), 4);
 }
 
+static void a_unit_that_a_joined_file_lacks_keeps_its_drawn_arm(void **state)
+{
+    (void)state;
+    write_study_plan(
+        "plan.json",
+        "'sources': {'before': {'baseline': true}, 'after': {}}, 'tables': {'main': "
+        "[{'from': 'before'}, {'join': 'after', 'by': 'id', 'columns': ['d', 'y']}]}, "
+        "'data': {'table': 'main', 'id': 'id', 'treatment': 'd', 'covariates': ['x']}, "
+        "'design': {'type': 'complete', 'p': 0.5}");
+    write_roster("roster.csv", 96);
+    const char *study = commit_study("");
+    answer(0, ANN "assign %s roster.csv -o draw.csv", study);
+    write_units("all.csv", 96, "draw.csv");
+    assert_int_equal(shell("sed '3d;9d' all.csv >after.csv").status, 0);
+    const json_t *result = answer(0, ANN "run %s before=roster.csv after=after.csv", study);
+    assert_int_equal(number_at(result, "hypotheses.0.n"), 94);
+    assert_int_equal(number_at(result, "hypotheses.0.missing"), 2);
+    verdict_of(0, "ann", study, "--data before=roster.csv --data after=after.csv");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        people_test(a_unit_that_a_joined_file_lacks_keeps_its_drawn_arm),
         people_test(arms_fill_each_block_by_their_shares),
         people_test(a_roster_is_drawn_once_whoever_sends_it_in_whatever_order),
         people_test(data_at_odds_with_the_roster_are_refused_by_unit),

@@ -184,6 +184,26 @@ static pap_analysed between(pap_arena *arena, pap_analysed a, const pap_column *
     return a;
 }
 
+/* A `where` on the treatment may leave an arm out whole, as a contrast does. */
+static void drop_excluded(pap_arena *arena, const pap_model *model, const bool *meant,
+                          const pap_column *treatment, size_t rows, arm_list *arms)
+{
+    pap_names read = {0};
+    if (model->filter)
+        pap_node_names(arena, model->filter, &read);
+    if (!pap_names_has(&read, treatment->name))
+        return;
+    bool *present = PAP_NEW(arena, bool, treatment->level_count);
+    for (size_t row = 0; row < rows; row++)
+        if (meant[row] && treatment->codes[row] != PAP_NO_CODE)
+            present[treatment->codes[row]] = true;
+    arm_list kept = {PAP_NEW(arena, uint32_t, arms->count), 0};
+    for (size_t k = 0; k < arms->count; k++)
+        add_arm(&kept, present[arms->codes[k]] ? arms->codes[k] : PAP_NO_CODE);
+    if (kept.count > 1)
+        *arms = kept;
+}
+
 static pap_effect_scale scale_of(const pap_hypothesis *h, const pap_analysed *a, size_t arms)
 {
     const pap_model_term *term = &h->term;
@@ -216,7 +236,8 @@ static void add_model(pap_arena *arena, const pap_frame *frame, const pap_hypoth
         return;
     }
     const pap_column treatment = labelled(arena, frame, design);
-    const arm_list arms = arms_of(arena, h, &sample, &treatment);
+    arm_list arms = arms_of(arena, h, &sample, &treatment);
+    drop_excluded(arena, model, whole.meant, &treatment, frame->layout.rows, &arms);
     whole.scale = scale_of(h, &whole, arms.count);
     for (size_t k = 1; k < arms.count; k++) {
         const pap_analysed one = between(arena, whole, &treatment, arms.codes[k], arms.codes[0]);

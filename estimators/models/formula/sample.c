@@ -204,8 +204,8 @@ static pap_status choose_reference(const sample_builder *builder, pap_values *va
     const char *given = pap_json_text(json_object_get(options, "reference"), values->name);
     if (values->numbers && given && !is_also_category(builder->model->formula, values->name))
         return pap_fail(builder->err, PAP_EINPUT,
-                        "\"reference\" names \"%s\", which holds numbers. Write factor(%s) in the "
-                        "formula",
+                        "\"reference\" names \"%s\", which holds numbers. List it in "
+                        "data.categorical, or write factor(%s) in the formula",
                         values->name, values->name);
     if (values->numbers)
         return PAP_OK;

@@ -53,6 +53,7 @@ static void the_data_show_the_rest(void **state)
     for (size_t i = 0; i < PAP_COUNT(cases); i++) {
         write_term(cases[i][0], cases[i][1]);
         refused(cases[i][2], "pap estimate plan.yaml trial.csv");
+        refused(cases[i][2], "pap check plan.yaml --data trial.csv");
     }
 }
 
