@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "estimators/design/uses.h"
+#include "estimators/models/formula/formula.h"
+#include "mechanism/plan/conditioning.h"
 
 /* A treatment with more values than this is a dose, and has no arms. */
 enum { MOST_ARMS = 8 };
@@ -109,7 +112,7 @@ static void add_row(pap_arena *arena, const pap_column *column, uint32_t level, 
     }
 }
 
-/* The plan's covariates, and then those of each hypothesis. */
+/* The plan's covariates, then those of each estimator, and then the models' controls. */
 static pap_names covariates_of(pap_arena *arena, const pap_plan *plan)
 {
     pap_names names = {0};
@@ -117,6 +120,15 @@ static pap_names covariates_of(pap_arena *arena, const pap_plan *plan)
         const pap_names *own = h ? &plan->hypotheses[h - 1].model->covariates : &plan->covariates;
         for (size_t i = 0; i < own->count && (!h || own->items != plan->covariates.items); i++)
             pap_names_add(arena, &names, own->items[i]);
+    }
+    for (const pap_hypothesis *h = plan->hypotheses; h < plan->hypotheses + plan->hypothesis_count;
+         h++) {
+        const pap_names controls = h->kind == PAP_HYPOTHESIS_TERM
+                                       ? pap_conditioning_of(arena, plan, h).covariates
+                                       : (pap_names){0};
+        for (size_t i = 0; i < controls.count; i++)
+            if (!pap_column_is_of_design(plan, controls.items[i]))
+                pap_names_add(arena, &names, controls.items[i]);
     }
     return names;
 }
@@ -145,6 +157,21 @@ static void describe_baseline(pap_arena *arena, const pap_frame *frame, const si
     }
 }
 
+/* NULL unless it is a column of numbers in the frame's own table. */
+static const double *outcome_of(const pap_frame *frame, size_t index)
+{
+    const pap_hypothesis *h = &frame->plan->hypotheses[index];
+    if (h->kind != PAP_HYPOTHESIS_TERM)
+        return frame->views[index].y;
+    const pap_node *node = h->model->formula ? h->model->formula->variables[0].node : NULL;
+    const char *name = !node ? h->model->outcome : node->kind == PAP_NODE_NAME ? node->text : NULL;
+    const pap_column *column = name && pap_frame_of(frame, h->model->table) == frame &&
+                                       pap_hypothesis_in(h, frame->dataset)
+                                   ? pap_frame_column(frame, name)
+                                   : NULL;
+    return column ? column->numbers : NULL;
+}
+
 const pap_description *pap_describe_sample(pap_arena *arena, const pap_frame *frame)
 {
     pap_description *out = PAP_NEW(arena, pap_description, 1);
@@ -153,7 +180,7 @@ const pap_description *pap_describe_sample(pap_arena *arena, const pap_frame *fr
     describe_baseline(arena, frame, arm, out);
     out->lacking = PAP_NEW(arena, size_t *, frame->plan->hypothesis_count);
     for (size_t h = 0; h < frame->plan->hypothesis_count; h++) {
-        const double *outcome = frame->views[h].y;
+        const double *outcome = outcome_of(frame, h);
         out->lacking[h] = outcome ? PAP_NEW(arena, size_t, out->arm_count + 1) : NULL;
         for (size_t row = 0; outcome && row < frame->layout.rows; row++)
             out->lacking[h][arm[row]] += isnan(outcome[row]) != 0;

@@ -110,7 +110,7 @@ pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,
     return controls;
 }
 
-static bool is_of_design(const pap_plan *plan, const char *name)
+bool pap_column_is_of_design(const pap_plan *plan, const char *name)
 {
     const pap_design *design = &plan->design;
     return strcmp(name, plan->id) == 0 || (design->block && strcmp(name, design->block) == 0) ||
@@ -124,7 +124,7 @@ void pap_conditioning_sources(pap_arena *arena, const pap_plan *plan, const pap_
         pap_names sources = {0};
         pap_column_sources(arena, plan, columns->items[i], &sources);
         for (size_t k = 0; k < sources.count; k++)
-            if (!is_of_design(plan, sources.items[k]))
+            if (!pap_column_is_of_design(plan, sources.items[k]))
                 pap_names_add(arena, out, sources.items[k]);
     }
 }

@@ -18,4 +18,7 @@ pap_conditioning pap_conditioning_of(pap_arena *arena, const pap_plan *plan,
 void pap_conditioning_sources(pap_arena *arena, const pap_plan *plan, const pap_names *columns,
                               pap_names *out);
 
+/* Whether it is the id, the block or a treatment. */
+bool pap_column_is_of_design(const pap_plan *plan, const char *name);
+
 #endif

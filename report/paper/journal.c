@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "estimators/design/uses.h"
 #include "mechanism/analysis/conclusion.h"
 #include "mechanism/rules/rules.h"
 #include "report/digits.h"
@@ -79,7 +80,13 @@ static const entry *entry_at(const layout *all, size_t column, size_t term)
     return NULL;
 }
 
-/* Hypotheses share a column if they differ in their terms alone. */
+static const char *label_of(const layout *all, const entry *at)
+{
+    return pap_json_text(all->result->plan->hypotheses[at->hypothesis].json, "label");
+}
+
+/* Hypotheses share a column if they differ in their terms alone. A label heads a column, so those
+ * with different labels do not. */
 static void place(layout *all, entry *added)
 {
     pap_arena *arena = &all->document->arena;
@@ -96,6 +103,9 @@ static void place(layout *all, entry *added)
            (strcmp(column->outcome, own.outcome) != 0 ||
             strcmp(column->subgroup, own.subgroup) != 0 ||
             strcmp(column->method, own.method) != 0 ||
+            !pap_same_table(label_of(all, column->first), label_of(all, added)) ||
+            !pap_same_table(plan->hypotheses[column->first->hypothesis].model->table,
+                            h->model->table) ||
             entry_at(all, (size_t)(column - all->columns), added->term)))
         column++;
     added->column = (size_t)(column - all->columns);
@@ -118,14 +128,13 @@ static bool is_within(const entry *at, stretch part)
     return at->column >= part.first && at->column < part.end;
 }
 
-/* A hypothesis's own label heads a column that it has to itself. If two columns would still read
- * the same, the id tells them apart. */
+/* If two columns with no label would read the same, the method or the id tells them apart. */
 static const char *column_words(const layout *all, size_t index)
 {
     const heading *column = &all->columns[index];
     const pap_hypothesis *h = &all->result->plan->hypotheses[column->first->hypothesis];
-    if (column->entries == 1 && pap_json_text(h->json, "label"))
-        return pap_json_text(h->json, "label");
+    if (label_of(all, column->first))
+        return label_of(all, column->first);
     for (const heading *other = all->columns; other < all->columns + all->column_count; other++)
         if (other != column && strcmp(other->outcome, column->outcome) == 0 &&
             strcmp(other->subgroup, column->subgroup) == 0)

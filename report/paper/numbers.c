@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "estimators/models/formula/formula.h"
 #include "report/digits.h"
 #include "report/paper/paper.h"
 #include "report/results/finding.h"
@@ -21,6 +22,9 @@ const char *pap_arm_mean_words(pap_arena *arena, const pap_result *result, size_
                                const char *arm)
 {
     const pap_finding *finding = &result->findings[index];
+    const pap_formula *formula = result->plan->hypotheses[index].model->formula;
+    if (formula && formula->event != PAP_NO_VARIABLE) /* a mean of censored times misleads */
+        return "";
     const double mean =
         pap_json_double(json_object_get(json_object_get(finding->details, "arms"), arm), "mean");
     return pap_arena_printf(

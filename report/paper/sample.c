@@ -24,9 +24,9 @@ static pap_grid grid_by_arm(const pap_description *sample, const char *caption,
                                    : caption;
     pap_grid_cell(&grid, "%s", "");
     for (size_t a = 0; a < sample->arm_count; a++)
-        pap_grid_cell(
-            &grid, "%s",
-            pap_key_words(&grid.arena, pap_arm_words(sample->names[a], sample->arm_count)));
+        pap_grid_cell(&grid, "%s",
+                      pap_key_words(&grid.arena, pap_arm_words(sample->names[a], sample->names,
+                                                               sample->arm_count)));
     for (; *more; more++)
         pap_grid_cell(&grid, "%s", *more);
     pap_grid_cell(&grid, "%s", "");
@@ -95,7 +95,8 @@ static void add_balance(const pap_description *sample, pap_document *document)
     }
 }
 
-static void add_attrition_by_arm(const pap_plan *plan, const pap_description *sample,
+/* False if no outcome is a column of the table. */
+static bool add_attrition_by_arm(const pap_plan *plan, const pap_description *sample,
                                  pap_document *document)
 {
     pap_grid grid = grid_by_arm(sample, "Attrition: units with no outcome", PAP_CHOICES("All"));
@@ -116,7 +117,12 @@ static void add_attrition_by_arm(const pap_plan *plan, const pap_description *sa
     }
     grid.notes = "Notes: Counts, with percentages of the arm. A unit that was enrolled and is not "
                  "in the data has no outcome.";
-    pap_document_table(document, grid);
+    const bool any = told.count;
+    if (any)
+        pap_document_table(document, grid);
+    else
+        pap_grid_free(&grid);
+    return any;
 }
 
 /* What the result alone can tell. */
@@ -169,8 +175,9 @@ void pap_populated_sample(const pap_populated *study, pap_document *document)
                          "A registry holds no data, so the table of balance needs their file: give "
                          "it to pap report with --data.");
     pap_document_add(document, PAP_SECTION, "Attrition");
+    bool told = false;
     for (size_t i = 0; i < study->sample_count; i++)
-        add_attrition_by_arm(study->result->plan, study->samples[i], document);
-    if (!study->sample_count)
+        told |= add_attrition_by_arm(study->result->plan, study->samples[i], document);
+    if (!told)
         add_attrition(study->result, document);
 }

@@ -2,9 +2,12 @@
 
 #include <string.h>
 
-const char *pap_arm_words(const char *level, size_t arms)
+const char *pap_arm_words(const char *level, const char *const *arms, size_t count)
 {
-    return arms != 2                 ? level
+    bool binary = count == 2;
+    for (size_t a = 0; binary && a < count; a++)
+        binary = strcmp(arms[a], "0") == 0 || strcmp(arms[a], "1") == 0;
+    return !binary                   ? level
            : strcmp(level, "1") == 0 ? "Treated"
            : strcmp(level, "0") == 0 ? "Control"
                                      : level;
@@ -60,7 +63,7 @@ pap_grid pap_flow_grid(const json_t *flow)
     grid.align = align;
     pap_grid_cells(&grid, "table", "step", "rows before", "in all", NULL);
     for (size_t a = 0; a < arms.count; a++)
-        pap_grid_cell(&grid, "%s", pap_arm_words(arms.items[a], arms.count));
+        pap_grid_cell(&grid, "%s", pap_arm_words(arms.items[a], arms.items, arms.count));
     json_object_foreach ((json_t *)flow, table, steps) {
         size_t i;
         json_array_foreach (steps, i, step) {
@@ -144,12 +147,13 @@ static pap_flow_branch arm_branch(const knowledge *known, size_t index)
     pap_flow_box *boxes = PAP_NEW(arena, pap_flow_box, 3);
     size_t count = 0;
     add_box(boxes, &count, false,
-            pap_arena_printf(
-                arena, "%s\n%s",
-                pap_arm_words(described ? sample->names[index] : arm, known->arms.count),
-                came                 ? count_words(arena, came)
-                : described && !lost ? pap_arena_printf(arena, "%zu units", sample->units[index])
-                                     : ""));
+            pap_arena_printf(arena, "%s\n%s",
+                             pap_arm_words(described ? sample->names[index] : arm,
+                                           known->arms.items, known->arms.count),
+                             came ? count_words(arena, came)
+                             : described && !lost
+                                 ? pap_arena_printf(arena, "%zu units", sample->units[index])
+                                 : ""));
     if (lacking)
         lost = pap_arena_printf(arena, "%s\nOutcome missing: %zu unit%s", lost ? lost : "Lost",
                                 lacking[index], lacking[index] == 1 ? "" : "s");

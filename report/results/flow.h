@@ -15,6 +15,6 @@ void pap_flow_diagram(const pap_result *result, const json_t *flow, const pap_de
                       pap_document *document);
 
 /* "Treated" and "Control" for 1 and 0, if those are the only `arms`; any other as it is. */
-const char *pap_arm_words(const char *level, size_t arms);
+const char *pap_arm_words(const char *level, const char *const *arms, size_t count);
 
 #endif
