@@ -114,6 +114,16 @@ static void add_losses(const pap_verification *verification, pap_buffer *text)
     add_ids(verdict, "Findings that lost more than a fifth of their units", &ids, text);
 }
 
+static void add_unnamed(pap_verdict *verdict, pap_buffer *text)
+{
+    pap_names ids = {0};
+    for (size_t i = 0; verdict->paper && i < verdict->paper->results.count; i++)
+        if (verdict->paper->matches[i].unnamed)
+            pap_names_add(&verdict->arena, &ids, verdict->paper->matches[i].id);
+    add_ids(verdict, "Known by their numbers alone, so check how the paper labels them", &ids,
+            text);
+}
+
 static void add_gaps(const pap_verification *verification, pap_buffer *text)
 {
     pap_verdict *verdict = verification->verdict;
@@ -133,6 +143,8 @@ static void add_gaps(const pap_verification *verification, pap_buffer *text)
             "%zu of the paper's tables or passages %s results that were not planned, as only the "
             "claims say.",
             excused, excused == 1 ? "has" : "have");
+    if (verdict->status == PAP_OK)
+        add_unnamed(verdict, text);
     add_ids(verdict, "Primary, and left out of the paper", &verdict->omitted_primaries, text);
     add_ids(verdict, "Primary, with no outcome in the data", &unmeasured, text);
     add_losses(verification, text);

@@ -48,7 +48,7 @@ typedef struct {
     pap_grade grade;           /* a note: exploratory, and not checked */
     bool needs_manual;         /* it depends on an analysis that pap cannot run */
     bool usual;                /* it is the usual p or interval, which the guard replaced */
-    bool other_draws;          /* it misses by no more than two runs of a bootstrap differ */
+    const char *excuse;        /* a sentence on how an honest paper could miss so; or NULL */
     bool last_digit;           /* it fails by one unit of the last digit, and nothing turns on it */
     bool understated;          /* it holds only since the paper leaves out what a rejection needs */
 } pap_comparison;

@@ -63,6 +63,9 @@ const char *pap_finding_words(pap_arena *arena, const pap_finding *finding)
 {
     if (finding->status != PAP_REPORTED)
         return pap_finding_statuses[finding->status];
+    if (isnan(finding->estimate))
+        return pap_arena_printf(arena, "a statistic of %.4g (p %.2g)",
+                                pap_json_double(finding->details, "statistic"), finding->p);
     if (isnan(finding->p))
         return pap_arena_printf(arena, "%.5g", finding->estimate);
     return pap_arena_printf(arena, "%.5g (se %.3g, p %.2g)", finding->estimate, finding->se,

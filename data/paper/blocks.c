@@ -72,6 +72,38 @@ void pap_blocks_end_row(pap_blocks *blocks)
         blocks->excess = "2,000,000 cells in its tables";
 }
 
+/* Whether the text stops inside a bracket, as "0.69 (0.54-" does. */
+static bool is_unclosed(const char *text)
+{
+    int depth = 0;
+    for (; *text; text++)
+        depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
+    return depth > 0;
+}
+
+static bool closes_first(const char *text)
+{
+    return strcspn(text, ")]") < strcspn(text, "([");
+}
+
+/* On a page, a narrow cell runs on to the next line, which seems a row of its own. */
+static void join_wrapped(pap_arena *arena, pap_paper_cell *cells, size_t rows, size_t width)
+{
+    for (size_t row = 0; row + 1 < rows; row++) {
+        pap_paper_cell *above = cells + row * width, *below = above + width;
+        bool wraps = false;
+        for (size_t c = 1; c < width; c++)
+            wraps = wraps || (strpbrk(below[c].text, "0123456789") && !strchr(below[c].text, '%') &&
+                              is_unclosed(above[c].text) && closes_first(below[c].text));
+        for (size_t c = 0; wraps && c < width; c++) {
+            if (*below[c].text && !below[c].continues)
+                above[c].text = pap_arena_printf(arena, "%s%s%s", above[c].text,
+                                                 *above[c].text ? " " : "", below[c].text);
+            below[c] = (pap_paper_cell){"", false};
+        }
+    }
+}
+
 void pap_blocks_end_table(pap_blocks *blocks)
 {
     pap_blocks_end_row(blocks);
@@ -85,6 +117,8 @@ void pap_blocks_end_table(pap_blocks *blocks)
             for (size_t j = 0; j < placed[i].span; j++)
                 cells[placed[i].row * blocks->widest + placed[i].column + j] =
                     (pap_paper_cell){placed[i].text, j > 0};
+        if (blocks->page)
+            join_wrapped(&blocks->paper->arena, cells, blocks->rows, blocks->widest);
         append(blocks, PAP_BLOCK_TABLE, "")->table = (pap_paper_table){
             NULL, "", "", blocks->rows, blocks->widest, cells, blocks->recognised};
         blocks->cells_so_far += size;

@@ -70,6 +70,37 @@ static void another_programs_bootstrap_refutes_nothing(void **state)
                                                        errors_off[i] * number_at(found, "se")));
 }
 
+/* R gives 2.174 for all controls; x has gaps, so the model's rows have another mean. */
+static void a_control_mean_of_all_rows_refutes_nothing(void **state)
+{
+    (void)state;
+    run_plan(ABOUT_D("'formula': 'y ~ d + x'"));
+    assert_contains(text_at(judge_claims(3, "id,p,control_mean\ny,<0.05,2.17\n"), "reasons.0.ask"),
+                    "rows that the model used");
+    judge_claims(1, "id,p,control_mean\ny,<0.05,1.17\n");
+}
+
+static void a_profile_interval_refutes_nothing(void **state)
+{
+    (void)state;
+    run_plan("'hypotheses': [{'id': 'y', 'term': 'd', 'exponentiate': true, 'model': {'type': "
+             "'logit', 'formula': 'y > 2 ~ d', 'se': 'classical', 'inference': 'usual'}}]");
+    judge_claims(0, "id,ci_high\ny,2.913\n");
+    judge_claims(3, "id,ci_high\ny,2.927\n");
+    judge_claims(1, "id,ci_high\ny,9.999\n");
+}
+
+static void a_where_may_leave_an_arm_out(void **state)
+{
+    (void)state;
+    begin_paper("'data': {'id': 'id', 'treatment': 'arm'}, 'hypotheses': [{'id': 'y', 'term': "
+                "'took', 'model': {'formula': 'y ~ 1 | took ~ arm', 'where': 'arm != "
+                "\\u0027cash\\u0027'}}]");
+    answer(0, "cp '%s' trial.csv && pap run $STUDY trial.csv",
+           source_path("tests/estimators/models/trial.csv"));
+    assert_check(judge_paper(0, "--data trial.csv"), "assignment", "pass", "");
+}
+
 static void a_miss_names_the_option_that_would_match(void **state)
 {
     (void)state;
@@ -102,6 +133,9 @@ int main(void)
                                        scratch_test(descriptions_alone_prove_no_finding),
                                        scratch_test(a_mixed_models_last_digit_may_be_one_off),
                                        scratch_test(another_programs_bootstrap_refutes_nothing),
+                                       scratch_test(a_control_mean_of_all_rows_refutes_nothing),
+                                       scratch_test(a_profile_interval_refutes_nothing),
+                                       scratch_test(a_where_may_leave_an_arm_out),
                                        scratch_test(a_miss_names_the_option_that_would_match)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

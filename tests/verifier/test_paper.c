@@ -156,6 +156,77 @@ static void a_rank_correlation_is_read_from_a_matrix(void **state)
                 "0.008 |\n");
 }
 
+static void a_sentence_must_not_give_one_outcome_anothers_numbers(void **state)
+{
+    (void)state;
+    run_paper(BOTH);
+    assert_read(3, "differs hours, found earnings, found hours",
+                "Hours worked rose by 688.7 (s.e. 218.4).\n\n" HONEST);
+    assert_read(3, "differs earnings, found earnings, found hours",
+                "Earnings rose (b = 988.7, 95% CI 259.75 to 1117.57).\n\n" HONEST);
+    assert_read(3, "differs earnings", "Earnings rose (b = 688.7, 99% CI 259.75 to 1117.57).\n");
+    assert_read(3, "found earnings, differs hours",
+                "Earnings rose by 688.7 (s.e. 218.4). So did work (P < 0.01 for hours worked).\n");
+    assert_read(0, "found earnings", "Earnings differed, t(598) = −3.15, p = .002.\n");
+}
+
+static void a_regressor_may_be_another_hypothesiss_outcome(void **state)
+{
+    (void)state;
+    run_paper("'hypotheses': [{'id': 'slope', 'term': 'age', 'model': {'formula': 'earnings ~ "
+              "treated + age', " USUAL "}}, " LM("age", "Age") "]");
+    assert_read(0, "found slope", "It rose with age, b = 43.70, SE = 10.18.\n");
+}
+
+static void a_label_of_the_opposite_group_is_unproven(void **state)
+{
+    (void)state;
+    run_paper(
+        "'hypotheses': [{'id': 'gap', 'label': 'Training x female', 'term': 'treated:female', "
+        "'model': {'formula': 'earnings ~ treated * female', " USUAL "}}]");
+    const json_t *gap = json_at(answer(0, "pap estimate plan.json trial.csv"), "hypotheses.0");
+    for (int opposite = 0; opposite < 2; opposite++)
+        assert_read(opposite ? 3 : 0, opposite ? "differs gap" : "found gap",
+                    pap_arena_printf(&test_arena,
+                                     "Table 1: Effects\n\n| | Earnings |\n|-|-|\n| Training × %s | "
+                                     "%.1f (%.1f) |\n",
+                                     opposite ? "Men" : "Women", number_at(gap, "estimate"),
+                                     number_at(gap, "se")));
+}
+
+/* R's t test gives 0.0013 for treated = age. */
+static void a_row_of_p_values_gives_a_planned_comparison(void **state)
+{
+    (void)state;
+    run_paper("'models': [{'id': 'm', 'formula': 'earnings ~ treated + age', " USUAL "}], "
+              "'hypotheses': [{'id': 'earnings', 'model': 'm', 'term': 'treated'}, "
+              "{'id': 'equal', 'model': 'm', 'term': 'treated - age'}]");
+#define COMPARED(p)                                                                                \
+    "Table 1: Effects\n\n| | Earnings |\n|-|-|\n| Treated | 738.2 (215.6) |\n| p-value: Treated "  \
+    "= Age | " p " |\n"
+    assert_read(0, "found earnings, found equal", COMPARED("0.001"));
+    assert_read(3, "found earnings, differs equal", COMPARED("0.430"));
+}
+
+static void a_report_of_formulas_has_their_labels_controls_and_losses(void **state)
+{
+    (void)state;
+    begin_paper(
+        "'data': {'id': 'id', 'treatment': 'treated'}, 'hypotheses': ["
+        "{'id': 'a', 'label': 'Months in work', 'term': 'treated', 'model': {'type': 'cox', "
+        "'formula': 'Surv(hours, female) ~ treated + schooling'}}]");
+    vary_trial("coded.csv", "$2 = $2 + 1");
+    answer(0, "pap run $STUDY coded.csv");
+    answer(0, "pap report $STUDY --data coded.csv -o report.md");
+    const char *report = read_text("report.md");
+    assert_contains(report, "(1) Months in work");
+    assert_contains(report, "| Schooling |");
+    assert_contains(report, "Attrition: units with no outcome");
+    assert_null(strstr(report, "Control mean"));
+    assert_null(strstr(report, "Treated (N"));
+    assert_contains(report, "| 1 (N = 300) | 2 (N = 300) |");
+}
+
 static void a_draft_has_the_numbers_as_printed(void **state)
 {
     (void)state;
@@ -229,6 +300,31 @@ static void a_pdf_whose_minus_reads_as_2_is_not_refuted(void **state)
     judge_paper(1, "--data trial.csv --paper paper.pdf");
 }
 
+static void a_cell_that_wraps_on_the_page_is_one_cell(void **state)
+{
+    (void)state;
+    run_paper(BOTH);
+    const char *const rows[][4] = {{"", "Difference \\(95% CI\\)", "", "P value"},
+                                   {"Earnings", "689 \\(260 to", "", "0.002"},
+                                   {"", "1118\\)", "", ""},
+                                   {"Hours worked", "0.52 \\(-0.68 to", "", "0.39"},
+                                   {"", "1.73\\)", "", ""}};
+    write_pdf(rows, PAP_COUNT(rows));
+    const json_t *verdict = judge_paper(0, "--data trial.csv --paper paper.pdf");
+    assert_int_equal(json_array_size(json_at(verdict, "claims")), 8);
+}
+
+/* The control mean of `centred` is 0.00523, which in percent is the effect on hours. */
+static void a_wrong_error_is_no_arms_mean(void **state)
+{
+    (void)state;
+    run_paper("'tables': {'main': [{'from': 'data'}, {'set': 'centred = hours - "
+              "mean(hours[treated == 0]) + 0.00523'}]}, 'hypotheses': [" LM(
+                  "earnings", "Earnings") ", " LM("centred", "Hours worked") "]");
+    assert_read(1, "found earnings, differs centred",
+                HEAD "| Training | 688.7 | 0.523 |\n| | (218.4) | (0.213) |\n");
+}
+
 /* 688.66 rounds to 689, which only a column of padded numbers prints as 689.000. */
 static void zeros_that_pad_a_column_claim_nothing(void **state)
 {
@@ -259,6 +355,13 @@ int main(void)
         scratch_test(ratios_and_tests_are_read_from_sentences),
         scratch_test(an_f_on_one_degree_of_freedom_is_the_square_of_t),
         scratch_test(a_rank_correlation_is_read_from_a_matrix),
+        scratch_test(a_sentence_must_not_give_one_outcome_anothers_numbers),
+        scratch_test(a_regressor_may_be_another_hypothesiss_outcome),
+        scratch_test(a_label_of_the_opposite_group_is_unproven),
+        scratch_test(a_row_of_p_values_gives_a_planned_comparison),
+        scratch_test(a_wrong_error_is_no_arms_mean),
+        scratch_test(a_cell_that_wraps_on_the_page_is_one_cell),
+        scratch_test(a_report_of_formulas_has_their_labels_controls_and_losses),
         scratch_test(a_draft_has_the_numbers_as_printed),
         scratch_test(a_blind_page_redraws_the_tables_and_names_no_file),
         scratch_test(what_pap_writes_it_reads_back),

@@ -44,8 +44,8 @@ static void say_mismatch(pap_verification *verification, pap_comparison *c, cons
     }
     c->last_digit = pap_is_last_digit(verdict->result, c);
     const char *ask =
-        c->other_draws  ? "Other draws of the bootstrap could give that. Ask the authors to print "
-                          "the plan's number."
+        c->excuse       ? pap_arena_printf(verification->arena,
+                                           "%s Ask the authors to print the plan's number.", c->excuse)
         : c->last_digit ? "Ask the authors to correct the last digit."
         : c->grade == PAP_CHECK_UNPROVEN && !c->number && strcmp(c->field, "reject") == 0 &&
                 *c->planned

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "estimators/models/model.h"
+#include "verifier/claims/excuses.h"
 #include "verifier/claims/findings.h"
 #include "verifier/claims/paper.h"
 
@@ -250,25 +251,6 @@ bool pap_holds_loosely(const pap_hypothesis *hypothesis, const pap_printed *prin
                slack + fmin(2 * slack, share * fabs(value));
 }
 
-/* Whether another program's draws of the wild bootstrap could give the number: it lies within three
- * standard errors of the difference between two runs. */
-static bool suits_other_draws(const pap_result *result, const pap_claim *claim,
-                              pap_claim_field field, double value)
-{
-    const double quantile_error = 2.67; /* of a normal's 97.5th percentile, from one draw */
-    const pap_hypothesis *h = pap_plan_hypothesis(result->plan, claim->id);
-    const pap_finding *finding = h ? &result->findings[h - result->plan->hypotheses] : NULL;
-    const double draws = finding ? (double)pap_json_count(finding->details, "wild_draws") : 0;
-    const pap_printed *printed = &claim->numbers[field];
-    if (draws == 0 || printed->relation != PAP_PRINTED_EQUAL ||
-        (field != PAP_CLAIM_P && field != PAP_CLAIM_CI_LOW && field != PAP_CLAIM_CI_HIGH))
-        return false;
-    const double error =
-        field == PAP_CLAIM_P ? sqrt(value * (1 - value)) : quantile_error * finding->se;
-    return fabs(printed->value / printed->scale - value) <=
-           pap_printed_slack(printed) + 3 * error * sqrt(2 / draws);
-}
-
 static pap_comparison compare_number(const pap_report *report, const pap_claim *claim,
                                      pap_claim_field field, const planned *plan)
 {
@@ -294,9 +276,9 @@ static pap_comparison compare_number(const pap_report *report, const pap_claim *
     if (pap_claim_field_kind(field) != PAP_FIELD_COUNT && pap_is_last_digit(report->result, &out) &&
         pap_holds_loosely(pap_plan_hypothesis(report->result->plan, claim->id), printed, value))
         out.grade = PAP_CHECK_PASS;
-    out.other_draws =
-        out.grade == PAP_CHECK_FAIL && suits_other_draws(report->result, claim, field, value);
-    if (out.other_draws)
+    if (out.grade == PAP_CHECK_FAIL)
+        out.excuse = pap_excuse_for(report->result, claim, field, value);
+    if (out.excuse)
         out.grade = PAP_CHECK_UNPROVEN;
     return out;
 }

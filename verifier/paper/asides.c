@@ -72,6 +72,16 @@ static bool tests_balance(pap_matcher *matcher, const pap_printed_result *printe
            pap_wording_find(wording, "at baseline|before randomi*|at randomi*");
 }
 
+/* Whether its labels name a hypothesis whose estimate it has. */
+static bool has_named_estimate(const pap_matcher *matcher, const pap_candidate *c)
+{
+    for (size_t k = 0; k < c->named.count; k++)
+        if (pap_printed_holds(&c->printed.own.numbers[PAP_CLAIM_ESTIMATE],
+                              matcher->planned.numbers[c->named.hypotheses[k]][PAP_CLAIM_ESTIMATE]))
+            return true;
+    return false;
+}
+
 void pap_match_asides(pap_matcher *matcher)
 {
     pap_candidate *all = matcher->candidates;
@@ -82,10 +92,11 @@ void pap_match_asides(pap_matcher *matcher)
     for (size_t i = 0; i < matcher->count; i++) {
         pap_candidate *c = &all[i];
         const bool found = matcher->matches[i].status == PAP_FOUND;
-        c->aside = c->aside || c->printed.kind == PAP_PRINTS_SUMMARY ||
-                   (!found && c->printed.kind == PAP_PRINTS_EFFECT &&
-                    (pap_fits_an_arm(&matcher->planned, &c->printed) ||
-                     tests_balance(matcher, &c->printed)));
+        c->aside =
+            c->aside || c->printed.kind == PAP_PRINTS_SUMMARY ||
+            (!found && c->printed.kind == PAP_PRINTS_EFFECT && !has_named_estimate(matcher, c) &&
+             (pap_fits_an_arm(&matcher->planned, &c->printed) ||
+              tests_balance(matcher, &c->printed)));
         /* Among a paper's many controls, one may have a hypothesis's few digits. */
         if (found && c->aside && c->fit.digits < PAP_DIGITS_BEYOND_DOUBT &&
             !pap_naming_has(&c->named, c->hypothesis))

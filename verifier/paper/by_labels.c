@@ -92,6 +92,49 @@ static void find_mislabelled(pap_matcher *matcher, size_t first, size_t end)
     }
 }
 
+/* A sentence that speaks of one hypothesis, and has another's numbers. */
+static void find_misattributed(pap_matcher *matcher, size_t i)
+{
+    const pap_candidate *c = &matcher->candidates[i];
+    const size_t named = named_instead(matcher, i);
+    if (!c->printed.table && named != PAP_NO_HYPOTHESIS && c->named.close &&
+        pap_result_prints(&c->printed, PAP_CLAIM_ESTIMATE) &&
+        !isnan(matcher->planned.numbers[named][PAP_CLAIM_ESTIMATE]) &&
+        !pap_label_favours(&matcher->lexicon, c->printed.row, c->hypothesis, named))
+        differ(matcher, i, named, PAP_DIFFERS_BY_SWAP, false);
+}
+
+static void find_opposed(pap_matcher *matcher, size_t i)
+{
+    const pap_candidate *c = &matcher->candidates[i];
+    const char *label = pap_arena_printf(&matcher->scratch, "%s, %s, %s", c->printed.row,
+                                         c->printed.column, c->printed.panel);
+    if (pap_label_opposes(&matcher->lexicon, label, c->hypothesis))
+        differ(matcher, i, c->hypothesis, PAP_DIFFERS_BY_OPPOSITE, false);
+}
+
+/* The hypothesis that has all of a result's numbers but its estimate. */
+static size_t owner_of_the_rest(const pap_matcher *matcher, const pap_candidate *c)
+{
+    pap_printed_result rest = c->printed;
+    rest.own.numbers[PAP_CLAIM_ESTIMATE] = (pap_printed){0};
+    for (size_t h = 0; h < matcher->plan->hypothesis_count; h++) {
+        const pap_value_fit fit = pap_fit_values(&matcher->planned, h, &rest);
+        if (fit.closeness == PAP_FITS && !fit.failing && fit.digits >= PAP_DIGITS_BEYOND_CHANCE &&
+            pap_naming_has(&c->named, h))
+            return h;
+    }
+    return PAP_NO_HYPOTHESIS;
+}
+
+/* A p alone in a sentence, which claims more than the hypothesis that it names has. */
+static bool overstates(const pap_matcher *matcher, const pap_candidate *c)
+{
+    const pap_printed *p = &c->printed.own.numbers[PAP_CLAIM_P];
+    return p->text && p->relation != PAP_PRINTED_ABOVE && p->value <= 0.05 && c->named.close &&
+           !pap_fit_values(&matcher->planned, *c->named.hypotheses, &c->printed).closeness;
+}
+
 static bool is_given(const pap_matcher *matcher, const pap_candidate *c, size_t hypothesis)
 {
     return matcher->in_tables[hypothesis] || (!c->printed.table && matcher->in_text[hypothesis]);
@@ -130,8 +173,10 @@ static void judge_unmatched(pap_matcher *matcher, size_t i, const record *labels
     const bool certain = c->named.firm && labels->right && !labels->wrong && !lone_p;
     if (near != PAP_NO_HYPOTHESIS)
         differ(matcher, i, near, PAP_DIFFERS_BY_DIGIT, c->printed.table);
-    else if (named && (effect || (lone_p && c->printed.table)))
+    else if (named && (effect || (lone_p && (c->printed.table || overstates(matcher, c)))))
         differ(matcher, i, *c->named.hypotheses, PAP_DIFFERS_BY_LABELS, certain);
+    else if (effect && !c->printed.caveat && owner_of_the_rest(matcher, c) != PAP_NO_HYPOTHESIS)
+        differ(matcher, i, owner_of_the_rest(matcher, c), PAP_DIFFERS_BY_LABELS, false);
     else if (effect)
         matcher->matches[i].status = PAP_UNPLANNED;
 }
@@ -167,6 +212,10 @@ void pap_match_labels(pap_matcher *matcher)
         for (size_t i = first; i < all[first].end; i++)
             if (all[i].printed.kind == PAP_PRINTS_BARE_EFFECT)
                 judge_bare(matcher, i);
+            else if (is_found(matcher, i) && all[i].printed.table)
+                find_opposed(matcher, i);
+            else if (is_found(matcher, i))
+                find_misattributed(matcher, i);
             else if (!matcher->matches[i].status && !all[i].aside)
                 judge_unmatched(matcher, i, &labels);
     }

@@ -86,6 +86,9 @@ static void statistic_ways(const pair *both, double ways[WAYS])
     const double df1 = pap_json_double(both->finding->details, "df1");
     if (!isnan(both->finding->estimate)) {
         ways[2] = prints_square ? ways[0] * ways[0] : fabs(ways[0]);
+        /* With no estimate beside it, the sign says only which arm came first. */
+        if (!prints_square && !pap_result_prints(both->printed, PAP_CLAIM_ESTIMATE))
+            ways[2] = copysign(ways[0], both->printed->own.numbers[PAP_CLAIM_STATISTIC].value);
         ways[0] = prints_square ? NAN : ways[0];
     } else if (df1 == 1 && both->printed->test == PAP_Q_T) {
         ways[2] = copysign(sqrt(ways[0]), both->printed->own.numbers[PAP_CLAIM_STATISTIC].value);
@@ -107,6 +110,8 @@ static void ways_of(const pair *both, pap_claim_field field, const pap_value_fit
               : field == PAP_CLAIM_DF ? usual->df
                                       : NAN;
     ways[2] = is_limit(own) ? limit_at_level(both, own) : NAN;
+    if (!isnan(ways[2]))
+        ways[0] = ways[1] = NAN;
     if (field == PAP_CLAIM_STATISTIC)
         statistic_ways(both, ways);
     if (field == PAP_CLAIM_D)
@@ -322,7 +327,7 @@ bool pap_fits_an_arm(const pap_planned *planned, const pap_printed_result *print
         for (pap_claim_field arm = PAP_CLAIM_CONTROL_MEAN; arm <= PAP_CLAIM_TREATED_MEAN; arm++)
             if ((pap_significant_digits(&mean) > LEAST_DIGITS &&
                  pap_printed_holds(&mean, planned->numbers[i][arm])) ||
-                (pap_significant_digits(&share) >= LEAST_DIGITS &&
+                (pap_significant_digits(&share) >= LEAST_DIGITS && fabs(share.value) >= 1 &&
                  pap_printed_holds(&share, planned->numbers[i][arm])))
                 return true;
     return false;

@@ -14,7 +14,8 @@ extern const char *const pap_match_statuses[];
 typedef enum {
     PAP_DIFFERS_BY_LABELS, /* they name a hypothesis whose numbers these are not */
     PAP_DIFFERS_BY_DIGIT,
-    PAP_DIFFERS_BY_SWAP /* they name one hypothesis, and the numbers are another's */
+    PAP_DIFFERS_BY_OPPOSITE, /* the numbers are the hypothesis's, and a label says its opposite */
+    PAP_DIFFERS_BY_SWAP      /* they name one hypothesis, and the numbers are another's */
 } pap_difference;
 
 typedef struct {

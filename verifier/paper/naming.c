@@ -105,7 +105,9 @@ pap_naming pap_lexicon_name(const pap_lexicon *lexicon, pap_arena *arena, const 
     count = keep_best(&given, near_words, kept, count, sets);
     count = keep_best(&given, ~(word_set)0, kept, count, sets);
 
-    pap_naming out = {.hypotheses = PAP_NEW(arena, size_t, count), .firm = close || !given.unknown};
+    pap_naming out = {.hypotheses = PAP_NEW(arena, size_t, count),
+                      .firm = close || !given.unknown,
+                      .close = close};
     for (size_t i = 0; i < count; i++)
         if (is_fully_named(lexicon, &given, kept[i]))
             out.hypotheses[out.count++] = kept[i];
@@ -151,4 +153,37 @@ bool pap_label_names_treatment(const pap_lexicon *lexicon, const char *label)
         if (given.words[i]->is_treatment)
             return true;
     return false;
+}
+
+static bool uses_word(const pap_lexicon *lexicon, const char *stem, size_t hypothesis)
+{
+    const pap_plan_word *word = pap_lexicon_find(lexicon, stem);
+    return word && word->uses[hypothesis] & ~PAP_WORD_SUBGROUP;
+}
+
+bool pap_label_opposes(const pap_lexicon *lexicon, const char *label, size_t hypothesis)
+{
+    static const char *const opposites[] = {"male female", "young old", "younger older",
+                                            "rural urban", "poor rich", "low high"};
+    pap_arena scratch = {0};
+    const pap_names stems = pap_stems_of(&scratch, label);
+    bool opposes = false, negated = false;
+    for (const char *const *word = PAP_CHOICES("0", "no", "not", "non"); *word; word++)
+        negated = negated || pap_names_has(&stems, *word);
+    for (size_t i = 0; !negated && i < 2 * PAP_COUNT(opposites); i++) {
+        const pap_names pair = pap_stems_of(&scratch, opposites[i / 2]);
+        const char *own = pair.items[i % 2], *other = pair.items[1 - i % 2];
+        opposes = opposes ||
+                  (pap_names_has(&stems, other) && !pap_names_has(&stems, own) &&
+                   uses_word(lexicon, own, hypothesis) && !uses_word(lexicon, other, hypothesis));
+    }
+    pap_arena_free(&scratch);
+    return opposes;
+}
+
+bool pap_label_favours(const pap_lexicon *lexicon, const char *label, size_t hypothesis,
+                       size_t other)
+{
+    const labels given = labels_of(lexicon, label, "");
+    return words_used(&given, hypothesis, PAP_WORD_ARM) & ~words_used(&given, other, PAP_WORD_ARM);
 }

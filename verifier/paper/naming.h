@@ -9,6 +9,7 @@ typedef struct {
     size_t count;   /* the first so many are named best */
     size_t allowed; /* with those after them, which words that the plan lacks may mean */
     bool firm;      /* the outcome is named close by, or no word close by is unknown */
+    bool close;     /* the first of those */
 } pap_naming;
 
 /* `near` is the row, column and panel, or the clause; `far` is the caption, or the sentence. */
@@ -21,5 +22,12 @@ bool pap_naming_denies(const pap_naming *named, size_t hypothesis);
 
 bool pap_label_names_outcome(const pap_lexicon *lexicon, const char *label);
 bool pap_label_names_treatment(const pap_lexicon *lexicon, const char *label);
+
+/* Whether the label has the opposite of one of the hypothesis's words, as "male" for "female". */
+bool pap_label_opposes(const pap_lexicon *lexicon, const char *label, size_t hypothesis);
+
+/* Whether it has a word of the hypothesis's arm or regressor that the other's lacks. */
+bool pap_label_favours(const pap_lexicon *lexicon, const char *label, size_t hypothesis,
+                       size_t other);
 
 #endif

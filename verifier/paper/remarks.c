@@ -39,6 +39,11 @@ static void say_difference(pap_verification *verification, const pap_match *matc
                        "Ask the authors to check which numbers stand under which label.",
                        "%s is labelled as \"%s\", but has the numbers of \"%s\".%s",
                        place_of(arena, match), match->id, match->numbers_of, scan);
+    else if (match->difference == PAP_DIFFERS_BY_OPPOSITE)
+        pap_reason_say(verification, check, PAP_CHECK_UNPROVEN,
+                       "Ask the authors which group the result is about.",
+                       "%s has the numbers of \"%s\", but names the opposite group.",
+                       place_of(arena, match), match->id);
     else if (!match->refutes)
         pap_reason_say(
             verification, check, PAP_CHECK_UNPROVEN,

@@ -14,13 +14,20 @@ typedef struct {
     size_t count;
 } columns;
 
+/* As "(0.25)" is, and "1.73)" at the end of a cell that wraps. */
+static bool is_in_brackets(const pap_buffer *text)
+{
+    return strchr("([", text->data[0]) ||
+           (strchr(")]", text->data[text->size - 1]) && strchr(text->data, '.'));
+}
+
 bool pap_line_is_tabular(const pap_line *line)
 {
     size_t numbers = 0, words = 0;
     for (size_t i = 0; i < line->count; i++) {
         const pap_phrase *phrase = &line->phrases[i];
         const bool number =
-            phrase->numeric && (i || line->count > 2 || strchr("([", phrase->text.data[0]));
+            phrase->numeric && (i || line->count > 2 || is_in_brackets(&phrase->text));
         numbers += number;
         words += i && !number ? phrase->words : 0;
     }

@@ -2,7 +2,6 @@ pap: 1
 title: Does a minute of slow breathing calm people?
 sources:
   survey:
-    skip: 2  # Qualtrics puts each question's text and id below the header
     baseline: [Status, pre_1, pre_2, pre_3, pre_4]
 
 tables:

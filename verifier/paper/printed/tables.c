@@ -294,6 +294,25 @@ static void read_foot(reading *job, size_t r)
             job->feet[c]->unsure |= ~(1U << PAP_CLAIM_N | 1U << PAP_CLAIM_CONTROL_MEAN);
 }
 
+/* As "p-value: Cash = Training". Each p is a result only if it is a hypothesis's. */
+static void read_comparisons(reading *job, size_t r)
+{
+    const pap_table_row_layout *row = &job->layout.rows[r];
+    const char *wording = pap_wording(&job->scratch, row->label);
+    if (!pap_wording_find(wording, "p|pval*") || !pap_wording_find(wording, "=|vs|versus|equal*"))
+        return;
+    for (size_t c = 0; c < job->table->columns; c++) {
+        if (row->cells[c].count != 1)
+            continue;
+        pap_printed_result *result = open_result(job, r, c);
+        result->foot = NULL;
+        result->kind = PAP_PRINTS_PERHAPS;
+        if (pap_result_take(result, row->cells[c].items, PAP_Q_OTHER_P, cell_number(job, r, c)))
+            close_result(job, result);
+        *result = (pap_printed_result){0};
+    }
+}
+
 static bool is_foot(pap_quantity quantity)
 {
     return quantity == PAP_Q_N || quantity == PAP_Q_CONTROL_MEAN || quantity == PAP_Q_FIT;
@@ -317,6 +336,8 @@ static void read_rows(reading *job)
             read_below(job, r, accompanies ? said : PAP_Q_UNSAID);
         } else if (is_foot(said) || accompanies) {
             read_foot(job, r);
+            if (said == PAP_Q_FIT)
+                read_comparisons(job, r);
             footed |= said == PAP_Q_N;
             pending = false;
         } else {
