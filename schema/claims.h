@@ -40,6 +40,12 @@ typedef enum {
 
 pap_field_kind pap_claim_field_kind(pap_claim_field field);
 
+/* Whether it is an end of the confidence interval. */
+static inline bool pap_field_is_limit(pap_claim_field field)
+{
+    return field == PAP_CLAIM_CI_LOW || field == PAP_CLAIM_CI_HIGH;
+}
+
 typedef enum { PAP_PRINTED_EQUAL, PAP_PRINTED_BELOW, PAP_PRINTED_ABOVE } pap_printed_relation;
 
 typedef struct {

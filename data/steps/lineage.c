@@ -81,13 +81,20 @@ pap_lineage pap_lineage_of_column(pap_arena *arena, const pap_lineages *all, siz
     return lineage;
 }
 
+static pap_lineage lineage_of_columns(pap_arena *arena, const pap_lineages *all,
+                                      const pap_table_lineage *table, const pap_names *names)
+{
+    pap_lineage lineage = pap_lineage_new(arena, all);
+    for (size_t i = 0; i < names->count; i++)
+        add_column(all, table, names->items[i], &lineage);
+    return lineage;
+}
+
 static void depend_on_columns(const pap_lineages *all, const pap_table_lineage *table,
                               const pap_names *names, pap_lineage *to)
 {
     pap_arena scratch = {0};
-    pap_lineage keys = pap_lineage_new(&scratch, all);
-    for (size_t i = 0; i < names->count; i++)
-        add_column(all, table, names->items[i], &keys);
+    const pap_lineage keys = lineage_of_columns(&scratch, all, table, names);
     depend(all, to, &keys);
     add_own(all, to, &keys);
     pap_arena_free(&scratch);
@@ -100,9 +107,7 @@ static bool groups_units(const pap_lineages *all, const pap_table_lineage *table
     if (!step)
         return false;
     pap_arena scratch = {0};
-    pap_lineage keys = pap_lineage_new(&scratch, all);
-    for (size_t i = 0; i < step->by.count; i++)
-        add_column(all, table, step->by.items[i], &keys);
+    const pap_lineage keys = lineage_of_columns(&scratch, all, table, &step->by);
     bool units = step->order.count || pap_names_has(&step->by, all->pipeline->id);
     for (size_t i = 0; i < all->raw_count; i++)
         units = units || (all->raw[i].names_units && pap_lineage_has(keys.inputs, i));

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const char *outcome, *subgroup, *method;
+    const char *label; /* "" if there is none */
     const entry *first;
     size_t entries, width;
 } heading;
@@ -80,11 +81,6 @@ static const entry *entry_at(const layout *all, size_t column, size_t term)
     return NULL;
 }
 
-static const char *label_of(const layout *all, const entry *at)
-{
-    return pap_json_text(all->result->plan->hypotheses[at->hypothesis].json, "label");
-}
-
 /* Hypotheses share a column if they differ in their terms alone. A label heads a column, so those
  * with different labels do not. */
 static void place(layout *all, entry *added)
@@ -93,8 +89,12 @@ static void place(layout *all, entry *added)
     const pap_plan *plan = all->result->plan;
     const pap_hypothesis *h = &plan->hypotheses[added->hypothesis];
     const char *term = pap_term_words(arena, plan, h);
+    const char *label = pap_json_text(h->json, "label");
     const heading own = {pap_key_words(arena, pap_outcome_words(arena, h)),
-                         pap_subgroup_words(arena, h), pap_method_words(arena, h), .first = added,
+                         pap_subgroup_words(arena, h),
+                         pap_method_words(arena, h),
+                         label ? label : "",
+                         .first = added,
                          .width = LEAST_COLUMN};
     pap_names_add(arena, &all->terms, term);
     added->term = pap_names_find(&all->terms, term);
@@ -102,8 +102,7 @@ static void place(layout *all, entry *added)
     while (column < all->columns + all->column_count &&
            (strcmp(column->outcome, own.outcome) != 0 ||
             strcmp(column->subgroup, own.subgroup) != 0 ||
-            strcmp(column->method, own.method) != 0 ||
-            !pap_same_table(label_of(all, column->first), label_of(all, added)) ||
+            strcmp(column->method, own.method) != 0 || strcmp(column->label, own.label) != 0 ||
             !pap_same_table(plan->hypotheses[column->first->hypothesis].model->table,
                             h->model->table) ||
             entry_at(all, (size_t)(column - all->columns), added->term)))
@@ -133,8 +132,8 @@ static const char *column_words(const layout *all, size_t index)
 {
     const heading *column = &all->columns[index];
     const pap_hypothesis *h = &all->result->plan->hypotheses[column->first->hypothesis];
-    if (label_of(all, column->first))
-        return label_of(all, column->first);
+    if (*column->label)
+        return column->label;
     for (const heading *other = all->columns; other < all->columns + all->column_count; other++)
         if (other != column && strcmp(other->outcome, column->outcome) == 0 &&
             strcmp(other->subgroup, column->subgroup) == 0)

@@ -1,6 +1,7 @@
 #include "study/run/rehearsal.h"
 
 #include "estimators/learners/learner.h"
+#include "estimators/script/script.h"
 
 enum { FEW_DRAWS = 99, FEW_IMPUTATIONS = 2 };
 
@@ -55,7 +56,7 @@ static pap_status lighten_plan(pap_arena *arena, pap_plan *plan, json_t *owned, 
         pap_hypothesis *h = &plan->hypotheses[i];
         *h = real.hypotheses[i];
         /* A model that is not among the plan's is not fitted. */
-        if (h->model->kind != PAP_MODEL_TYPED || !pap_json_is(h->model->options, "type", "script"))
+        if (!pap_hypothesis_has_script_model(h))
             h->model = &plan->models[h->model - real.models];
     }
     return status;

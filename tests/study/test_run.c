@@ -84,8 +84,8 @@ static void data_that_a_model_refuses_are_not_logged(void **state)
     static const char *const cases[][2] = {
         {"{'formula': 'y ~ d', 'weights': 'x - 100'}", "negative"},
         {"{'formula': 'y ~ d', 'inference': 'wild', 'cluster': []}", "wild"},
-        {"{'formula': 'y ~ d', 'type': 'logit'}", "1"},
-        {"{'formula': 'y ~ d', 'type': 'logit', 'missing': 'impute'}", "1"}};
+        {"{'formula': 'y ~ d', 'type': 'logit'}", "a logit model is 1 or 0"},
+        {"{'formula': 'y ~ d', 'type': 'logit', 'missing': 'impute'}", "a logit model is 1 or 0"}};
     write_units("data.csv", 96, NULL);
     for (size_t i = 0; i < PAP_COUNT(cases); i++) {
         write_study_plan("plan.json",

@@ -152,7 +152,7 @@ bool pap_is_last_digit(const pap_result *result, const pap_comparison *c)
     const pap_hypothesis *h = pap_plan_hypothesis(result->plan, c->claim->id);
     if (!h)
         return true;
-    if (field == PAP_CLAIM_CI_LOW || field == PAP_CLAIM_CI_HIGH)
+    if (pap_field_is_limit(field))
         return side(printed, pap_printed_null(h)) == side(c->value, pap_printed_null(h));
     const pap_printed *estimate = &c->claim->numbers[PAP_CLAIM_ESTIMATE];
     const pap_printed *se = &c->claim->numbers[PAP_CLAIM_SE];

@@ -207,7 +207,7 @@ static double usual_number(const planned *plan, pap_claim_field field)
         return plan->usual->p;
     if (plan->usual && field == PAP_CLAIM_DF)
         return plan->usual->df;
-    if (plan->usual && (field == PAP_CLAIM_CI_LOW || field == PAP_CLAIM_CI_HIGH))
+    if (plan->usual && pap_field_is_limit(field))
         return plan->usual->ci[field == PAP_CLAIM_CI_HIGH];
     return NAN;
 }

@@ -9,11 +9,6 @@ typedef struct {
     double value, gap; /* the plan's, and how far the paper's rounding stays from it */
 } miss;
 
-static bool is_limit(const miss *m)
-{
-    return m->field == PAP_CLAIM_CI_LOW || m->field == PAP_CLAIM_CI_HIGH;
-}
-
 /* Within three standard errors of the difference between two runs of the wild bootstrap. */
 static bool suits_other_draws(const miss *m)
 {
@@ -21,7 +16,7 @@ static bool suits_other_draws(const miss *m)
     const double draws = (double)pap_json_count(m->finding->details, "wild_draws");
     const double error =
         m->field == PAP_CLAIM_P ? sqrt(m->value * (1 - m->value)) : quantile_error * m->finding->se;
-    return draws > 0 && (m->field == PAP_CLAIM_P || is_limit(m)) &&
+    return draws > 0 && (m->field == PAP_CLAIM_P || pap_field_is_limit(m->field)) &&
            m->gap <= 3 * error * sqrt(2 / draws);
 }
 
@@ -44,7 +39,7 @@ static bool suits_a_profile(const miss *m)
          *type; type++)
         profiled = profiled || pap_json_is(options, "type", *type);
     const double unit = m->hypothesis->term.exponentiate ? m->value : 1;
-    return profiled && is_limit(m) && m->gap <= unit * m->finding->se / 5;
+    return profiled && pap_field_is_limit(m->field) && m->gap <= unit * m->finding->se / 5;
 }
 
 const char *pap_excuse_for(const pap_result *result, const pap_claim *claim, pap_claim_field field,

@@ -39,8 +39,7 @@ static bool is_starred_outcome(pap_matcher *matcher, const pap_candidate *c)
     unsigned stars = 0;
     for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++)
         stars += c->printed.own.numbers[field].stars;
-    const char *label = pap_arena_printf(&matcher->scratch, "%s, %s, %s", c->printed.row,
-                                         c->printed.column, c->printed.panel);
+    const char *label = pap_result_label(&matcher->scratch, &c->printed);
     return stars && pap_label_names_outcome(&matcher->lexicon, label) &&
            !pap_wording_find(pap_wording(&matcher->scratch, label),
                              "baseline|before|pre|prior|lag*");

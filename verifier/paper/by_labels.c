@@ -97,7 +97,7 @@ static void find_misattributed(pap_matcher *matcher, size_t i)
 {
     const pap_candidate *c = &matcher->candidates[i];
     const size_t named = named_instead(matcher, i);
-    if (!c->printed.table && named != PAP_NO_HYPOTHESIS && c->named.close &&
+    if (named != PAP_NO_HYPOTHESIS && c->named.close &&
         pap_result_prints(&c->printed, PAP_CLAIM_ESTIMATE) &&
         !isnan(matcher->planned.numbers[named][PAP_CLAIM_ESTIMATE]) &&
         !pap_label_favours(&matcher->lexicon, c->printed.row, c->hypothesis, named))
@@ -107,24 +107,35 @@ static void find_misattributed(pap_matcher *matcher, size_t i)
 static void find_opposed(pap_matcher *matcher, size_t i)
 {
     const pap_candidate *c = &matcher->candidates[i];
-    const char *label = pap_arena_printf(&matcher->scratch, "%s, %s, %s", c->printed.row,
-                                         c->printed.column, c->printed.panel);
+    const char *label = pap_result_label(&matcher->scratch, &c->printed);
     if (pap_label_opposes(&matcher->lexicon, label, c->hypothesis))
         differ(matcher, i, c->hypothesis, PAP_DIFFERS_BY_OPPOSITE, false);
 }
 
-/* The hypothesis that has all of a result's numbers but its estimate. */
+/* The named hypothesis that has all of a result's numbers but its estimate. */
 static size_t owner_of_the_rest(const pap_matcher *matcher, const pap_candidate *c)
 {
     pap_printed_result rest = c->printed;
     rest.own.numbers[PAP_CLAIM_ESTIMATE] = (pap_printed){0};
     for (size_t h = 0; h < matcher->plan->hypothesis_count; h++) {
+        if (!pap_naming_has(&c->named, h))
+            continue;
         const pap_value_fit fit = pap_fit_values(&matcher->planned, h, &rest);
-        if (fit.closeness == PAP_FITS && !fit.failing && fit.digits >= PAP_DIGITS_BEYOND_CHANCE &&
-            pap_naming_has(&c->named, h))
+        if (fit.closeness == PAP_FITS && !fit.failing && fit.digits >= PAP_DIGITS_BEYOND_CHANCE)
             return h;
     }
     return PAP_NO_HYPOTHESIS;
+}
+
+/* An effect that is no hypothesis's by its estimate or by its labels alone. */
+static void judge_stray_effect(pap_matcher *matcher, size_t i)
+{
+    const pap_candidate *c = &matcher->candidates[i];
+    const size_t owner = c->printed.caveat ? PAP_NO_HYPOTHESIS : owner_of_the_rest(matcher, c);
+    if (owner != PAP_NO_HYPOTHESIS)
+        differ(matcher, i, owner, PAP_DIFFERS_BY_LABELS, false);
+    else
+        matcher->matches[i].status = PAP_UNPLANNED;
 }
 
 /* A p alone in a sentence, which claims more than the hypothesis that it names has. */
@@ -168,17 +179,14 @@ static void judge_unmatched(pap_matcher *matcher, size_t i, const record *labels
     const bool named =
         !c->printed.caveat && c->named.count == 1 && !is_given(matcher, c, *c->named.hypotheses);
     /* A p alone may be of some other test of the same outcome. */
-    const bool lone_p = !pap_result_prints(&c->printed, PAP_CLAIM_ESTIMATE) &&
-                        !pap_result_prints(&c->printed, PAP_CLAIM_STATISTIC);
+    const bool lone_p = pap_result_is_lone_p(&c->printed);
     const bool certain = c->named.firm && labels->right && !labels->wrong && !lone_p;
     if (near != PAP_NO_HYPOTHESIS)
         differ(matcher, i, near, PAP_DIFFERS_BY_DIGIT, c->printed.table);
     else if (named && (effect || (lone_p && (c->printed.table || overstates(matcher, c)))))
         differ(matcher, i, *c->named.hypotheses, PAP_DIFFERS_BY_LABELS, certain);
-    else if (effect && !c->printed.caveat && owner_of_the_rest(matcher, c) != PAP_NO_HYPOTHESIS)
-        differ(matcher, i, owner_of_the_rest(matcher, c), PAP_DIFFERS_BY_LABELS, false);
     else if (effect)
-        matcher->matches[i].status = PAP_UNPLANNED;
+        judge_stray_effect(matcher, i);
 }
 
 /* A bare number in the abstract must be the size of an effect on the outcome that it names. */

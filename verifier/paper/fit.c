@@ -44,11 +44,6 @@ unsigned pap_significant_digits(const pap_printed *number)
                : 0;
 }
 
-static bool is_limit(pap_claim_field field)
-{
-    return field == PAP_CLAIM_CI_LOW || field == PAP_CLAIM_CI_HIGH;
-}
-
 static pap_claim_field other_limit(pap_claim_field field)
 {
     return field == PAP_CLAIM_CI_LOW ? PAP_CLAIM_CI_HIGH : PAP_CLAIM_CI_LOW;
@@ -101,15 +96,16 @@ static void ways_of(const pair *both, pap_claim_field field, const pap_value_fit
                     double ways[WAYS])
 {
     const pap_usual *usual = &both->finding->usual;
-    const bool located = field == PAP_CLAIM_ESTIMATE || is_limit(field);
-    const pap_claim_field own = form->negated && is_limit(field) ? other_limit(field) : field;
+    const bool located = field == PAP_CLAIM_ESTIMATE || pap_field_is_limit(field);
+    const pap_claim_field own =
+        form->negated && pap_field_is_limit(field) ? other_limit(field) : field;
     ways[0] = both->numbers[own];
-    ways[1] = !usual->replaced        ? NAN
-              : is_limit(own)         ? usual->ci[own == PAP_CLAIM_CI_HIGH]
-              : field == PAP_CLAIM_P  ? usual->p
-              : field == PAP_CLAIM_DF ? usual->df
-                                      : NAN;
-    ways[2] = is_limit(own) ? limit_at_level(both, own) : NAN;
+    ways[1] = !usual->replaced          ? NAN
+              : pap_field_is_limit(own) ? usual->ci[own == PAP_CLAIM_CI_HIGH]
+              : field == PAP_CLAIM_P    ? usual->p
+              : field == PAP_CLAIM_DF   ? usual->df
+                                        : NAN;
+    ways[2] = pap_field_is_limit(own) ? limit_at_level(both, own) : NAN;
     if (!isnan(ways[2]))
         ways[0] = ways[1] = NAN;
     if (field == PAP_CLAIM_STATISTIC)
@@ -128,7 +124,7 @@ static void ways_of(const pair *both, pap_claim_field field, const pap_value_fit
         ways[2] = in_form(both, form, ways[0]);
     for (size_t k = 0; located && k < WAYS; k++)
         ways[k] = in_form(both, form, ways[k]);
-    if (is_limit(field) && form->standardised && !usual->replaced)
+    if (pap_field_is_limit(field) && form->standardised && !usual->replaced)
         ways[1] = both->numbers[field];
 }
 
@@ -180,7 +176,7 @@ static unsigned key_fields(const pap_printed_result *printed)
     for (size_t i = 0; i < PAP_COUNT(companions); i++)
         if (pap_result_prints(printed, companions[i]))
             return 1U << PAP_CLAIM_ESTIMATE | 1U << companions[i] |
-                   (unsigned)is_limit(companions[i]) << PAP_CLAIM_CI_LOW;
+                   (unsigned)pap_field_is_limit(companions[i]) << PAP_CLAIM_CI_LOW;
     return 1U << PAP_CLAIM_ESTIMATE;
 }
 
@@ -267,7 +263,7 @@ void pap_fit_claim(const pap_planned *planned, size_t hypothesis, const pap_prin
 {
     const pair both = pair_of(planned, hypothesis, printed);
     for (pap_claim_field field = 0; field < PAP_CLAIM_FIELDS; field++) {
-        const bool located = field == PAP_CLAIM_ESTIMATE || is_limit(field);
+        const bool located = field == PAP_CLAIM_ESTIMATE || pap_field_is_limit(field);
         const bool optional = field >= PAP_CLAIM_DF || printed->own.unsure & 1U << field;
         if (!pap_result_prints(printed, field) || (optional && isnan(both.numbers[field])))
             continue;
@@ -276,8 +272,8 @@ void pap_fit_claim(const pap_planned *planned, size_t hypothesis, const pap_prin
         pap_printed number = scaled(&both, field, fit);
         const pap_claim_field own = way == WAYS && is_adjusted_p(&both, field)
                                         ? PAP_CLAIM_ADJUSTED_P
-                                    : fit->negated && is_limit(field) ? other_limit(field)
-                                                                      : field;
+                                    : fit->negated && pap_field_is_limit(field) ? other_limit(field)
+                                                                                : field;
         const pap_usual *usual = &both.finding->usual;
         if (way < WAYS && (way > 1 || (located && (fit->transformed || fit->standardised))))
             number =

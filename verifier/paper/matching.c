@@ -17,13 +17,9 @@ static void list_candidates(pap_matcher *matcher, const pap_printed_result *resu
         for (size_t i = first; i < end; i++) {
             const pap_printed_result *printed = &results[i];
             /* As in "P = 0.04 for interaction", what a lone p tests may follow it. */
-            const bool lone_p = !printed->table &&
-                                !pap_result_prints(printed, PAP_CLAIM_ESTIMATE) &&
-                                !pap_result_prints(printed, PAP_CLAIM_STATISTIC);
-            const char *near = lone_p
+            const char *near = !printed->table && pap_result_is_lone_p(printed)
                                    ? printed->context
-                                   : pap_arena_printf(&matcher->scratch, "%s, %s, %s", printed->row,
-                                                      printed->column, printed->panel);
+                                   : pap_result_label(&matcher->scratch, printed);
             matcher->matches[i].printed = printed;
             matcher->candidates[i] = (pap_candidate){
                 *printed,

@@ -161,6 +161,14 @@ static bool uses_word(const pap_lexicon *lexicon, const char *stem, size_t hypot
     return word && word->uses[hypothesis] & ~PAP_WORD_SUBGROUP;
 }
 
+/* Whether a label has `other`, where the hypothesis has `own`. */
+static bool says_instead(const pap_lexicon *lexicon, const pap_names *stems, size_t hypothesis,
+                         const char *own, const char *other)
+{
+    return pap_names_has(stems, other) && !pap_names_has(stems, own) &&
+           uses_word(lexicon, own, hypothesis) && !uses_word(lexicon, other, hypothesis);
+}
+
 bool pap_label_opposes(const pap_lexicon *lexicon, const char *label, size_t hypothesis)
 {
     static const char *const opposites[] = {"male female", "young old", "younger older",
@@ -170,12 +178,11 @@ bool pap_label_opposes(const pap_lexicon *lexicon, const char *label, size_t hyp
     bool opposes = false, negated = false;
     for (const char *const *word = PAP_CHOICES("0", "no", "not", "non"); *word; word++)
         negated = negated || pap_names_has(&stems, *word);
-    for (size_t i = 0; !negated && i < 2 * PAP_COUNT(opposites); i++) {
-        const pap_names pair = pap_stems_of(&scratch, opposites[i / 2]);
-        const char *own = pair.items[i % 2], *other = pair.items[1 - i % 2];
+    for (size_t i = 0; !negated && i < PAP_COUNT(opposites); i++) {
+        const pap_names pair = pap_stems_of(&scratch, opposites[i]);
         opposes = opposes ||
-                  (pap_names_has(&stems, other) && !pap_names_has(&stems, own) &&
-                   uses_word(lexicon, own, hypothesis) && !uses_word(lexicon, other, hypothesis));
+                  says_instead(lexicon, &stems, hypothesis, pair.items[0], pair.items[1]) ||
+                  says_instead(lexicon, &stems, hypothesis, pair.items[1], pair.items[0]);
     }
     pap_arena_free(&scratch);
     return opposes;

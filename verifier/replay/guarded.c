@@ -1,14 +1,16 @@
 #include "verifier/replay/guarded.h"
 
+#include "estimators/design/table_uses.h"
 #include "estimators/design/uses.h"
 #include "estimators/inference.h"
 #include "estimators/numeric/student.h"
 
 static bool lacks_guard(const pap_plan *plan, const pap_hypothesis *h)
 {
-    bool lacks = pap_hypothesis_reads_data(h) && pap_inference_is_usual(h->model->options);
-    for (size_t m = 0; m < h->term.model_count; m++)
-        lacks = lacks || pap_inference_is_usual(h->term.models[m]->options);
+    bool lacks = false;
+    const pap_model *model;
+    for (size_t m = 0; (model = pap_hypothesis_model(h, m)); m++)
+        lacks = lacks || pap_inference_is_usual(model->options);
     for (size_t k = 0; k < h->part_count; k++)
         lacks = lacks || lacks_guard(plan, &plan->hypotheses[h->parts[k].hypothesis]);
     return lacks;

@@ -81,4 +81,17 @@ static inline bool pap_result_prints(const pap_printed_result *result, pap_claim
     return result->own.numbers[field].text;
 }
 
+/* It has neither an estimate nor a statistic, so a p is the most that it can show. */
+static inline bool pap_result_is_lone_p(const pap_printed_result *result)
+{
+    return !pap_result_prints(result, PAP_CLAIM_ESTIMATE) &&
+           !pap_result_prints(result, PAP_CLAIM_STATISTIC);
+}
+
+/* Its row, column and panel, as one text. */
+static inline const char *pap_result_label(pap_arena *arena, const pap_printed_result *result)
+{
+    return pap_arena_printf(arena, "%s, %s, %s", result->row, result->column, result->panel);
+}
+
 #endif

@@ -57,8 +57,7 @@ static void close_result(reading *job, pap_printed_result *result)
         result->kind = PAP_PRINTS_EFFECT;
     const bool bare = !has_companion(result) && !stars_of(result);
     const pap_printed *p = &result->own.numbers[PAP_CLAIM_P];
-    const bool lone_p = !pap_result_prints(result, PAP_CLAIM_ESTIMATE) &&
-                        !pap_result_prints(result, PAP_CLAIM_STATISTIC);
+    const bool lone_p = pap_result_is_lone_p(result);
     if (result->kind == PAP_PRINTS_EFFECT &&
         (bare || (lone_p && !(p->text && p->value <= 0.05 && p->relation != PAP_PRINTED_ABOVE))))
         result->kind = PAP_PRINTS_PERHAPS;
